@@ -1,0 +1,117 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "tfmem/core/attributes.hpp"
+#include "tfmem/core/version.hpp"
+
+namespace tfmem::inline TFMEM_RELEASE {
+
+enum class ErrorCode : std::uint8_t {
+  truncated,         ///< The input, or a submessage, ends inside a field or record.
+  bad_varint,        ///< A varint has more than ten bytes.
+  bad_tag,           ///< A field number or wire type that protobuf does not allow.
+  bad_length,        ///< A field's length that protobuf does not allow.
+  bad_group,         ///< An end-group tag that closes no open group.
+  bad_prefix,        ///< The length in front of a delimited message is malformed.
+  invalid_utf8,      ///< A string is not UTF-8.
+  size_limit,        ///< Past `Limits::max_bytes`.
+  depth_limit,       ///< Past `Limits::max_depth`.
+  memory_limit,      ///< Past `Limits::max_memory`.
+  buffer_too_small,  ///< The encoded message does not fit the caller's buffer.
+  aliased,           ///< A call's input and output share memory.
+  io,                ///< A stream or file could not be read or written.
+  syntax,            ///< Malformed JSON or text.
+  unknown_name,      ///< No field, enum value or message has this name or number.
+  duplicate,         ///< A field, oneof or map key is given twice.
+  bad_value,         ///< A value is out of range, or has the wrong form.
+  not_modelled,      ///< The call would drop a field that is declared `unmodelled`.
+  wrong_type,        ///< A field, message or file is of another type than was asked for.
+  checksum,          ///< A record does not match its checksum.
+};
+
+/// Why a call failed, and where.
+struct Error {
+  ErrorCode code{};
+  /// The cause in words. Where it is empty, `message()` uses the usual words for `code`.
+  std::string cause{};
+  /// The field at fault, such as `dev_stats[0].node_stats[12].node_name`.
+  std::string path{};
+  /// Bytes from the start of the input.
+  std::optional<std::uint64_t> offset{};
+  /// Counted from 1 in JSON, text and logs; 0 elsewhere.
+  std::size_t line = 0;
+  std::size_t column = 0;
+  /// Set by the calls that open a file.
+  std::string file{};
+
+  /// One line, such as `dev_stats[0].device: invalid UTF-8 at byte 4711`.
+  [[nodiscard]] std::string message() const;
+};
+
+namespace detail {
+
+constexpr std::string_view usual_cause(ErrorCode code) {
+  switch (code) {
+    case ErrorCode::truncated:
+      return "the data is cut short";
+    case ErrorCode::bad_varint:
+      return "a varint of more than ten bytes";
+    case ErrorCode::bad_tag:
+      return "invalid field number or wire type";
+    case ErrorCode::bad_length:
+      return "invalid field length";
+    case ErrorCode::bad_group:
+      return "an end-group tag that closes no open group";
+    case ErrorCode::bad_prefix:
+      return "invalid length prefix";
+    case ErrorCode::invalid_utf8:
+      return "invalid UTF-8";
+    case ErrorCode::buffer_too_small:
+      return "the buffer is too small for the message";
+    case ErrorCode::aliased:
+      return "the input and the output share memory";
+    case ErrorCode::io:
+      return "the stream failed";
+    default:
+      return "invalid input";
+  }
+}
+
+/// Paths grow outwards, as a failure returns through the fields that enclose it.
+TFMEM_COLD inline void prepend_field(Error& error, std::string_view name) {
+  std::string path(name);
+  if (!error.path.empty() && error.path.front() != '[') path += '.';
+  error.path = path.append(error.path);
+}
+
+/// Adds `[subscript]`, for a list index or a map key; `prepend_field` follows it.
+TFMEM_COLD inline void prepend_subscript(Error& error, std::string_view subscript) {
+  prepend_field(error, std::string("[").append(subscript).append("]"));
+}
+
+TFMEM_COLD inline void prepend_index(Error& error, std::size_t index) {
+  prepend_subscript(error, std::to_string(index));
+}
+
+}  // namespace detail
+
+inline std::string Error::message() const {
+  std::string text;
+  if (!file.empty()) text.append(file).append(": ");
+  if (!path.empty()) text.append(path).append(": ");
+  text.append(cause.empty() ? detail::usual_cause(code) : std::string_view(cause));
+  if (line != 0) {
+    text.append(" at line ").append(std::to_string(line));
+    if (column != 0) text.append(", column ").append(std::to_string(column));
+  } else if (offset) {
+    text.append(" at byte ").append(std::to_string(*offset));
+  }
+  return text;
+}
+
+}  // namespace tfmem::inline TFMEM_RELEASE

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+
+#include "tfmem/core/attributes.hpp"
+#include "tfmem/core/error.hpp"
+
+namespace tfmem::inline TFMEM_RELEASE {
+
+/// A value for `max_bytes` or `max_memory` that nothing reaches.
+inline constexpr std::size_t unlimited = SIZE_MAX;
+
+/// What one call may take, in any format.
+struct Limits {
+  /// The size of one message as it is read or written.
+  std::size_t max_bytes = INT32_MAX;
+  /// Levels of submessages, map entries and groups below the top message.
+  int max_depth = 100;
+  /// Bytes of strings, list elements and map entries that a decode may produce. When it is unset:
+  /// 32 times the input or 256 MiB, whichever is larger.
+  std::optional<std::size_t> max_memory{};
+};
+
+namespace detail {
+
+constexpr std::size_t memory_limit(const Limits& limits, std::size_t input_size) {
+  constexpr std::size_t factor = 32;
+  constexpr std::size_t floor = std::size_t{256} << 20;
+  if (limits.max_memory) return *limits.max_memory;
+  if (input_size <= floor / factor) return floor;
+  return input_size > unlimited / factor ? unlimited : input_size * factor;
+}
+
+TFMEM_COLD inline Error limit_error(ErrorCode code, const char* what, std::size_t limit,
+                                    const char* unit_and_option) {
+  std::string cause(what);
+  cause.append(" exceeds the limit of ").append(std::to_string(limit)).append(unit_and_option);
+  return {.code = code, .cause = cause};
+}
+
+inline Error size_limit_error(std::size_t max_bytes) {
+  return limit_error(ErrorCode::size_limit, "the size", max_bytes, " bytes (Limits::max_bytes)");
+}
+
+inline Error depth_limit_error(int max_depth) {
+  return limit_error(ErrorCode::depth_limit, "nesting",
+                     max_depth < 0 ? 0 : static_cast<std::size_t>(max_depth),
+                     " levels (Limits::max_depth)");
+}
+
+inline Error memory_limit_error(std::size_t max_memory) {
+  return limit_error(ErrorCode::memory_limit, "decoded memory", max_memory,
+                     " bytes (Limits::max_memory)");
+}
+
+}  // namespace detail
+}  // namespace tfmem::inline TFMEM_RELEASE

@@ -1,0 +1,170 @@
+#pragma once
+
+#include <cstdio>
+#include <cstdlib>
+#include <exception>
+#include <new>
+#include <optional>
+#include <string>
+#include <type_traits>
+#include <utility>
+
+#include "tfmem/core/attributes.hpp"
+#include "tfmem/core/error.hpp"
+
+namespace tfmem::inline TFMEM_RELEASE {
+
+/// What `Result::value()` throws when it holds an error.
+class BadResultAccess : public std::exception {
+ public:
+  explicit BadResultAccess(Error error) : error_(std::move(error)), what_(error_.message()) {}
+
+  [[nodiscard]] const char* what() const noexcept override { return what_.c_str(); }
+  [[nodiscard]] const Error& error() const noexcept { return error_; }
+
+ private:
+  Error error_;
+  std::string what_;
+};
+
+namespace detail {
+
+[[noreturn]] TFMEM_COLD inline void abort_with(const Error& error) {
+  std::fprintf(stderr, "tfmem: %s\n", error.message().c_str());
+  std::abort();
+}
+
+[[noreturn]] TFMEM_COLD inline void throw_or_abort(const Error& error) {
+#if defined(__cpp_exceptions) || defined(_CPPUNWIND)
+  throw BadResultAccess(error);
+#else
+  abort_with(error);
+#endif
+}
+
+}  // namespace detail
+
+template <class T>
+class Result;
+
+/// Success, or an `Error`.
+template <>
+class [[nodiscard]] Result<void> {
+ public:
+  using value_type = void;
+  using error_type = Error;
+
+  // Written out, because `= default` would have `return {}` fill the whole object with zeros.
+  Result() noexcept : error_(std::nullopt) {}
+  Result(Error error) noexcept : error_(std::move(error)) {}
+
+  [[nodiscard]] bool has_value() const noexcept { return !error_.has_value(); }
+  explicit operator bool() const noexcept { return has_value(); }
+
+  /// Throws `BadResultAccess` on an error, or aborts where exceptions are off.
+  void value() const {
+    if (error_) detail::throw_or_abort(*error_);
+  }
+
+  /// Requires `!has_value()`.
+  [[nodiscard]] const Error& error() const& noexcept { return *error_; }
+  [[nodiscard]] Error& error() & noexcept { return *error_; }
+  [[nodiscard]] Error&& error() && noexcept { return *std::move(error_); }
+
+ private:
+  std::optional<Error> error_;
+};
+
+/// A `T`, or the `Error` that kept a call from making one. Reads like `std::expected<T, Error>`.
+template <class T>
+class [[nodiscard]] Result {
+ public:
+  using value_type = T;
+  using error_type = Error;
+
+  Result() : value_{}, has_value_(true) {}
+  Result(Error error) noexcept : error_(std::move(error)), has_value_(false) {}
+
+  template <class From = T>
+    requires(!std::is_same_v<std::remove_cvref_t<From>, Result> &&
+             !std::is_same_v<std::remove_cvref_t<From>, Error> && std::is_convertible_v<From, T>)
+  Result(From&& value) : value_(std::forward<From>(value)), has_value_(true) {}
+
+  template <class... Arguments>
+  explicit Result(std::in_place_t, Arguments&&... arguments)
+      : value_(std::forward<Arguments>(arguments)...), has_value_(true) {}
+
+  Result(const Result& other)
+    requires std::is_copy_constructible_v<T>
+  {
+    construct(other);
+  }
+  Result(Result&& other) noexcept { construct(std::move(other)); }
+  Result& operator=(Result other) noexcept {
+    destroy();
+    construct(std::move(other));
+    return *this;
+  }
+  TFMEM_INLINE ~Result() { destroy(); }
+
+  [[nodiscard]] bool has_value() const noexcept { return has_value_; }
+  explicit operator bool() const noexcept { return has_value_; }
+
+  /// Throws `BadResultAccess` on an error, or aborts where exceptions are off.
+  const T& value() const& {
+    if (!has_value_) detail::throw_or_abort(error_);
+    return value_;
+  }
+  T& value() & { return const_cast<T&>(std::as_const(*this).value()); }
+  /// Returns by value, so that a loop over `call().value().list` does not dangle.
+  T value() && { return std::move(value()); }
+
+  /// Requires `has_value()`, and aborts with the error's message otherwise.
+  const T& operator*() const& noexcept {
+    if (!has_value_) detail::abort_with(error_);
+    return value_;
+  }
+  T& operator*() & noexcept { return const_cast<T&>(*std::as_const(*this)); }
+  T operator*() && noexcept { return std::move(**this); }
+  const T* operator->() const noexcept { return &**this; }
+  T* operator->() noexcept { return &**this; }
+
+  [[nodiscard]] T value_or(T fallback) const& { return has_value_ ? value_ : fallback; }
+  [[nodiscard]] T value_or(T fallback) && { return std::move(has_value_ ? value_ : fallback); }
+
+  /// Requires `!has_value()`.
+  [[nodiscard]] const Error& error() const& noexcept { return error_; }
+  [[nodiscard]] Error& error() & noexcept { return error_; }
+  [[nodiscard]] Error&& error() && noexcept { return std::move(error_); }
+
+  friend bool operator==(const Result& result, const T& value) {
+    return result.has_value_ && result.value_ == value;
+  }
+
+ private:
+  template <class Other>
+  void construct(Other&& other) {
+    has_value_ = other.has_value_;
+    if (has_value_) {
+      ::new (static_cast<void*>(&value_)) T(std::forward<Other>(other).value_);
+    } else {
+      ::new (static_cast<void*>(&error_)) Error(std::forward<Other>(other).error_);
+    }
+  }
+
+  TFMEM_INLINE void destroy() noexcept {
+    if (has_value_) [[likely]] {
+      value_.~T();
+    } else {
+      error_.~Error();
+    }
+  }
+
+  union {
+    T value_;
+    Error error_;
+  };
+  bool has_value_;
+};
+
+}  // namespace tfmem::inline TFMEM_RELEASE

@@ -1,0 +1,13 @@
+#pragma once
+
+// The build reads the version from these three lines.
+#define TFMEM_VERSION_MAJOR 1
+#define TFMEM_VERSION_MINOR 0
+#define TFMEM_VERSION_PATCH 0
+
+#define TFMEM_PASTE_VERSION(major, minor, patch) v##major##_##minor##_##patch
+#define TFMEM_EXPAND_VERSION(major, minor, patch) TFMEM_PASTE_VERSION(major, minor, patch)
+
+/// The inline namespace around the whole library, which lets two releases share a process.
+#define TFMEM_RELEASE \
+  TFMEM_EXPAND_VERSION(TFMEM_VERSION_MAJOR, TFMEM_VERSION_MINOR, TFMEM_VERSION_PATCH)

@@ -1,0 +1,11 @@
+#pragma once
+
+// Declaring a message, and what every message can do with no format: `==`, `std::hash`, `clear`,
+// `merge`, `default_instance`, `field_number` and `for_each_field`.
+
+#include "tfmem/schema/box.hpp"
+#include "tfmem/schema/compare.hpp"
+#include "tfmem/schema/declare.hpp"
+#include "tfmem/schema/edit.hpp"
+#include "tfmem/schema/field.hpp"
+#include "tfmem/schema/unknown_fields.hpp"

@@ -1,0 +1,147 @@
+#pragma once
+
+// Which C++ types can hold which protobuf fields.
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <type_traits>
+#include <variant>
+#include <vector>
+
+#include "tfmem/core/bytes.hpp"
+#include "tfmem/schema/box.hpp"
+#include "tfmem/schema/declare.hpp"
+
+namespace tfmem::inline TFMEM_RELEASE {
+
+/// How a member holds its field.
+enum class Shape : std::uint8_t {
+  plain,     ///< A bare value, which is absent when it is zero or empty.
+  optional,  ///< `std::optional` or `Box`.
+  oneof,     ///< An alternative of a `std::variant`.
+  list,      ///< `std::vector`.
+  map,       ///< `std::map`.
+};
+
+namespace detail {
+
+template <Shape member_shape, class ValueType, class KeyType = void, bool in_box = false>
+struct Holds {
+  static constexpr Shape shape = member_shape;
+  static constexpr bool boxed = in_box;
+  using Value = ValueType;
+  using Key = KeyType;
+};
+
+template <class Member>
+struct MemberTraits : Holds<Shape::plain, Member> {};
+template <class Value>
+struct MemberTraits<std::optional<Value>> : Holds<Shape::optional, Value> {};
+template <class Value>
+struct MemberTraits<Box<Value>> : Holds<Shape::optional, Value, void, true> {};
+template <class Value>
+  requires(!Byte<Value>)
+struct MemberTraits<std::vector<Value>> : Holds<Shape::list, Value> {};
+// Only the orders that match libprotobuf's deterministic output.
+template <class Key, class Value, OneOf<std::less<Key>, std::less<>> Order>
+struct MemberTraits<std::map<Key, Value, Order>> : Holds<Shape::map, Value, Key> {};
+
+template <class Variant, std::size_t alternatives>
+inline constexpr bool is_oneof_variant = false;
+template <class... Types>
+inline constexpr bool is_oneof_variant<std::variant<std::monostate, Types...>, sizeof...(Types)> =
+    true;
+
+template <class Alternative>
+struct AlternativeTraits : Holds<Shape::oneof, Alternative> {};
+template <class Value>
+struct AlternativeTraits<Box<Value>> : Holds<Shape::oneof, Value, void, true> {};
+
+template <class T>
+inline constexpr bool is_bytes_member = false;
+template <Byte Element>
+inline constexpr bool is_bytes_member<std::vector<Element>> = true;
+template <Byte Element>
+inline constexpr bool is_bytes_member<std::span<const Element>> = true;
+
+/// The type that a value has unless its field list says otherwise; `deduced` if it can have none.
+template <class Value>
+constexpr FieldType natural_type() {
+  if constexpr (std::is_same_v<Value, bool>) {
+    return FieldType::boolean;
+  } else if constexpr (OneOf<Value, int, long, long long>) {
+    return sizeof(Value) == 4 ? FieldType::int32 : FieldType::int64;
+  } else if constexpr (OneOf<Value, unsigned, unsigned long, unsigned long long>) {
+    return sizeof(Value) == 4 ? FieldType::uint32 : FieldType::uint64;
+  } else if constexpr (OneOf<Value, float, double>) {
+    return sizeof(Value) == 4 ? FieldType::float32 : FieldType::float64;
+  } else if constexpr (OneOf<Value, std::string, std::string_view>) {
+    return FieldType::string;
+  } else if constexpr (is_bytes_member<Value>) {
+    return FieldType::bytes;
+  } else if constexpr (std::is_enum_v<Value>) {
+    return FieldType::enumeration;
+  } else if constexpr (std::is_class_v<Value> && MemberTraits<Value>::shape == Shape::plain) {
+    return FieldType::message;
+  } else {
+    return FieldType::deduced;
+  }
+}
+
+/// The type whose values `type` shares, as sint32 does int32's.
+constexpr FieldType value_type_of(FieldType type) {
+  switch (type) {
+    case FieldType::sint32:
+    case FieldType::sfixed32:
+      return FieldType::int32;
+    case FieldType::sint64:
+    case FieldType::sfixed64:
+      return FieldType::int64;
+    case FieldType::fixed32:
+      return FieldType::uint32;
+    case FieldType::fixed64:
+      return FieldType::uint64;
+    default:
+      return type;
+  }
+}
+
+constexpr bool is_string_like(FieldType type) {
+  return type == FieldType::string || type == FieldType::bytes;
+}
+
+/// Numbers, bools and enums: what a packed list can hold.
+constexpr bool is_numeric(FieldType type) {
+  return !is_string_like(type) && type != FieldType::message;
+}
+
+constexpr bool is_key_type(FieldType type) {
+  return type == FieldType::string ||
+         (is_numeric(type) && type != FieldType::float32 && type != FieldType::float64 &&
+          type != FieldType::enumeration);
+}
+
+template <class Value>
+constexpr bool fits(FieldType declared) {
+  constexpr FieldType natural = natural_type<Value>();
+  return natural != FieldType::deduced &&
+         (declared == FieldType::deduced || value_type_of(declared) == natural ||
+          (declared == FieldType::bytes && natural == FieldType::string));
+}
+
+template <class Value>
+constexpr FieldType resolve_type(FieldType declared) {
+  return declared != FieldType::deduced && fits<Value>(declared) ? declared : natural_type<Value>();
+}
+
+/// Only an enum with a fixed 32-bit base can hold every number that an open enum may carry.
+template <class T>
+concept OpenEnum =
+    std::is_same_v<std::underlying_type_t<T>, std::int32_t> && requires { T{std::int32_t{}}; };
+
+}  // namespace detail
+}  // namespace tfmem::inline TFMEM_RELEASE

@@ -1,0 +1,123 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string_view>
+#include <utility>
+
+#include "tfmem/core/attributes.hpp"
+#include "tfmem/core/bytes.hpp"
+#include "tfmem/core/endian.hpp"
+#include "tfmem/core/error.hpp"
+#include "tfmem/core/limits.hpp"
+
+namespace tfmem::inline TFMEM_RELEASE::detail {
+
+/// What all the readers of one buffer share: its bounds, what is left of the limits, and the error.
+/// Every `fail` returns false, for its caller to return.
+class Input {
+ public:
+  TFMEM_INLINE Input(Bytes bytes, const Limits& limits)
+      : begin_(bytes.data()),
+        end_(begin_ + bytes.size()),
+        max_bytes_(limits.max_bytes),
+        memory_left_(memory_limit(limits, bytes.size())),
+        max_memory_(memory_left_),
+        depth_left_(limits.max_depth),
+        max_depth_(limits.max_depth) {
+    if (bytes.size() >= 8) [[likely]] {
+      tail_begin_ = end_ - tail_size;
+      tail_ = load<std::uint64_t>(end_ - 8) >> 8;
+    } else {
+      tail_begin_ = begin_;
+      tail_ = 0;
+      for (const char& byte : bytes.view()) {
+        tail_ = tail_ >> 8 | std::uint64_t{byte_at(&byte)} << 8 * (tail_size - 1);
+      }
+    }
+  }
+
+  [[nodiscard]] const char* begin() const { return begin_; }
+  [[nodiscard]] const char* end() const { return end_; }
+
+  /// Whether the buffer is within the size limit.
+  [[nodiscard]] TFMEM_INLINE bool fits() {
+    return static_cast<std::size_t>(end_ - begin_) <= max_bytes_ ||
+           fail(ErrorCode::size_limit, begin_ + max_bytes_);
+  }
+
+  /// Readies the limits for another pass.
+  void restart() {
+    memory_left_ = max_memory_;
+    depth_left_ = max_depth_;
+  }
+
+  /// The eight bytes from `at`, with zeros in place of any that lie past the buffer.
+  [[nodiscard]] TFMEM_INLINE std::uint64_t word_at(const char* at) const {
+    if (at < tail_begin_) [[likely]] {
+      return load<std::uint64_t>(at);
+    }
+    return tail_ >> 8 * (tail_size - (end_ - at));
+  }
+
+  /// Goes one level deeper; `leave` comes back.
+  [[nodiscard]] TFMEM_INLINE bool enter(const char* at) {
+    return --depth_left_ >= 0 || fail(ErrorCode::depth_limit, at);
+  }
+  TFMEM_INLINE void leave() { ++depth_left_; }
+
+  /// Counts decoded memory against the limit.
+  [[nodiscard]] TFMEM_INLINE bool charge(std::uint64_t bytes, const char* at) {
+    if (bytes > memory_left_) [[unlikely]] {
+      return fail(ErrorCode::memory_limit, at);
+    }
+    memory_left_ -= static_cast<std::size_t>(bytes);
+    return true;
+  }
+  [[nodiscard]] std::size_t memory_left() const { return memory_left_; }
+  void refund(std::size_t bytes) { memory_left_ += bytes; }
+
+  TFMEM_INLINE bool fail(ErrorCode code, const char* at) {
+    record(code, at);
+    return false;
+  }
+
+  /// Adds the field that a failure happened in to its path.
+  TFMEM_INLINE bool fail_in(std::string_view field) {
+    prepend_field(*error_, field);
+    return false;
+  }
+  TFMEM_INLINE bool fail_in_element(std::size_t index) {
+    prepend_index(*error_, index);
+    return false;
+  }
+
+  /// Requires a failure.
+  [[nodiscard]] Error& error() { return *error_; }
+
+ private:
+  static constexpr std::ptrdiff_t tail_size = 7;
+
+  TFMEM_COLD void record(ErrorCode code, const char* at) {
+    error_ = code == ErrorCode::depth_limit    ? depth_limit_error(max_depth_)
+             : code == ErrorCode::size_limit   ? size_limit_error(max_bytes_)
+             : code == ErrorCode::memory_limit ? memory_limit_error(max_memory_)
+                                               : Error{.code = code};
+    error_->offset = static_cast<std::uint64_t>(at - begin_);
+  }
+
+  const char* begin_;
+  const char* end_;
+  // The last bytes, from which no whole word can be loaded, are kept in a word of their own.
+  const char* tail_begin_;
+  std::uint64_t tail_;
+  std::size_t max_bytes_;
+  std::size_t memory_left_;
+  std::size_t max_memory_;
+  int depth_left_;
+  int max_depth_;
+  std::optional<Error> error_;
+};
+
+}  // namespace tfmem::inline TFMEM_RELEASE::detail

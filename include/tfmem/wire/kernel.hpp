@@ -1,0 +1,95 @@
+#pragma once
+
+// Choosing at run time among builds of the same code for different processors.
+
+#include <cstdint>
+#include <type_traits>
+
+#include "tfmem/core/attributes.hpp"
+#include "tfmem/wire/varint.hpp"
+
+// Not on Windows, where GCC misaligns vector spills and Clang may lack the processor check.
+#if defined(__x86_64__) && defined(__GNUC__) && !defined(_WIN32)
+#define TFMEM_X86_KERNELS
+#define TFMEM_AVX2 [[gnu::target("avx2,bmi,bmi2,lzcnt,popcnt")]]
+#define TFMEM_AVX512 \
+  [[gnu::target("avx512f,avx512bw,avx512cd,avx512vbmi,avx512vbmi2,avx2,bmi,bmi2,lzcnt,popcnt")]]
+#endif
+
+namespace tfmem::inline TFMEM_RELEASE::detail {
+
+/// Each needs all that the one before it needs. `avx2` includes a fast BMI2.
+enum class Kernel : std::uint8_t { portable, avx2, avx512 };
+
+inline Kernel best_kernel() noexcept {
+#ifdef TFMEM_X86_KERNELS
+  __builtin_cpu_init();
+  // Before Zen 3, AMD's `pext` and `pdep` are microcoded and slower than shifts.
+  if (!__builtin_cpu_supports("avx2") || !__builtin_cpu_supports("bmi") ||
+      !__builtin_cpu_supports("bmi2") || __builtin_cpu_is("amdfam15h") ||
+      __builtin_cpu_is("amdfam17h")) {
+    return Kernel::portable;
+  }
+  return __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512cd") &&
+                 __builtin_cpu_supports("avx512vbmi") && __builtin_cpu_supports("avx512vbmi2")
+             ? Kernel::avx512
+             : Kernel::avx2;
+#else
+  return Kernel::portable;
+#endif
+}
+
+/// Set once as the program loads, and changed only by tests and benchmarks. A static constructor
+/// that runs earlier sees zero, which is `portable`.
+inline Kernel active_kernel = best_kernel();
+
+/// Calls `Job::run<Bits>`, which must be `TFMEM_INLINE`, in a function of its own that is compiled
+/// for the processors that have `Bits`.
+template <class Job, class... Arguments>
+TFMEM_NOINLINE typename Job::Outcome run_outlined(PortableBits, Arguments... arguments) {
+  return Job::template run<PortableBits>(arguments...);
+}
+
+#ifdef TFMEM_X86_KERNELS
+// Not forced inline: these can be inlined only once their callers have been, into `run_outlined`.
+struct Bmi2Bits {
+  TFMEM_AVX2 static std::uint64_t gather(std::uint64_t word) {
+    return __builtin_ia32_pext_di(word, ~high_bits);
+  }
+  TFMEM_AVX2 static std::uint64_t scatter(std::uint64_t value) {
+    return __builtin_ia32_pdep_di(value, ~high_bits);
+  }
+};
+
+template <class Job, class... Arguments>
+TFMEM_NOINLINE TFMEM_AVX2 typename Job::Outcome run_outlined(Bmi2Bits, Arguments... arguments) {
+  return Job::template run<Bmi2Bits>(arguments...);
+}
+#endif
+
+/// Calls the build of `Job::run` that suits this processor.
+template <class Job, class... Arguments>
+TFMEM_INLINE typename Job::Outcome run_best(Arguments... arguments) {
+#ifdef TFMEM_X86_KERNELS
+  if (active_kernel != Kernel::portable) [[likely]] {
+    return run_outlined<Job>(Bmi2Bits{}, arguments...);
+  }
+#endif
+  return run_outlined<Job>(PortableBits{}, arguments...);
+}
+
+/// Calls `Job::run` from inside a job that has `Bits`. Only the fast build inlines a small job,
+/// which keeps compile time down.
+template <class Job, class Bits, bool is_small, class... Arguments>
+TFMEM_INLINE typename Job::Outcome run_nested(Arguments... arguments) {
+  constexpr bool is_portable = std::is_same_v<Bits, PortableBits>;
+  if constexpr (is_small && !is_portable) {
+    return Job::template run<Bits>(arguments...);
+  } else if constexpr (is_portable && !is_small) {
+    return run_best<Job>(arguments...);
+  } else {
+    return run_outlined<Job>(Bits{}, arguments...);
+  }
+}
+
+}  // namespace tfmem::inline TFMEM_RELEASE::detail

@@ -1,0 +1,174 @@
+#pragma once
+
+// The kernel for packed varints that runs anywhere, and the parts that other kernels share.
+//
+// A kernel converts between varints and an array of 64-bit integers for as long as that is easy.
+// It stops early near the end of either side and before a malformed varint, so its caller finishes
+// the run, and finds any error, with the ordinary reader or writer.
+
+#include <bit>
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+
+#include "tfmem/core/attributes.hpp"
+#include "tfmem/core/endian.hpp"
+#include "tfmem/wire/varint.hpp"
+
+namespace tfmem::inline TFMEM_RELEASE::detail {
+
+/// How far a kernel got.
+struct Progress {
+  std::size_t bytes = 0;
+  std::size_t values = 0;
+};
+
+// The array may be of `long` or of `long long`, signed or not, so it is reached as bytes.
+
+TFMEM_INLINE char* element_at(void* values, std::size_t index) {
+  return static_cast<char*>(values) + 8 * index;
+}
+
+TFMEM_INLINE const char* element_at(const void* values, std::size_t index) {
+  return static_cast<const char*>(values) + 8 * index;
+}
+
+TFMEM_INLINE std::uint64_t get_element(const void* values, std::size_t index) {
+  std::uint64_t value = 0;
+  std::memcpy(&value, element_at(values, index), sizeof value);
+  return value;
+}
+
+TFMEM_INLINE void set_element(void* values, std::size_t index, std::uint64_t value) {
+  std::memcpy(element_at(values, index), &value, sizeof value);
+}
+
+inline constexpr std::size_t block_size = 64;
+
+/// Whether a block has `count` continuation bytes in a row; `more` has one bit for each of them.
+template <int count>
+TFMEM_INLINE constexpr bool has_run(std::uint64_t more) {
+  if constexpr (count == 1) {
+    return more != 0;
+  } else {
+    return has_run<count - count / 2>(more & more >> count / 2);
+  }
+}
+
+/// Decodes a block at a time. `Steps::stops` finds the last byte of each varint in a block, and
+/// `Steps::convert` may read 16 bytes past the block and write 3 values too many.
+template <class Steps>
+TFMEM_INLINE Progress decode_blocks(const char* bytes, std::size_t size, void* values,
+                                    std::size_t room) {
+  Progress done;
+  while (size - done.bytes >= block_size + 16) {
+    const std::uint64_t stops = Steps::stops(bytes + done.bytes);
+    const auto count = static_cast<std::size_t>(std::popcount(stops));
+    if (has_run<max_varint_size>(~stops) || count + 3 > room - done.values) break;
+    Steps::convert(bytes + done.bytes, stops, count, element_at(values, done.values));
+    done.bytes += block_size - leading_zeros(stops);
+    done.values += count;
+  }
+  return done;
+}
+
+template <class Bits>
+TFMEM_INLINE Progress encode_words(const void* values, std::size_t count, char* bytes,
+                                   std::size_t room) {
+  constexpr std::size_t group = 4;
+  char* at = bytes;
+  std::size_t done = 0;
+  for (; count - done >= group &&
+         static_cast<std::size_t>(bytes + room - at) >= group * max_varint_size;
+       done += group) {
+    const std::uint64_t first = get_element(values, done);
+    const std::uint64_t second = get_element(values, done + 1);
+    const std::uint64_t third = get_element(values, done + 2);
+    const std::uint64_t fourth = get_element(values, done + 3);
+    if ((first | second | third | fourth) >> 28 != 0) {
+      at = put_varint<Bits>(put_varint<Bits>(at, first), second);
+      at = put_varint<Bits>(put_varint<Bits>(at, third), fourth);
+    } else {
+      // Two values of at most four bytes share one scatter.
+      const std::uint64_t front = Bits::scatter(first | second << 28);
+      const std::uint64_t back = Bits::scatter(third | fourth << 28);
+      const auto put = [&at](std::uint64_t value, std::uint64_t groups) {
+        const std::size_t zeros = leading_zeros(value | 1);
+        store(at, static_cast<std::uint32_t>(groups | varint_shapes.continuation_bits[zeros]));
+        at += varint_shapes.size[zeros];
+      };
+      put(first, front);
+      put(second, front >> 32);
+      put(third, back);
+      put(fourth, back >> 32);
+    }
+  }
+  return {static_cast<std::size_t>(at - bytes), done};
+}
+
+struct PortableKernel {
+  /// How many varints end in `bytes`.
+  static std::size_t count(const char* bytes, std::size_t size) {
+    constexpr std::uint64_t ones = 0x0101'0101'0101'0101;
+    std::size_t continuations = 0;
+    std::size_t at = 0;
+    for (; size - at >= block_size; at += block_size) {
+      std::uint64_t sums = 0;
+      for (std::size_t word = 0; word < block_size; word += 8) {
+        sums += load<std::uint64_t>(bytes + at + word) >> 7 & ones;
+      }
+      continuations += static_cast<std::size_t>(sums * ones >> 56);
+    }
+    for (; at < size; ++at) continuations += byte_at(bytes + at) >> 7;
+    return size - continuations;
+  }
+
+  static Progress decode(const char* bytes, std::size_t size, void* values, std::size_t room) {
+    return decode_blocks<PortableKernel>(bytes, size, values, room);
+  }
+
+  static Progress encode(const void* values, std::size_t count, char* bytes, std::size_t room) {
+    return encode_words<PortableBits>(values, count, bytes, room);
+  }
+
+  TFMEM_INLINE static std::uint64_t stops(const char* block) {
+    std::uint64_t more = 0;
+    for (std::size_t word = 0; word < block_size; word += 8) {
+      // The multiplication lines up the eight top bits in the highest byte.
+      more |= ((load<std::uint64_t>(block + word) & high_bits) * 0x0002'0408'1020'4081 >> 56)
+              << word;
+    }
+    return ~more;
+  }
+
+  TFMEM_INLINE static void convert(const char* block, std::uint64_t stops, std::size_t count,
+                                   void* values) {
+    std::uint64_t starts = stops << 1 | 1;
+    const auto next = [&] {
+      const char* const at = block + trailing_zeros(starts);
+      starts &= starts - 1;
+      return at;
+    };
+    if (has_run<4>(~stops)) {
+      for (std::size_t i = 0; i < count; ++i) {
+        const char* const at = next();
+        const auto word = load<std::uint64_t>(at);
+        const std::uint64_t is_long = (word & high_bits) == high_bits ? UINT64_MAX : 0;
+        set_element(values, i,
+                    PortableBits::gather(first_varint_of(word)) |
+                        (varint_top_bits(load<std::uint16_t>(at + 8)) & is_long));
+      }
+      return;
+    }
+    // Two values of at most four bytes share one gather.
+    for (std::size_t i = 0; i < count; i += 2) {
+      const std::uint64_t first = first_varint_of(load<std::uint64_t>(next()));
+      const std::uint64_t second = first_varint_of(load<std::uint64_t>(next()));
+      const std::uint64_t both = PortableBits::gather(first | second << 32);
+      set_element(values, i, both & 0x0fff'ffff);
+      set_element(values, i + 1, both >> 28);
+    }
+  }
+};
+
+}  // namespace tfmem::inline TFMEM_RELEASE::detail

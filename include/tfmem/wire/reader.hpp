@@ -1,0 +1,168 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string_view>
+
+#include "tfmem/core/attributes.hpp"
+#include "tfmem/core/endian.hpp"
+#include "tfmem/wire/input.hpp"
+#include "tfmem/wire/tag.hpp"
+#include "tfmem/wire/varint.hpp"
+
+namespace tfmem::inline TFMEM_RELEASE::detail {
+
+/// A cursor over one message's part of an `Input`. A read that fails records why, and returns
+/// false.
+///
+/// It lives in registers only while its address is not taken, so a function that is not inlined
+/// gets `at` and `end` as arguments and makes its own.
+template <class BitsType = PortableBits>
+struct Reader {
+  using Bits = BitsType;
+
+  const char* at;
+  const char* end;
+  Input& input;
+
+  [[nodiscard]] TFMEM_INLINE bool done() const { return at == end; }
+  [[nodiscard]] TFMEM_INLINE std::size_t left() const { return static_cast<std::size_t>(end - at); }
+
+  /// Passes the next tag if it is `expected`, in its shortest form.
+  template <std::uint32_t expected>
+  [[nodiscard]] TFMEM_INLINE bool accept() {
+    using Tag = EncodedTag<expected>;
+    if constexpr (Tag::size == 1) {
+      if (done() || byte_at(at) != Tag::word) return false;
+    } else if constexpr (Tag::size == 2) {
+      if (left() < 2 || load<std::uint16_t>(at) != Tag::word) return false;
+    } else {
+      constexpr std::uint64_t mask = (std::uint64_t{1} << 8 * Tag::size) - 1;
+      if (left() < Tag::size || (input.word_at(at) & mask) != Tag::word) return false;
+    }
+    at += Tag::size;
+    return true;
+  }
+
+  /// Drops bits past the 64th, as libprotobuf does.
+  [[nodiscard]] TFMEM_INLINE bool varint(std::uint64_t& value) {
+    const std::uint64_t word = input.word_at(at);
+    const std::uint64_t stops = ~word & high_bits;
+    if (stops != 0) [[likely]] {
+      value = Bits::gather(first_varint_of(word));
+      return advance(trailing_zeros(stops) / 8 + 1);
+    }
+    const std::uint64_t top = input.word_at(at + 8);
+    if ((top & 0x8080) == 0x8080) [[unlikely]] {
+      return input.fail(left() < max_varint_size ? ErrorCode::truncated : ErrorCode::bad_varint,
+                        at);
+    }
+    value = Bits::gather(word) | varint_top_bits(top);
+    return advance(static_cast<std::size_t>(9 + (top >> 7 & 1)));
+  }
+
+  /// The same, for a value that most likely takes one byte.
+  [[nodiscard]] TFMEM_INLINE bool small_varint(std::uint64_t& value) {
+    if (!done() && byte_at(at) < 0x80) [[likely]] {
+      value = byte_at(at++);
+      return true;
+    }
+    return varint(value);
+  }
+
+  template <class Word>
+  [[nodiscard]] TFMEM_INLINE bool fixed(std::uint64_t& value) {
+    if (!advance(sizeof(Word))) return false;
+    value = load<Word>(at - sizeof(Word));
+    return true;
+  }
+
+  [[nodiscard]] TFMEM_INLINE bool tag(std::uint32_t& value) {
+    const char* const start = at;
+    std::uint64_t wide = 0;
+    if (!small_varint(wide)) return false;
+    value = static_cast<std::uint32_t>(wide);
+    const bool valid =
+        at - start <= 5 && is_field_number(wide >> 3) && wire_type_of(value) <= WireType::fixed32;
+    return valid || input.fail(ErrorCode::bad_tag, start);
+  }
+
+  /// Reads a length, and passes that many bytes.
+  [[nodiscard]] TFMEM_INLINE bool payload(std::string_view& bytes) {
+    const char* const start = at;
+    std::size_t size = 0;
+    if (!done() && byte_at(at) < 0x80) [[likely]] {
+      size = byte_at(at++);
+    } else if (left() >= 2 && byte_at(at + 1) < 0x80) {
+      size = (byte_at(at) & 0x7f) | byte_at(at + 1) << 7;
+      at += 2;
+    } else {
+      const Length length = long_length(at, end, input);
+      if (length.end == nullptr) return false;
+      size = length.value;
+      at = length.end;
+    }
+    if (size > left()) [[unlikely]] {
+      return input.fail(ErrorCode::truncated, start);
+    }
+    bytes = {at, size};
+    at += size;
+    return true;
+  }
+
+  /// Reads a submessage's payload and goes one level deeper, until `leave`.
+  [[nodiscard]] TFMEM_INLINE bool enter(std::string_view& body) {
+    return payload(body) && input.enter(body.data());
+  }
+
+  /// Passes on the outcome of reading the submessage.
+  [[nodiscard]] TFMEM_INLINE bool leave(bool outcome) {
+    input.leave();
+    return outcome;
+  }
+
+  /// Reads a varint, fixed32 or fixed64.
+  template <WireType type>
+  [[nodiscard]] TFMEM_INLINE bool number(std::uint64_t& value) {
+    if constexpr (type == WireType::fixed32) {
+      return fixed<std::uint32_t>(value);
+    } else if constexpr (type == WireType::fixed64) {
+      return fixed<std::uint64_t>(value);
+    } else {
+      return varint(value);
+    }
+  }
+
+  /// Continues from where a function that had its own reader stopped; null is its failure.
+  [[nodiscard]] TFMEM_INLINE bool resume(const char* next) {
+    at = next;
+    return next != nullptr;
+  }
+
+ private:
+  struct Length {
+    const char* end = nullptr;
+    std::size_t value = 0;
+  };
+
+  TFMEM_NOINLINE static Length long_length(const char* start, const char* end, Input& input) {
+    Reader<> reader{start, end, input};
+    std::uint64_t value = 0;
+    if (!reader.varint(value)) return {};
+    if (reader.at - start > 5 || value > max_field_length) {
+      input.fail(ErrorCode::bad_length, start);
+      return {};
+    }
+    return {reader.at, static_cast<std::size_t>(value)};
+  }
+
+  [[nodiscard]] TFMEM_INLINE bool advance(std::size_t size) {
+    if (size > left()) [[unlikely]] {
+      return input.fail(ErrorCode::truncated, at);
+    }
+    at += size;
+    return true;
+  }
+};
+
+}  // namespace tfmem::inline TFMEM_RELEASE::detail

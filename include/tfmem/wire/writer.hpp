@@ -1,0 +1,125 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string_view>
+
+#include "tfmem/core/ascii.hpp"
+#include "tfmem/core/attributes.hpp"
+#include "tfmem/core/bytes.hpp"
+#include "tfmem/core/endian.hpp"
+#include "tfmem/core/utf8.hpp"
+#include "tfmem/wire/output.hpp"
+#include "tfmem/wire/tag.hpp"
+#include "tfmem/wire/varint.hpp"
+
+namespace tfmem::inline TFMEM_RELEASE::detail {
+
+/// In place of a tag, for the elements of a packed run.
+inline constexpr std::uint32_t no_tag = 0;
+
+/// A cursor into an `Output`. A write that fails records why, and returns false.
+///
+/// Like `Reader`, it is never passed to a function that is not inlined.
+template <class BitsType = PortableBits>
+struct Writer {
+  using Bits = BitsType;
+
+  char* at;
+  Output& output;
+  /// The innermost field that is open around this writer.
+  OpenField* outer = nullptr;
+
+  /// Writes a tag and a varint, fixed32 or fixed64.
+  template <std::uint32_t tag, WireType type = wire_type_of(tag)>
+  [[nodiscard]] TFMEM_INLINE bool number(std::uint64_t value) {
+    if (output.room(at) < Output::slack) [[unlikely]] {
+      return resume(put_near_end(at, output, tag, type, value));
+    }
+    at = put_number<Bits>(put_tag<tag>(at), type, value);
+    return true;
+  }
+
+  /// The same, for a value that most likely takes one byte.
+  template <std::uint32_t tag>
+  [[nodiscard]] TFMEM_INLINE bool small_varint(std::uint64_t value) {
+    if (value < 0x80 && output.room(at) >= Output::slack) [[likely]] {
+      at = put_tag<tag>(at);
+      *at++ = static_cast<char>(value);
+      return true;
+    }
+    return number<tag, WireType::varint>(value);
+  }
+
+  /// Writes a tag, a length and `bytes`.
+  template <std::uint32_t tag, bool must_be_utf8>
+  [[nodiscard]] TFMEM_INLINE bool payload(std::string_view bytes) {
+    if (bytes.size() > 512 || bytes.size() + Output::slack > output.room(at) ||
+        contains({output.begin(), output.room(output.begin())}, bytes.data())) [[unlikely]] {
+      return resume(put_any_payload(at, output, tag, must_be_utf8, bytes));
+    }
+    at = put_tag<tag>(at);
+    const bool is_long = bytes.size() >= 0x80;
+    store(at, static_cast<std::uint16_t>(bytes.size() +
+                                         (is_long ? (bytes.size() & ~0x7fU) + 0x80 : 0)));
+    at += is_long ? 2 : 1;
+    const bool ascii = copy_is_ascii(bytes, at);
+    at += bytes.size();
+    return !must_be_utf8 || ascii || is_utf8(bytes) || output.fail(ErrorCode::invalid_utf8);
+  }
+
+  /// Writes a tag, and leaves `width` bytes for a length that `close` fills in.
+  template <std::uint32_t tag>
+  [[nodiscard]] TFMEM_INLINE bool open(OpenField& field, std::size_t width = 1) {
+    if (EncodedTag<tag>::size + width > output.room(at)) [[unlikely]] {
+      return output.fail(ErrorCode::buffer_too_small);
+    }
+    at = put_tag<tag>(at) + width;
+    field = {at, width, outer};
+    return true;
+  }
+
+  [[nodiscard]] TFMEM_INLINE bool close(OpenField& field) {
+    const auto size = static_cast<std::size_t>(at - field.body);
+    if (size < 0x80 && field.width == 1) [[likely]] {
+      field.body[-1] = static_cast<char>(size);
+      return true;
+    }
+    return resume(output.close(field, at));
+  }
+
+  /// Continues from where a function that had its own writer stopped; null is its failure.
+  [[nodiscard]] TFMEM_INLINE bool resume(char* next) {
+    at = next;
+    return next != nullptr;
+  }
+
+ private:
+  template <std::uint32_t tag>
+  TFMEM_INLINE static char* put_tag(char* to) {
+    if constexpr (tag != no_tag) {
+      for (std::size_t i = 0; i < EncodedTag<tag>::size; ++i) {
+        *to++ = static_cast<char>(EncodedTag<tag>::word >> 8 * i);
+      }
+    }
+    return to;
+  }
+
+  TFMEM_NOINLINE static char* put_near_end(char* to, Output& output, std::uint32_t tag,
+                                           WireType type, std::uint64_t value) {
+    char scratch[Output::slack];
+    char* const after_tag = tag == no_tag ? scratch : put_varint_exactly(scratch, tag);
+    return output.put(to, {scratch, put_number(after_tag, type, value)});
+  }
+
+  TFMEM_NOINLINE static char* put_any_payload(char* to, Output& output, std::uint32_t tag,
+                                              bool must_be_utf8, std::string_view bytes) {
+    if (bytes.size() > max_field_length) return output.fail_to_write(ErrorCode::bad_length);
+    to = put_near_end(to, output, tag, WireType::varint, bytes.size());
+    if (to != nullptr) to = output.put(to, bytes);
+    if (to == nullptr || !must_be_utf8 || is_ascii(bytes) || is_utf8(bytes)) return to;
+    return output.fail_to_write(ErrorCode::invalid_utf8);
+  }
+};
+
+}  // namespace tfmem::inline TFMEM_RELEASE::detail
