@@ -1,0 +1,26 @@
+#pragma once
+
+// Protobuf's binary format, for any message.
+//
+//   encode(message)                        Result<std::string>
+//   encode_to(message, buffer)             Result<std::size_t>, with no allocation
+//   encode_to(message, ostream)            Result<void>
+//   append(message, container)             Result<void>
+//   encoded_size(message)                  std::size_t
+//
+//   decode<T>(bytes or istream)            Result<T>
+//   decode_into(bytes or istream, message) Result<void>, reusing the message's capacity
+//   merge_from(bytes or istream, message)  Result<void>
+//   for_each<Target, Root>(bytes, visit)   Result<void>, without building the Root
+//
+//   write_delimited(message, ostream or container)  Result<void>
+//   read_delimited<T>(istream or view)              Result<std::optional<T>>
+//   delimited<T>(istream or bytes)                  a range of Result<T>
+
+#include "tfmem/binary/decode.hpp"
+#include "tfmem/binary/delimited.hpp"
+#include "tfmem/binary/encode.hpp"
+#include "tfmem/binary/for_each.hpp"
+#include "tfmem/binary/size.hpp"
+#include "tfmem/binary/stream.hpp"
+#include "tfmem/schema.hpp"

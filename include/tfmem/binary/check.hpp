@@ -1,0 +1,68 @@
+#pragma once
+
+// The handler that reaches `Store`'s verdict and keeps nothing.
+
+#include <cstddef>
+#include <cstdint>
+#include <string_view>
+
+#include "tfmem/binary/layout.hpp"
+#include "tfmem/binary/read_values.hpp"
+#include "tfmem/binary/scan.hpp"
+#include "tfmem/core/attributes.hpp"
+#include "tfmem/schema/traits.hpp"
+
+namespace tfmem::inline TFMEM_RELEASE::detail {
+
+/// Whether the bytes from `at` to `end` would decode as a `T`, within the limits.
+template <class T>
+bool check_encoded(const char* at, const char* end, Input& input);
+
+template <class T>
+struct Check {
+  Tally<T> tally{};
+
+  template <class F, bool packed>
+  TFMEM_INLINE bool read(Reader<>& reader) {
+    std::string_view body;
+    if constexpr (packed) {
+      return reader.payload(body) && check_run<F>(body, reader.input);
+    } else {
+      if (heap_cost<F>() != 0 && !reader.input.charge(heap_cost<F>(), reader.at)) return false;
+      if constexpr (F::shape == Shape::map || F::type == FieldType::message) {
+        using Inner = std::conditional_t<F::shape == Shape::map, MapEntry<F>, typename F::Value>;
+        return reader.enter(body) && reader.leave(check_encoded<Inner>(
+                                         body.data(), body.data() + body.size(), reader.input));
+      } else if constexpr (is_string_like(F::type)) {
+        return read_string<F::type, typename F::Value>(reader, nullptr);
+      } else {
+        std::uint64_t bits = 0;
+        return read_number<F::type>(reader, bits);
+      }
+    }
+  }
+
+  template <class F>
+  void absent() {}
+
+  static bool unknown(std::uint32_t tag, const char* start, Reader<>& reader) {
+    return skip_unknown(tag, start, reader) &&
+           (!KeepsUnknownFields<T> ||
+            reader.input.charge(static_cast<std::size_t>(reader.at - start), start));
+  }
+
+ private:
+  template <class F>
+  TFMEM_NOINLINE static bool check_run(std::string_view run, Input& input) {
+    return input.charge(std::uint64_t{packed_count<F::type>(run)} * heap_cost<F>(), run.data()) &&
+           read_packed_bits<wire_type_for(F::type)>(run, input, [](std::uint64_t) {});
+  }
+};
+
+template <class T>
+bool check_encoded(const char* at, const char* end, Input& input) {
+  Check<T> check;
+  return scan(check, Reader<>{at, end, input}, FieldsOf<T>{});
+}
+
+}  // namespace tfmem::inline TFMEM_RELEASE::detail

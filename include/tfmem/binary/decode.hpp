@@ -1,0 +1,100 @@
+#pragma once
+
+#include <string>
+#include <utility>
+
+#include "tfmem/binary/check.hpp"
+#include "tfmem/binary/store.hpp"
+#include "tfmem/core/attributes.hpp"
+#include "tfmem/core/bytes.hpp"
+#include "tfmem/core/limits.hpp"
+#include "tfmem/core/result.hpp"
+#include "tfmem/schema/aliasing.hpp"
+#include "tfmem/schema/edit.hpp"
+#include "tfmem/schema/traits.hpp"
+
+namespace tfmem::inline TFMEM_RELEASE {
+namespace detail {
+
+template <class T>
+TFMEM_INLINE bool replace_all(T& message, Input& input) {
+  return input.fits() && run_best<Replace>(&message, input.begin(), input.end(), &input);
+}
+
+/// After a failure, `Store` has left the input whole, even if it lives in `message`.
+template <class T>
+TFMEM_COLD Result<void> recover(T& message, Input& input) {
+  if (!borrows<T> && input.error().code == ErrorCode::aliased) {
+    T fresh{};
+    input.restart();
+    if (replace_all(fresh, input)) {
+      message = std::move(fresh);
+      return {};
+    }
+  }
+  clear(message);
+  return std::move(input.error());
+}
+
+template <class T>
+Result<void> merge_checked(Bytes bytes, T& message, const Limits& limits) {
+  Input input(bytes, limits);
+  if (input.fits() && check_encoded<T>(input.begin(), input.end(), input)) {
+    input.restart();
+    if (merge_encoded(message, input.begin(), input.end(), input)) return {};
+  }
+  return std::move(input.error());
+}
+
+}  // namespace detail
+
+/// Replaces the content of `message`, and reuses its capacity. On an error `message` is cleared.
+/// `bytes` may be one of the message's own strings, unless the message borrows from its input.
+template <class T, ByteRange Range = Bytes>
+TFMEM_INLINE Result<void> decode_into(Range&& bytes, T& message, const Limits& limits = {}) {
+  detail::require_lasting_input<T, Range>();
+  if (std::size(bytes) == 0) {
+    clear(message);
+    return {};
+  }
+  detail::Input input(bytes, limits);
+  if (detail::replace_all(message, input)) [[likely]] {
+    return {};
+  }
+  return detail::recover(message, input);
+}
+
+template <class T, ByteRange Range = Bytes>
+TFMEM_INLINE Result<T> decode(Range&& bytes, const Limits& limits = {}) {
+  detail::require_lasting_input<T, Range>();
+  Result<T> result;
+  if (std::size(bytes) == 0) {
+    clear(*result);
+  } else if (detail::Input input(bytes, limits); !detail::replace_all(*result, input))
+      [[unlikely]] {
+    result = std::move(input.error());
+  }
+  return result;
+}
+
+/// Protobuf's merge from bytes, in which an explicit zero overwrites too. On an error `message` is
+/// unchanged. `bytes` may be one of its own strings, unless the message borrows from its input.
+template <class T, ByteRange Range = Bytes>
+Result<void> merge_from(Range&& bytes, T& message, const Limits& limits = {}) {
+  detail::require_lasting_input<T, Range>();
+  const Bytes input(bytes);
+  if (input.size() > limits.max_bytes) return detail::size_limit_error(limits.max_bytes);
+  if constexpr (detail::borrows<T>) {
+    if (any_bytes(message, detail::Owns{input.data()})) return Error{.code = ErrorCode::aliased};
+    return detail::merge_checked(input, message, limits);
+  } else {
+    // Searching a growing message for the input would take ever longer; a copy does not.
+    char small[256];
+    if (input.size() > sizeof small) {
+      return detail::merge_checked(std::string(input.view()), message, limits);
+    }
+    return detail::merge_checked({small, input.view().copy(small, input.size())}, message, limits);
+  }
+}
+
+}  // namespace tfmem::inline TFMEM_RELEASE

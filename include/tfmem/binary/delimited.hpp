@@ -1,0 +1,151 @@
+#pragma once
+
+// Messages that each follow their length, as libprotobuf's delimited helpers write them.
+//
+// A source is a `std::istream`, or a variable that views bytes (`std::string_view`, a span or
+// `Bytes`) and moves past each message that is read. The errors are `truncated` for a cut message,
+// `bad_prefix`, `io`, and those of `decode`.
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string_view>
+#include <type_traits>
+#include <utility>
+
+#include "tfmem/binary/decode.hpp"
+#include "tfmem/binary/encode.hpp"
+#include "tfmem/binary/frames.hpp"
+#include "tfmem/binary/stream.hpp"
+
+namespace tfmem::inline TFMEM_RELEASE {
+namespace detail {
+
+template <class From>
+concept FrameSource = requires(From& from) { source_of(from); };
+
+template <class T, class From, class Use>
+TFMEM_INLINE Result<std::size_t> read_frame(From& from, const Limits& limits, Use use) {
+  auto source = source_of(from);
+  if constexpr (!decltype(source)::outlives_message) require_owning<T>();
+  return take_frame(source, limits, use);
+}
+
+template <class T, class From>
+TFMEM_INLINE Result<std::size_t> decode_frame(From& from, T& message, const Limits& limits) {
+  return read_frame<T>(from, limits,
+                       [&](std::string_view body) { return decode_into(body, message, limits); });
+}
+
+}  // namespace detail
+
+template <class T, class Traits>
+Result<void> write_delimited(const T& message, std::basic_ostream<char, Traits>& stream,
+                             const WriteOptions& options = {}) {
+  return detail::write_message(message, stream, true, options);
+}
+
+/// Appends to a string or vector of bytes, which is unchanged on an error.
+template <class T, ByteContainer Container>
+Result<void> write_delimited(const T& message, Container& container, const Limits& limits = {}) {
+  return detail::append_message(message, container, true, limits);
+}
+
+/// The next message, or an empty optional at a clean end.
+template <class T, detail::FrameSource From>
+Result<std::optional<T>> read_delimited(From& source, const Limits& limits = {}) {
+  Result<std::optional<T>> result(std::in_place, T{});
+  if (auto taken = detail::decode_frame(source, **result, limits); !taken) {
+    result = std::move(taken).error();
+  } else if (*taken == 0) {
+    result->reset();
+  }
+  return result;
+}
+
+/// Like `decode_into`, from the next message. Gives false, and changes nothing, at a clean end.
+template <class T, detail::FrameSource From>
+Result<bool> read_delimited_into(From& source, T& message, const Limits& limits = {}) {
+  auto taken = detail::decode_frame(source, message, limits);
+  if (taken) return *taken != 0;
+  clear(message);
+  return std::move(taken).error();
+}
+
+/// Like `merge_from`, from the next message. Gives false at a clean end.
+template <class T, detail::FrameSource From>
+Result<bool> merge_delimited_from(From& source, T& message, const Limits& limits = {}) {
+  auto taken = detail::read_frame<T>(
+      source, limits, [&](std::string_view body) { return merge_from(body, message, limits); });
+  if (taken) return *taken != 0;
+  return std::move(taken).error();
+}
+
+/// A range of `Result<T>`, all held in one reused object. An error is its last element, so a loop
+/// cannot take it for the end; its offset counts from where the reader started.
+template <class T, class From>
+class DelimitedReader {
+ public:
+  struct End {};
+
+  class Iterator {
+   public:
+    using value_type = Result<T>;
+    using difference_type = std::ptrdiff_t;
+
+    explicit Iterator(DelimitedReader& reader) : reader_(&reader) {}
+
+    Result<T>& operator*() const { return reader_->current_; }
+    Iterator& operator++() {
+      reader_->advance();
+      return *this;
+    }
+    void operator++(int) { ++*this; }
+    bool operator==(End) const { return reader_->done_; }
+
+   private:
+    DelimitedReader* reader_;
+  };
+
+  DelimitedReader(From source, const Limits& limits) : source_(source), limits_(limits) {}
+
+  /// Reads the next message, so a second loop goes on where the first broke off.
+  Iterator begin() { return ++Iterator(*this); }
+  static End end() { return {}; }
+
+ private:
+  void advance() {
+    done_ = done_ || !current_;
+    if (done_) return;
+    if (auto taken = detail::decode_frame(source_, *current_, limits_); taken) {
+      offset_ += *taken;
+      done_ = *taken == 0;
+    } else {
+      taken.error().offset = offset_ + taken.error().offset.value_or(0);
+      current_ = std::move(taken).error();
+    }
+  }
+
+  From source_;
+  Limits limits_;
+  Result<T> current_;
+  std::uint64_t offset_ = 0;
+  bool done_ = false;
+};
+
+/// `for (const auto& record : tfmem::delimited<T>(stream))`
+template <class T, class Traits>
+auto delimited(std::basic_istream<char, Traits>& stream, const Limits& limits = {}) {
+  return DelimitedReader<T, std::basic_istream<char, Traits>&>(stream, limits);
+}
+
+/// The same over bytes, which must outlive the loop.
+template <class T, ByteRange Range>
+auto delimited(Range&& bytes, const Limits& limits = {}) {
+  static_assert(
+      std::is_lvalue_reference_v<Range> || detail::is_byte_view<std::remove_cvref_t<Range>>,
+      "tfmem: these bytes are a temporary, and would be gone before the loop began");
+  return DelimitedReader<T, Bytes>(bytes, limits);
+}
+
+}  // namespace tfmem::inline TFMEM_RELEASE

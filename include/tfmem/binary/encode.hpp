@@ -1,0 +1,134 @@
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <string>
+#include <string_view>
+#include <utility>
+
+#include "tfmem/binary/size.hpp"
+#include "tfmem/binary/write.hpp"
+#include "tfmem/core/attributes.hpp"
+#include "tfmem/core/bytes.hpp"
+#include "tfmem/core/limits.hpp"
+#include "tfmem/core/result.hpp"
+#include "tfmem/schema/aliasing.hpp"
+
+namespace tfmem::inline TFMEM_RELEASE {
+
+/// Encodes into `buffer` and returns the size. Allocates nothing and writes nothing outside the
+/// buffer, where an exact fit works. The buffer's bytes past the returned size are unspecified.
+template <class T, ByteBuffer Buffer = std::span<char>>
+TFMEM_INLINE Result<std::size_t> encode_to(const T& message, Buffer&& buffer,
+                                           const Limits& limits = {}) {
+  if (detail::is_blank(message)) return std::size_t{0};
+  detail::Output output({reinterpret_cast<char*>(std::data(buffer)), std::size(buffer)}, limits);
+  const char* const end = detail::run_best<detail::WriteMessage>(
+      &message, output.begin(), &output, static_cast<detail::OpenField*>(nullptr));
+  if (end == nullptr) [[unlikely]] {
+    return std::move(output.error());
+  }
+  return static_cast<std::size_t>(end - output.begin());
+}
+
+namespace detail {
+
+/// Most messages fit this much stack, which spares them a pass to learn their size.
+inline constexpr std::size_t scratch_size = 512;
+
+template <class Container>
+void append_bytes(Container& container, std::string_view bytes) {
+  const auto* const first = reinterpret_cast<const ElementOf<Container>*>(bytes.data());
+  if constexpr (requires { container.append(first, bytes.size()); }) {
+    container.append(first, bytes.size());
+  } else {
+    container.insert(container.end(), first, first + bytes.size());
+  }
+}
+
+/// Appends a message that did not fit the scratch space, after its length if `delimited`.
+template <class T, class Container>
+Result<void> append_large(const T& message, Container& container, bool delimited,
+                          const Limits& limits) {
+  const std::size_t size = encoded_size(message);
+  if (size > limits.max_bytes) return size_limit_error(limits.max_bytes);
+  const std::size_t old_size = container.size();
+  const std::size_t prefix_size = delimited ? varint_size(size) : 0;
+  container.resize(old_size + prefix_size + size);
+  char* at = reinterpret_cast<char*>(container.data()) + old_size;
+  if (delimited) at = put_varint_exactly(at, size);
+  auto written = encode_to(message, std::span(at, size), limits);
+  if (written) return {};
+  container.resize(old_size);
+  return std::move(written).error();
+}
+
+/// Whether growing `container` would change `message`, or leave one of its views dangling.
+template <class T, class Container>
+bool is_involved(const Container& container, const T& message) {
+  return any_bytes(message, [&container](const auto& held) {
+    return static_cast<const void*>(&held) == &container ||
+           (is_byte_view<std::remove_cvref_t<decltype(held)>> &&
+            overlap(bytes_of(held), container));
+  });
+}
+
+/// Encodes `message`, after its length if `delimited`. If that fits the scratch space it goes to
+/// `take(bytes)`; if not, `otherwise()` is called.
+template <class T, class Take, class Otherwise>
+TFMEM_INLINE auto encode_small(const T& message, bool delimited, const Limits& limits, Take take,
+                               Otherwise otherwise) -> decltype(otherwise()) {
+  constexpr std::size_t prefix_room = varint_size(scratch_size);
+  char scratch[prefix_room + scratch_size];
+  char* const body = scratch + prefix_room;
+  auto size = encode_to(message, std::span(body, scratch_size), limits);
+  if (!size) [[unlikely]] {
+    if (size.error().code == ErrorCode::buffer_too_small) return otherwise();
+    return std::move(size).error();
+  }
+  char* const start = body - (delimited ? varint_size(*size) : 0);
+  if (delimited) put_varint_exactly(start, *size);
+  return take(std::string_view(start, body + *size));
+}
+
+template <class T, class Container>
+TFMEM_INLINE Result<void> append_message(const T& message, Container& container, bool delimited,
+                                         const Limits& limits) {
+  const auto take = [&container](std::string_view bytes) -> Result<void> {
+    append_bytes(container, bytes);
+    return {};
+  };
+  return encode_small(message, delimited, limits, take, [&]() -> Result<void> {
+    if (!is_involved(container, message))
+      return append_large(message, container, delimited, limits);
+    std::string apart;
+    auto written = append_large(message, apart, delimited, limits);
+    return written ? take(apart) : std::move(written);
+  });
+}
+
+}  // namespace detail
+
+/// Fails for what no decoder would read: a string that is not UTF-8, or a size or depth past the
+/// limit.
+template <class T>
+Result<std::string> encode(const T& message, const Limits& limits = {}) {
+  return detail::encode_small(
+      message, false, limits,
+      [](std::string_view bytes) { return Result<std::string>(std::in_place, bytes); },
+      [&]() -> Result<std::string> {
+        std::string bytes;
+        auto written = detail::append_large(message, bytes, false, limits);
+        if (!written) return std::move(written).error();
+        return bytes;
+      });
+}
+
+/// Encodes onto the end of a string or vector of bytes, which may be part of `message`. On an error
+/// the container is unchanged.
+template <class T, ByteContainer Container>
+Result<void> append(const T& message, Container& container, const Limits& limits = {}) {
+  return detail::append_message(message, container, false, limits);
+}
+
+}  // namespace tfmem::inline TFMEM_RELEASE

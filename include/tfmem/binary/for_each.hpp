@@ -1,0 +1,197 @@
+#pragma once
+
+// Finding every message of one type inside an encoded message, without building the rest.
+
+#include <cstddef>
+#include <cstdint>
+#include <string_view>
+#include <type_traits>
+#include <utility>
+
+#include "tfmem/binary/scan.hpp"
+#include "tfmem/binary/store.hpp"
+#include "tfmem/core/result.hpp"
+#include "tfmem/schema/traits.hpp"
+
+namespace tfmem::inline TFMEM_RELEASE {
+namespace detail {
+
+template <class F, class Target>
+constexpr bool leads_to() {
+  if constexpr (F::type == FieldType::message) {
+    return std::is_same_v<typename F::Value, Target> || can_contain<typename F::Value, Target>;
+  } else {
+    return false;
+  }
+}
+
+template <class Target>
+struct IsUnwalkableRoute {
+  template <class F>
+  static constexpr bool accepts = [] {
+    if constexpr (leads_to<F, Target>()) {
+      return F::shape == Shape::map || F::shape == Shape::oneof || is_recursive<typename F::Value>;
+    } else {
+      return false;
+    }
+  }();
+};
+
+/// The caller's function, and whether it has asked to stop.
+template <class Visit>
+struct Visitor {
+  Visit& visit;
+  bool stopped = false;
+
+  template <class Target>
+  TFMEM_INLINE bool operator()(const Target& target, Input& input) {
+    if constexpr (std::is_void_v<decltype(visit(target))>) {
+      visit(target);
+      return true;
+    } else {
+      // Stopping leaves the scan the way that a failure does.
+      stopped = !visit(target);
+      return !stopped || input.fail(ErrorCode::io, input.begin());
+    }
+  }
+};
+
+template <class Target, class T, class Fields = FieldsOf<T>>
+struct Route;
+
+template <class Target, class F, bool = leads_to<F, Target>()>
+struct Branch {};
+
+template <class Target, class F>
+struct Branch<Target, F, true> {
+  Route<Target, typename F::Value> route;
+};
+
+/// The end of a route. A singular `Target` can arrive in pieces, so it waits here until the list
+/// element or root that it belongs to has ended.
+template <class Target, class... Fields>
+struct Route<Target, Target, FieldList<Fields...>> {
+  Target value{};
+  bool pending = false;
+  std::size_t memory = 0;
+
+  template <class Bits, class V>
+  TFMEM_INLINE bool read(const char* at, const char* end, Input& input, V&) {
+    const std::size_t before = input.memory_left();
+    const bool ok = std::exchange(pending, true)
+                        ? merge_encoded(value, at, end, input)
+                        : run_outlined<Replace>(Bits{}, &value, at, end, &input);
+    memory += before - input.memory_left();
+    return ok;
+  }
+
+  template <class V>
+  TFMEM_INLINE bool flush(Input& input, V& visitor) {
+    if (!std::exchange(pending, false)) return true;
+    input.refund(std::exchange(memory, 0));
+    return visitor(std::as_const(value), input);
+  }
+};
+
+/// The handler for a message on the way to `Target`.
+template <class Target, class T, class V>
+struct Find {
+  Route<Target, T>& route;
+  V& visitor;
+  Tally<T> tally{};
+
+  template <class F, bool packed, class R>
+  TFMEM_INLINE bool read(R& reader) {
+    std::string_view body;
+    if constexpr (leads_to<F, Target>()) {
+      auto& next = static_cast<Branch<Target, F>&>(route).route;
+      return reader.enter(body) &&
+             reader.leave(next.template read<typename R::Bits>(
+                 body.data(), body.data() + body.size(), reader.input, visitor)) &&
+             (!F::repeated || next.flush(reader.input, visitor));
+    } else if constexpr (wire_type_of(tag_for<F, packed>) == WireType::length_delimited) {
+      return reader.payload(body);
+    } else {
+      std::uint64_t bits = 0;
+      return read_number<F::type>(reader, bits);
+    }
+  }
+
+  template <class F>
+  void absent() {}
+
+  static bool unknown(std::uint32_t tag, const char* start, Reader<>& reader) {
+    return skip_unknown(tag, start, reader);
+  }
+};
+
+template <class Target, class T, class... Fields>
+struct Route<Target, T, FieldList<Fields...>> : Branch<Target, Fields>... {
+  using Outcome = bool;
+
+  template <class Bits, class V>
+  TFMEM_INLINE static bool run(Route* route, const char* at, const char* end, Input* input,
+                               V* visitor) {
+    Find<Target, T, V> find{*route, *visitor};
+    return scan(find, Reader<Bits>{at, end, *input}, FieldList<Fields...>{});
+  }
+
+  template <class Bits, class V>
+  TFMEM_INLINE bool read(const char* at, const char* end, Input& input, V& visitor) {
+    return run_outlined<Route>(Bits{}, this, at, end, &input, &visitor);
+  }
+
+  /// Visits the targets that wait behind singular fields.
+  template <class V>
+  TFMEM_INLINE bool flush(Input& input, V& visitor) {
+    return (flush_branch<Fields>(input, visitor) && ...);
+  }
+
+ private:
+  template <class F, class V>
+  TFMEM_INLINE bool flush_branch([[maybe_unused]] Input& input, [[maybe_unused]] V& visitor) {
+    if constexpr (leads_to<F, Target>() && !F::repeated) {
+      return static_cast<Branch<Target, F>&>(*this).route.flush(input, visitor);
+    } else {
+      return true;
+    }
+  }
+};
+
+template <class Target, class Root>
+struct Walk {
+  using Outcome = bool;
+
+  template <class Bits, class V>
+  TFMEM_INLINE static bool run(Input* input, V* visitor) {
+    Route<Target, Root> route;
+    return route.template read<Bits>(input->begin(), input->end(), *input, *visitor) &&
+           route.flush(*input, *visitor);
+  }
+};
+
+}  // namespace detail
+
+/// Calls `visit(const Target&)` for each `Target` that `decode<Root>(bytes)` would hold, in
+/// constant memory. `visit` returns `void`, or `bool` where false stops; its argument is reused.
+///
+/// Fields off the route are checked for framing only, and visits may come before an error.
+template <class Target, class Root, ByteRange Range = Bytes, class Visit>
+Result<void> for_each(Range&& bytes, Visit&& visit,
+                      const Limits& limits = {.max_bytes = unlimited}) {
+  constexpr bool reachable = std::is_same_v<Root, Target> || detail::can_contain<Root, Target>;
+  constexpr bool walkable =
+      !detail::any_field_below<detail::IsUnwalkableRoute<Target>, Root>(detail::FieldsOf<Root>{});
+  static_assert(reachable, "tfmem: for_each's Root has no Target anywhere inside it");
+  static_assert(walkable, "tfmem: for_each cannot go through a map, a oneof or a recursive type");
+  if constexpr (reachable && walkable) {
+    detail::require_lasting_input<Target, Range>();
+    detail::Input input(bytes, limits);
+    detail::Visitor<Visit> visitor{visit};
+    const bool ok = input.fits() && detail::run_best<detail::Walk<Target, Root>>(&input, &visitor);
+    if (!ok && !visitor.stopped) return std::move(input.error());
+  }
+  return {};
+}
+
+}  // namespace tfmem::inline TFMEM_RELEASE

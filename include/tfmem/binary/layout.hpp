@@ -1,0 +1,96 @@
+#pragma once
+
+// How each type of field stands on the wire.
+
+#include <bit>
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <type_traits>
+
+#include "tfmem/core/attributes.hpp"
+#include "tfmem/schema/field.hpp"
+#include "tfmem/wire/tag.hpp"
+#include "tfmem/wire/varint.hpp"
+
+namespace tfmem::inline TFMEM_RELEASE::detail {
+
+constexpr WireType wire_type_for(FieldType type) {
+  switch (type) {
+    case FieldType::fixed32:
+    case FieldType::sfixed32:
+    case FieldType::float32:
+      return WireType::fixed32;
+    case FieldType::fixed64:
+    case FieldType::sfixed64:
+    case FieldType::float64:
+      return WireType::fixed64;
+    default:
+      return is_numeric(type) ? WireType::varint : WireType::length_delimited;
+  }
+}
+
+/// A list of numbers, which is read whether it arrives packed or not.
+template <class F>
+inline constexpr bool is_packable = F::shape == Shape::list && is_numeric(F::type);
+
+template <class F, bool packed = F::packed>
+inline constexpr std::uint32_t tag_for =
+    make_tag(F::number, packed || F::shape == Shape::map ? WireType::length_delimited
+                                                         : wire_type_for(F::type));
+
+/// Types whose values mostly take one byte, so that a test for it pays.
+constexpr bool is_mostly_small(FieldType type) {
+  return type == FieldType::boolean || type == FieldType::enumeration || type == FieldType::int32;
+}
+
+/// Types whose array in memory is what the packed kernels work on.
+constexpr bool is_kernel_type(FieldType type) {
+  return type == FieldType::int64 || type == FieldType::uint64;
+}
+
+template <FieldType type, class Value>
+TFMEM_INLINE constexpr std::uint64_t to_wire(Value value) {
+  if constexpr (type == FieldType::sint32 || type == FieldType::sint64) {
+    return zigzag(static_cast<std::make_unsigned_t<Value>>(value));
+  } else {
+    return bits_of(value);
+  }
+}
+
+template <FieldType type, class Value>
+TFMEM_INLINE constexpr Value from_wire(std::uint64_t bits) {
+  if constexpr (type == FieldType::sint32 || type == FieldType::sint64) {
+    return static_cast<Value>(unzigzag(static_cast<std::make_unsigned_t<Value>>(bits)));
+  } else if constexpr (type == FieldType::float32) {
+    return std::bit_cast<float>(static_cast<std::uint32_t>(bits));
+  } else if constexpr (type == FieldType::float64) {
+    return std::bit_cast<double>(bits);
+  } else {
+    return static_cast<Value>(bits);
+  }
+}
+
+template <class... Fields>
+constexpr bool has_no_submessage(FieldList<Fields...>) {
+  return ((Fields::type != FieldType::message && Fields::shape != Shape::map) && ...);
+}
+
+/// A leaf's code is inlined into its parent's.
+template <class T>
+inline constexpr bool is_leaf = has_no_submessage(FieldsOf<T>{});
+
+/// On the wire, an entry of the map field `F` is a message of this form.
+template <class F>
+struct MapEntry {
+  typename F::Key key{};
+  std::optional<typename F::Value> value{};
+};
+
+template <class F>
+constexpr auto tfmem_schema(Type<MapEntry<F>>) {
+  return message("", field(1, "key", &MapEntry<F>::key, {.type = F::key_type}),
+                 field(2, "value", &MapEntry<F>::value, {.type = F::type}));
+}
+
+}  // namespace tfmem::inline TFMEM_RELEASE::detail

@@ -1,0 +1,115 @@
+#pragma once
+
+// The one loop over an encoded message. A handler says what becomes of each field:
+//
+//   tally                        a `Tally`, which the loop keeps for all but packed runs
+//   read<F, packed>(reader)      reads one occurrence of F, after its tag
+//   absent<F>()                  F was not where number order puts it, though it may come later
+//   unknown(tag, start, reader)  reads a field that the list lacks, or has with another wire type
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+
+#include "tfmem/binary/layout.hpp"
+#include "tfmem/core/attributes.hpp"
+#include "tfmem/wire/raw_field.hpp"
+#include "tfmem/wire/reader.hpp"
+
+namespace tfmem::inline TFMEM_RELEASE::detail {
+
+template <class F>
+inline constexpr bool is_tallied = F::shape != Shape::plain;
+
+template <class... Fields>
+constexpr std::size_t count_tallied(std::size_t before, FieldList<Fields...>) {
+  return ((Fields::index < before && is_tallied<Fields> ? 1U : 0U) + ... + 0U);
+}
+
+/// How many values each field of `T` has had so far. Plain fields need no count.
+template <class T>
+struct Tally {
+  std::array<std::size_t, count_tallied(field_count<T>, FieldsOf<T>{})> counts{};
+
+  template <class F>
+  TFMEM_INLINE std::size_t& of() {
+    return std::get<count_tallied(F::index, FieldsOf<T>{})>(counts);
+  }
+};
+
+template <class R>
+TFMEM_INLINE bool skip_unknown(std::uint32_t tag, const char* start, R& reader) {
+  return reader.resume(
+      read_raw_field(tag, start, reader.at, reader.end, reader.input, IgnoreTokens{}));
+}
+
+/// Reads an occurrence of `F` and, if it is repeated, those that follow it directly.
+template <class F, bool packed, class Handler, class R>
+TFMEM_INLINE bool scan_run(Handler& handler, R& reader) {
+  do {
+    if (!handler.template read<F, packed>(reader)) [[unlikely]] {
+      if constexpr (F::repeated && !packed)
+        reader.input.fail_in_element(handler.tally.template of<F>());
+      return reader.input.fail_in(F::name);
+    }
+    if constexpr (is_tallied<F> && !packed) ++handler.tally.template of<F>();
+  } while (F::repeated && !packed && reader.template accept<tag_for<F, packed>>());
+  return true;
+}
+
+template <class F, class Handler, class R>
+TFMEM_INLINE bool scan_if_next(Handler& handler, R& reader) {
+  if (reader.template accept<tag_for<F>>()) return scan_run<F, F::packed>(handler, reader);
+  handler.template absent<F>();
+  return true;
+}
+
+/// Returns whether `tag` is one of `F`'s; `ok` then says whether the field could be read.
+template <class F, class Handler>
+TFMEM_INLINE bool scan_if_tag(std::uint32_t tag, Handler& handler, Reader<>& reader, bool& ok) {
+  if (tag == tag_for<F, false>) {
+    ok = scan_run<F, false>(handler, reader);
+    return true;
+  }
+  if constexpr (is_packable<F>) {
+    if (tag == tag_for<F, true>) {
+      ok = scan_run<F, true>(handler, reader);
+      return true;
+    }
+  }
+  return false;
+}
+
+/// Reads fields in any order, up to `end`.
+template <class Handler, class... Fields>
+TFMEM_NOINLINE bool scan_any_order(Handler& handler, const char* at, const char* end, Input& input,
+                                   FieldList<Fields...>) {
+  Reader<> reader{at, end, input};
+  bool ok = true;
+  while (ok && !reader.done()) {
+    const char* const start = reader.at;
+    std::uint32_t tag = 0;
+    if (!reader.tag(tag)) return false;
+    if (!(scan_if_tag<Fields>(tag, handler, reader, ok) || ...)) {
+      ok = handler.unknown(tag, start, reader);
+    }
+  }
+  return ok;
+}
+
+/// Reads a whole message. Writers put fields in number order, so each is first tried once, in that
+/// order, as straight-line code; `scan_any_order` takes whatever is left.
+template <class Handler, class R, class... Fields>
+TFMEM_INLINE bool scan(Handler& handler, R reader, FieldList<Fields...> fields) {
+  if (!(scan_if_next<Fields>(handler, reader) && ...)) return false;
+  if (reader.done()) [[likely]] {
+    return true;
+  }
+  // The copy lets the handler stay in registers on the usual path.
+  Handler spilled = handler;
+  const bool ok = scan_any_order(spilled, reader.at, reader.end, reader.input, fields);
+  handler.tally = spilled.tally;
+  return ok;
+}
+
+}  // namespace tfmem::inline TFMEM_RELEASE::detail

@@ -1,0 +1,284 @@
+#pragma once
+
+// The handler that decodes into a message.
+//
+// Old content is overwritten in place, so that strings and lists keep their capacity, and what the
+// input did not replace is dropped at the end. Merging is the same, with the old content counted as
+// already read.
+
+#include <cstddef>
+#include <cstdint>
+#include <string_view>
+#include <type_traits>
+#include <utility>
+
+#include "tfmem/binary/layout.hpp"
+#include "tfmem/binary/read_values.hpp"
+#include "tfmem/binary/scan.hpp"
+#include "tfmem/core/attributes.hpp"
+#include "tfmem/schema/aliasing.hpp"
+#include "tfmem/schema/edit.hpp"
+#include "tfmem/schema/traits.hpp"
+#include "tfmem/wire/kernel.hpp"
+
+namespace tfmem::inline TFMEM_RELEASE::detail {
+
+/// Makes `*message` the one encoded from `at` to `end`.
+struct Replace {
+  using Outcome = bool;
+
+  template <class Bits, class T>
+  TFMEM_INLINE static bool run(T* message, const char* at, const char* end, Input* input);
+};
+
+/// Merges the message encoded from `at` to `end` into `message`.
+template <class T>
+bool merge_encoded(T& message, const char* at, const char* end, Input& input);
+
+template <class T>
+struct Store {
+  T& message;
+  Tally<T> tally{};
+
+  template <class F, bool packed, class R>
+  TFMEM_INLINE bool read(R& reader) {
+    if constexpr (packed) {
+      std::string_view run;
+      return reader.payload(run) &&
+             add_count<F>(read_run<F>(F::get(message), tally.template of<F>(), run, reader.input));
+    } else {
+      if (heap_cost<F>() != 0 && !reader.input.charge(heap_cost<F>(), reader.at)) return false;
+      if constexpr (F::shape == Shape::map) {
+        return read_entry<F>(reader);
+      } else if constexpr (F::shape == Shape::list) {
+        return read_element<F>(reader);
+      } else {
+        return read_singular<F>(reader);
+      }
+    }
+  }
+
+  template <class F>
+  TFMEM_INLINE void absent() {
+    if constexpr (F::shape == Shape::plain) {
+      if (is_numeric(F::type) || F::has(message)) F::clear(message);
+    }
+  }
+
+  bool unknown(std::uint32_t tag, const char* start, Reader<>& reader) {
+    if constexpr (KeepsUnknownFields<T>) {
+      return reader.resume(UnknownFieldsAccess::read(message.unknown_fields, tag, start, reader.at,
+                                                     reader.end, reader.input)) &&
+             reader.input.charge(static_cast<std::size_t>(reader.at - start), start);
+    } else {
+      return skip_unknown(tag, start, reader);
+    }
+  }
+
+  /// Readies the old content for being overwritten.
+  template <class... Fields>
+  TFMEM_INLINE bool begin_replacing([[maybe_unused]] Input& input, FieldList<Fields...>) {
+    if constexpr (KeepsUnknownFields<T>) {
+      if (!message.unknown_fields.empty()) [[unlikely]] {
+        if (!may_change(message.unknown_fields, input)) return false;
+        message.unknown_fields.clear();
+      }
+    }
+    return (begin_replacing_field<Fields>(input) && ...);
+  }
+
+  /// Drops the old content that the input did not overwrite.
+  template <class... Fields>
+  TFMEM_INLINE bool end_replacing([[maybe_unused]] Input& input, FieldList<Fields...>) {
+    return (end_replacing_field<Fields>(input) && ...);
+  }
+
+  template <class F>
+  void count_as_read() {
+    if constexpr (F::repeated) {
+      tally.template of<F>() = F::get(message).size();
+    } else if constexpr (is_tallied<F>) {
+      tally.template of<F>() = F::has(message) ? 1 : 0;
+    }
+  }
+
+ private:
+  static constexpr std::size_t failed = SIZE_MAX;
+
+  /// Asked before any old content changes or moves, since the input may be one of its strings.
+  template <class Value>
+  TFMEM_INLINE static bool may_change(const Value& value, Input& input) {
+    return !any_bytes(value, Owns{input.begin()}) || input.fail(ErrorCode::aliased, input.begin());
+  }
+
+  template <class F>
+  TFMEM_INLINE bool begin_replacing_field([[maybe_unused]] Input& input) {
+    if constexpr (F::shape == Shape::map) {
+      return !F::has(message) || drop<F>(message, 0, input);
+    } else if constexpr (is_string_like(F::type)) {
+      return !any_bytes_in_field<F>(message, Owns{input.begin()}) ||
+             input.fail(ErrorCode::aliased, input.begin());
+    } else {
+      return true;
+    }
+  }
+
+  template <class F>
+  TFMEM_INLINE bool end_replacing_field([[maybe_unused]] Input& input) {
+    if constexpr (F::shape == Shape::list) {
+      const std::size_t count = tally.template of<F>();
+      if constexpr (is_numeric(F::type)) {
+        auto& list = F::get(message);
+        list.erase(list.begin() + static_cast<std::ptrdiff_t>(count), list.end());
+        return true;
+      } else {
+        return count == F::get(message).size() || drop<F>(message, count, input);
+      }
+    } else if constexpr (F::shape == Shape::optional || F::shape == Shape::oneof) {
+      return tally.template of<F>() != 0 || !F::has(message) || drop<F>(message, 0, input);
+    } else {
+      return true;
+    }
+  }
+
+  /// Drops a present field, or a list's elements after the first `kept`.
+  template <class F>
+  TFMEM_NOINLINE static bool drop(T& owner, [[maybe_unused]] std::size_t kept, Input& input) {
+    auto& held = F::get(owner);
+    if constexpr (F::shape == Shape::list) {
+      for (; held.size() > kept; held.pop_back()) {
+        if (!may_change(held.back(), input)) return false;
+      }
+    } else {
+      if (!may_change(held, input)) return false;
+      F::clear(owner);
+    }
+    return true;
+  }
+
+  template <class F, class R, class Value>
+  TFMEM_INLINE static bool read_value(R& reader, Value&& value) {
+    if constexpr (is_numeric(F::type)) {
+      std::uint64_t bits = 0;
+      if (!read_number<F::type>(reader, bits)) return false;
+      value = from_wire<F::type, typename F::Value>(bits);
+      return true;
+    } else if constexpr (is_string_like(F::type)) {
+      return read_string<F::type, typename F::Value>(reader, &value);
+    } else {
+      return read_submessage(reader, value);
+    }
+  }
+
+  template <class R, class Inner>
+  TFMEM_INLINE static bool read_submessage(R& reader, Inner& inner) {
+    std::string_view body;
+    if (!reader.enter(body)) return false;
+    const char* const end = body.data() + body.size();
+    return reader.leave(run_nested<Replace, typename R::Bits, is_leaf<Inner>>(&inner, body.data(),
+                                                                              end, &reader.input));
+  }
+
+  template <class F, class R>
+  TFMEM_INLINE bool read_singular(R& reader) {
+    if constexpr (F::shape == Shape::oneof) {
+      if (!F::has(message) && !may_leave_oneof<F>(reader.input)) return false;
+    }
+    if constexpr (F::type == FieldType::message) {
+      if (tally.template of<F>() != 0 && F::has(message)) [[unlikely]] {
+        std::string_view body;
+        return reader.enter(body) &&
+               reader.leave(merge_encoded(F::get(message), body.data(), body.data() + body.size(),
+                                          reader.input));
+      }
+    }
+    return read_value<F>(reader, F::ensure(message));
+  }
+
+  template <class F>
+  bool may_leave_oneof(Input& input) {
+    bool allowed = true;
+    for_each_field<T>([&]<class Other>(Other) {
+      if constexpr (Other::shape == Shape::oneof && Other::oneof == F::oneof) {
+        allowed = allowed && (!Other::has(message) || may_change(Other::get(message), input));
+      }
+    });
+    return allowed;
+  }
+
+  template <class F, class R>
+  TFMEM_INLINE bool read_element(R& reader) {
+    auto& list = F::get(message);
+    const std::size_t index = tally.template of<F>();
+    if (index == list.size()) {
+      if (index == list.capacity() && !grow<F>(list, reader.at, reader.end, reader.input)) {
+        return false;
+      }
+      list.emplace_back();
+    }
+    return read_value<F>(reader, list[index]);
+  }
+
+  /// Reserves once for the whole run of elements that starts at `at`. One of them has been charged.
+  template <class F>
+  TFMEM_NOINLINE static bool grow(typename F::Member& list, const char* at, const char* end,
+                                  Input& input) {
+    std::size_t count = 1;
+    if constexpr (!is_numeric(F::type)) count = count_run<tag_for<F>>(at, end, input);
+    const std::size_t affordable = input.memory_left() / heap_cost<F>() + 1;
+    if (count > affordable) return input.fail(ErrorCode::memory_limit, at);
+    if (!may_change(list, input)) return false;
+    const std::size_t doubling = list.size() < affordable ? list.size() : affordable;
+    list.reserve(list.size() + (count > doubling ? count : doubling));
+    return true;
+  }
+
+  /// Puts a packed run after the first `filled` elements. Returns its count, or `failed`.
+  template <class F>
+  TFMEM_NOINLINE static std::size_t read_run(typename F::Member& list, std::size_t filled,
+                                             std::string_view run, Input& input) {
+    const std::size_t count = packed_count<F::type>(run);
+    if (!input.charge(std::uint64_t{count} * heap_cost<F>(), run.data())) return failed;
+    if (filled + count > list.size()) list.resize(filled + count);
+    return read_packed<F::type>(run, count, list, filled, input) ? count : failed;
+  }
+
+  template <class F>
+  TFMEM_INLINE bool add_count(std::size_t count) {
+    tally.template of<F>() += count;
+    return count != failed;
+  }
+
+  template <class F, class R>
+  TFMEM_INLINE bool read_entry(R& reader) {
+    std::string_view body;
+    return reader.enter(body) && reader.leave(add_entry<F>(F::get(message), body, reader.input));
+  }
+
+  template <class F>
+  TFMEM_NOINLINE static bool add_entry(typename F::Member& map, std::string_view body,
+                                       Input& input) {
+    MapEntry<F> entry;
+    if (!merge_encoded(entry, body.data(), body.data() + body.size(), input)) return false;
+    map.insert_or_assign(map.end(), std::move(entry.key),
+                         entry.value ? *std::move(entry.value) : blank<typename F::Value>());
+    return true;
+  }
+};
+
+template <class Bits, class T>
+TFMEM_INLINE bool Replace::run(T* message, const char* at, const char* end, Input* input) {
+  Store<T> store{*message};
+  constexpr FieldsOf<T> fields;
+  return store.begin_replacing(*input, fields) &&
+         scan(store, Reader<Bits>{at, end, *input}, fields) && store.end_replacing(*input, fields);
+}
+
+template <class T>
+bool merge_encoded(T& message, const char* at, const char* end, Input& input) {
+  Store<T> store{message};
+  for_each_field<T>([&store]<class F>(F) { store.template count_as_read<F>(); });
+  return scan_any_order(store, at, end, input, FieldsOf<T>{});
+}
+
+}  // namespace tfmem::inline TFMEM_RELEASE::detail

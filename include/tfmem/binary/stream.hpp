@@ -1,0 +1,69 @@
+#pragma once
+
+// One message as the whole of a stream. Open files in binary mode.
+
+#include <string>
+#include <string_view>
+#include <utility>
+
+#include "tfmem/binary/decode.hpp"
+#include "tfmem/binary/encode.hpp"
+#include "tfmem/core/stream.hpp"
+
+namespace tfmem::inline TFMEM_RELEASE {
+
+struct WriteOptions {
+  /// Without a flush, a failed write may show only in a later write or in the caller's own flush.
+  bool flush = true;
+  Limits limits{};
+};
+
+namespace detail {
+
+template <class T, class Traits>
+Result<void> write_message(const T& message, OutputStream<Traits>& stream, bool delimited,
+                           const WriteOptions& options) {
+  const auto take = [&](std::string_view bytes) { return write_all(stream, bytes, options.flush); };
+  return encode_small(message, delimited, options.limits, take, [&]() -> Result<void> {
+    std::string bytes;
+    auto encoded = append_large(message, bytes, delimited, options.limits);
+    return encoded ? take(bytes) : std::move(encoded);
+  });
+}
+
+}  // namespace detail
+
+/// Writes nothing if the message cannot be encoded.
+template <class T, class Traits>
+Result<void> encode_to(const T& message, std::basic_ostream<char, Traits>& stream,
+                       const WriteOptions& options = {}) {
+  return detail::write_message(message, stream, false, options);
+}
+
+template <class T, class Traits>
+Result<T> decode(std::basic_istream<char, Traits>& stream, const Limits& limits = {}) {
+  auto bytes = detail::read_all(stream, limits.max_bytes);
+  if (!bytes) return std::move(bytes).error();
+  return decode<T>(std::move(*bytes), limits);
+}
+
+/// On an error `message` is cleared.
+template <class T, class Traits>
+Result<void> decode_into(std::basic_istream<char, Traits>& stream, T& message,
+                         const Limits& limits = {}) {
+  auto bytes = detail::read_all(stream, limits.max_bytes);
+  if (bytes) return decode_into(std::move(*bytes), message, limits);
+  clear(message);
+  return std::move(bytes).error();
+}
+
+/// On an error `message` is unchanged.
+template <class T, class Traits>
+Result<void> merge_from(std::basic_istream<char, Traits>& stream, T& message,
+                        const Limits& limits = {}) {
+  auto bytes = detail::read_all(stream, limits.max_bytes);
+  if (!bytes) return std::move(bytes).error();
+  return merge_from(std::move(*bytes), message, limits);
+}
+
+}  // namespace tfmem::inline TFMEM_RELEASE

@@ -1,0 +1,206 @@
+#pragma once
+
+// Writing a message forwards, in one pass.
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <string>
+
+#include "tfmem/binary/layout.hpp"
+#include "tfmem/core/attributes.hpp"
+#include "tfmem/core/bytes.hpp"
+#include "tfmem/schema/traits.hpp"
+#include "tfmem/wire/kernel.hpp"
+#include "tfmem/wire/packed.hpp"
+#include "tfmem/wire/writer.hpp"
+
+namespace tfmem::inline TFMEM_RELEASE::detail {
+
+/// Writes the fields of `*message` from `at`, and returns their end or null.
+struct WriteMessage {
+  using Outcome = char*;
+
+  template <class Bits, class T>
+  TFMEM_INLINE static char* run(const T* message, char* at, Output* output, OpenField* outer);
+};
+
+template <std::uint32_t tag, class W, class Inner>
+TFMEM_INLINE bool write_submessage(W& writer, const Inner& inner, std::size_t width) {
+  OpenField field;
+  if (!writer.template open<tag>(field, width) || !writer.output.enter()) return false;
+  if (!writer.resume(run_nested<WriteMessage, typename W::Bits, is_leaf<Inner>>(
+          &inner, writer.at, &writer.output, &field)))
+    return false;
+  writer.output.leave();
+  return writer.close(field);
+}
+
+template <std::uint32_t number, FieldType type, class W, class Value>
+TFMEM_INLINE bool write_value(W& writer, const Value& value) {
+  constexpr std::uint32_t tag = make_tag(number, wire_type_for(type));
+  if constexpr (type == FieldType::message) {
+    return write_submessage<tag>(writer, value, 1);
+  } else if constexpr (is_string_like(type)) {
+    return writer.template payload < tag, type == FieldType::string > (Bytes(value).view());
+  } else if constexpr (is_mostly_small(type)) {
+    return writer.template small_varint<tag>(to_wire<type>(value));
+  } else {
+    return writer.template number<tag>(to_wire<type>(value));
+  }
+}
+
+/// Writes as many elements as the packed kernel takes, and returns how many that was.
+template <FieldType type, class List>
+std::size_t write_varints(char*& at, Output& output, const List& list) {
+  if constexpr (is_kernel_type(type)) {
+    const Progress done = encode_varints(list.data(), list.size(), at, output.room(at));
+    at += done.bytes;
+    return done.values;
+  } else {
+    constexpr std::size_t batch_size = 256;
+    std::uint64_t batch[batch_size];
+    for (std::size_t next = 0;;) {
+      const std::size_t count = list.size() - next < batch_size ? list.size() - next : batch_size;
+      for (std::size_t i = 0; i < count; ++i) {
+        batch[i] = to_wire<type, typename List::value_type>(list[next + i]);
+      }
+      const Progress done = encode_varints(batch, count, at, output.room(at));
+      at += done.bytes;
+      next += done.values;
+      if (done.values < batch_size || next == list.size()) return next;
+    }
+  }
+}
+
+template <class F>
+struct WritePacked {
+  using Outcome = char*;
+
+  template <class Bits>
+  TFMEM_INLINE static char* run(const typename F::Member* list, char* at, Output* output,
+                                OpenField* outer) {
+    constexpr WireType wire_type = wire_type_for(F::type);
+    constexpr std::size_t least_size =
+        wire_type == WireType::varint ? 1 : sizeof(typename F::Value);
+    Writer<Bits> writer{at, *output, outer};
+    OpenField field;
+    if (!writer.template open<tag_for<F>>(field, varint_size(list->size() * least_size))) {
+      return nullptr;
+    }
+    std::size_t next = 0;
+    if (wire_type == WireType::varint && list->size() >= 8) {
+      at = writer.at;
+      next = write_varints<F::type>(at, *output, *list);
+      writer.at = at;
+    }
+    for (; next < list->size(); ++next) {
+      const std::uint64_t bits = to_wire<F::type, typename F::Value>((*list)[next]);
+      if (!writer.template number<no_tag, wire_type>(bits)) return nullptr;
+    }
+    return writer.close(field) ? writer.at : nullptr;
+  }
+};
+
+template <class F>
+struct WriteMapEntry {
+  using Outcome = char*;
+
+  template <class Bits>
+  TFMEM_INLINE static char* run(const typename F::Member::value_type* entry, char* at,
+                                Output* output, OpenField* outer) {
+    Writer<Bits> writer{at, *output, outer};
+    OpenField field;
+    if (!writer.template open<tag_for<F>>(field) || !output->enter()) return nullptr;
+    writer.outer = &field;
+    if (!write_value<1, F::key_type>(writer, entry->first) ||
+        !write_value<2, F::type>(writer, entry->second)) {
+      return nullptr;
+    }
+    output->leave();
+    return writer.close(field) ? writer.at : nullptr;
+  }
+};
+
+template <class F, class W>
+TFMEM_INLINE bool write_elements(W& writer, const typename F::Member& elements) {
+  std::size_t index = 0;
+  for (const typename F::Member::value_type& element : elements) {
+    bool written = false;
+    if constexpr (F::shape == Shape::map) {
+      written = writer.resume(run_outlined<WriteMapEntry<F>>(
+          typename W::Bits{}, &element, writer.at, &writer.output, writer.outer));
+    } else {
+      written = write_value<F::number, F::type>(writer, element);
+    }
+    if (!written) [[unlikely]] {
+      return writer.output.fail_in_element(index);
+    }
+    ++index;
+  }
+  return true;
+}
+
+template <class F, class W>
+TFMEM_INLINE bool write_field(W& writer, const typename F::Owner& message) {
+  if (!F::has(message)) return true;
+  const auto& held = F::get(message);
+  bool written = false;
+  if constexpr (F::packed) {
+    written = writer.resume(run_outlined<WritePacked<F>>(typename W::Bits{}, &held, writer.at,
+                                                         &writer.output, writer.outer));
+  } else if constexpr (F::repeated) {
+    written = write_elements<F>(writer, held);
+  } else {
+    written = write_value<F::number, F::type>(writer, held);
+  }
+  return written || writer.output.fail_in(F::name);
+}
+
+/// A decoder would read an unknown payload under a declared number as that field, and might refuse
+/// it. Only a caller can have added one.
+template <class... Fields>
+TFMEM_NOINLINE char* write_unknown(const UnknownFields& unknown, char* at, Output& output,
+                                   FieldList<Fields...>) {
+  constexpr std::uint64_t declared =
+      ((wire_type_of(tag_for<Fields, is_packable<Fields>>) == WireType::length_delimited
+            ? payload_bit(Fields::number)
+            : 0) |
+       ... | 0);
+  if ((UnknownFieldsAccess::payload_bits(unknown) & declared) != 0) {
+    for (const UnknownField& field : unknown) {
+      [[maybe_unused]] const std::uint32_t tag = make_tag(field.number, field.type);
+      if (field.type == WireType::length_delimited &&
+          ((tag == tag_for<Fields, is_packable<Fields>>) || ...)) {
+        output.fail(ErrorCode::duplicate);
+        output.error().cause =
+            "an unknown field has the number of declared field " + std::to_string(field.number);
+        return nullptr;
+      }
+    }
+  }
+  const int depth = UnknownFieldsAccess::depth(unknown);
+  if (!output.enter(depth)) return nullptr;
+  output.leave(depth);
+  return output.put(at, unknown.bytes());
+}
+
+template <class W, class T, class... Fields>
+TFMEM_INLINE bool write_fields([[maybe_unused]] W& writer, [[maybe_unused]] const T& message,
+                               [[maybe_unused]] FieldList<Fields...> fields) {
+  if (!(write_field<Fields>(writer, message) && ...)) return false;
+  if constexpr (KeepsUnknownFields<T>) {
+    if (!message.unknown_fields.empty()) [[unlikely]] {
+      return writer.resume(write_unknown(message.unknown_fields, writer.at, writer.output, fields));
+    }
+  }
+  return true;
+}
+
+template <class Bits, class T>
+TFMEM_INLINE char* WriteMessage::run(const T* message, char* at, Output* output, OpenField* outer) {
+  Writer<Bits> writer{at, *output, outer};
+  return write_fields(writer, *message, FieldsOf<T>{}) ? writer.at : nullptr;
+}
+
+}  // namespace tfmem::inline TFMEM_RELEASE::detail

@@ -1,0 +1,8 @@
+#pragma once
+
+// All of tfmem. For a quicker build, include one message and one format instead, such as
+// <tfmem/messages/memory_stats.hpp> and <tfmem/binary.hpp>.
+
+#include "tfmem/binary.hpp"
+#include "tfmem/messages.hpp"
+#include "tfmem/schema.hpp"
