@@ -1,0 +1,43 @@
+cmake_minimum_required(VERSION 3.21)
+
+include("${CMAKE_CURRENT_LIST_DIR}/cmake/version.cmake")
+tfmem_read_version(tfmem_release)
+project(tfmem VERSION ${tfmem_release} LANGUAGES CXX
+        DESCRIPTION "TensorFlow's memory messages, and any other proto3 message, without libprotobuf")
+
+option(TFMEM_INSTALL "Install the headers and the CMake package" ${PROJECT_IS_TOP_LEVEL})
+option(TFMEM_BUILD_EXAMPLES "Build examples/" ${PROJECT_IS_TOP_LEVEL})
+option(TFMEM_BUILD_TESTS "Build tests/, which needs GoogleTest" OFF)
+option(TFMEM_BUILD_BENCHMARKS "Build bench/, which needs Google Benchmark and libprotobuf" OFF)
+option(TFMEM_BUILD_FUZZERS "Build tests/fuzz/, which needs Clang and libprotobuf" OFF)
+option(TFMEM_TEST_WITH_LIBPROTOBUF "Include the tests that compare with libprotobuf" ON)
+
+add_library(tfmem INTERFACE)
+add_library(tfmem::tfmem ALIAS tfmem)
+target_include_directories(tfmem INTERFACE "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>")
+target_compile_features(tfmem INTERFACE cxx_std_20)
+
+if(TFMEM_INSTALL)
+  include(cmake/install.cmake)
+endif()
+
+if(TFMEM_BUILD_EXAMPLES OR TFMEM_BUILD_TESTS OR TFMEM_BUILD_BENCHMARKS OR TFMEM_BUILD_FUZZERS)
+  include(cmake/warnings.cmake)
+endif()
+if(TFMEM_BUILD_BENCHMARKS OR TFMEM_BUILD_FUZZERS
+   OR (TFMEM_BUILD_TESTS AND TFMEM_TEST_WITH_LIBPROTOBUF))
+  add_subdirectory(proto)
+endif()
+if(TFMEM_BUILD_EXAMPLES)
+  add_subdirectory(examples)
+endif()
+if(TFMEM_BUILD_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()
+if(TFMEM_BUILD_BENCHMARKS)
+  add_subdirectory(bench)
+endif()
+if(TFMEM_BUILD_FUZZERS)
+  add_subdirectory(tests/fuzz)
+endif()
