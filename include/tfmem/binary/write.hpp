@@ -173,8 +173,8 @@ TFMEM_NOINLINE char* write_unknown(const UnknownFields& unknown, char* at, Outpu
       if (field.type == WireType::length_delimited &&
           ((tag == tag_for<Fields, is_packable<Fields>>) || ...)) {
         output.fail(ErrorCode::duplicate);
-        output.error().cause =
-            "an unknown field has the number of declared field " + std::to_string(field.number);
+        append_number(output.error().cause, "an unknown field has the number of declared field ",
+                      field.number);
         return nullptr;
       }
     }

@@ -82,11 +82,30 @@ constexpr std::string_view usual_cause(ErrorCode code) {
   }
 }
 
+// Every file that decodes compiles these, so they keep to one operation of `std::string`.
+
+TFMEM_COLD inline void append_text(std::string& text, std::string_view more) {
+  text.append(more.data(), more.size());
+}
+
+TFMEM_COLD inline void append_number(std::string& text, std::string_view before,
+                                     std::uint64_t number) {
+  char digits[20];
+  char* first = digits + sizeof digits;
+  do {
+    *--first = static_cast<char>('0' + number % 10);
+  } while ((number /= 10) != 0);
+  append_text(text, before);
+  append_text(text, {first, digits + sizeof digits});
+}
+
 /// Paths grow outwards, as a failure returns through the fields that enclose it.
 TFMEM_COLD inline void prepend_field(Error& error, std::string_view name) {
-  std::string path(name);
-  if (!error.path.empty() && error.path.front() != '[') path += '.';
-  error.path = path.append(error.path);
+  std::string path;
+  append_text(path, name);
+  if (!error.path.empty() && error.path.front() != '[') append_text(path, ".");
+  append_text(path, error.path);
+  error.path.swap(path);
 }
 
 /// Adds `[subscript]`, for a list index or a map key; `prepend_field` follows it.
@@ -95,21 +114,26 @@ TFMEM_COLD inline void prepend_subscript(Error& error, std::string_view subscrip
 }
 
 TFMEM_COLD inline void prepend_index(Error& error, std::size_t index) {
-  prepend_subscript(error, std::to_string(index));
+  std::string subscript;
+  append_number(subscript, "[", index);
+  append_text(subscript, "]");
+  prepend_field(error, subscript);
 }
 
 }  // namespace detail
 
-inline std::string Error::message() const {
+TFMEM_COLD inline std::string Error::message() const {
   std::string text;
-  if (!file.empty()) text.append(file).append(": ");
-  if (!path.empty()) text.append(path).append(": ");
-  text.append(cause.empty() ? detail::usual_cause(code) : std::string_view(cause));
+  for (const std::string* const place : {&file, &path}) {
+    detail::append_text(text, *place);
+    if (!place->empty()) detail::append_text(text, ": ");
+  }
+  detail::append_text(text, cause.empty() ? detail::usual_cause(code) : cause);
   if (line != 0) {
-    text.append(" at line ").append(std::to_string(line));
-    if (column != 0) text.append(", column ").append(std::to_string(column));
+    detail::append_number(text, " at line ", line);
+    if (column != 0) detail::append_number(text, ", column ", column);
   } else if (offset) {
-    text.append(" at byte ").append(std::to_string(*offset));
+    detail::append_number(text, " at byte ", *offset);
   }
   return text;
 }

@@ -36,9 +36,11 @@ constexpr std::size_t memory_limit(const Limits& limits, std::size_t input_size)
 
 TFMEM_COLD inline Error limit_error(ErrorCode code, const char* what, std::size_t limit,
                                     const char* unit_and_option) {
-  std::string cause(what);
-  cause.append(" exceeds the limit of ").append(std::to_string(limit)).append(unit_and_option);
-  return {.code = code, .cause = cause};
+  Error error{.code = code};
+  append_text(error.cause, what);
+  append_number(error.cause, " exceeds the limit of ", limit);
+  append_text(error.cause, unit_and_option);
+  return error;
 }
 
 inline Error size_limit_error(std::size_t max_bytes) {

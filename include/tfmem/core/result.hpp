@@ -4,7 +4,6 @@
 #include <cstdlib>
 #include <exception>
 #include <new>
-#include <optional>
 #include <string>
 #include <type_traits>
 #include <utility>
@@ -42,38 +41,18 @@ namespace detail {
 #endif
 }
 
+// An `Error` is large and rare, so these keep its handling out of every caller's code.
+
+TFMEM_COLD inline void construct_error(Error* at, const Error& from) { ::new (at) Error(from); }
+TFMEM_COLD inline void construct_error(Error* at, Error&& from) noexcept {
+  ::new (at) Error(std::move(from));
+}
+TFMEM_COLD inline void destroy_error(Error* error) noexcept { error->~Error(); }
+
+/// Stands in for the value of a `Result<void>`.
+struct Success {};
+
 }  // namespace detail
-
-template <class T>
-class Result;
-
-/// Success, or an `Error`.
-template <>
-class [[nodiscard]] Result<void> {
- public:
-  using value_type = void;
-  using error_type = Error;
-
-  // Written out, because `= default` would have `return {}` fill the whole object with zeros.
-  Result() noexcept : error_(std::nullopt) {}
-  Result(Error error) noexcept : error_(std::move(error)) {}
-
-  [[nodiscard]] bool has_value() const noexcept { return !error_.has_value(); }
-  explicit operator bool() const noexcept { return has_value(); }
-
-  /// Throws `BadResultAccess` on an error, or aborts where exceptions are off.
-  void value() const {
-    if (error_) detail::throw_or_abort(*error_);
-  }
-
-  /// Requires `!has_value()`.
-  [[nodiscard]] const Error& error() const& noexcept { return *error_; }
-  [[nodiscard]] Error& error() & noexcept { return *error_; }
-  [[nodiscard]] Error&& error() && noexcept { return *std::move(error_); }
-
- private:
-  std::optional<Error> error_;
-};
 
 /// A `T`, or the `Error` that kept a call from making one. Reads like `std::expected<T, Error>`.
 template <class T>
@@ -82,8 +61,11 @@ class [[nodiscard]] Result {
   using value_type = T;
   using error_type = Error;
 
-  Result() : value_{}, has_value_(true) {}
-  Result(Error error) noexcept : error_(std::move(error)), has_value_(false) {}
+  TFMEM_INLINE Result() : value_{}, has_value_(true) {}
+  Result(const Error& error) : has_value_(false) { detail::construct_error(&error_, error); }
+  Result(Error&& error) noexcept : has_value_(false) {
+    detail::construct_error(&error_, std::move(error));
+  }
 
   template <class From = T>
     requires(!std::is_same_v<std::remove_cvref_t<From>, Result> &&
@@ -148,7 +130,7 @@ class [[nodiscard]] Result {
     if (has_value_) {
       ::new (static_cast<void*>(&value_)) T(std::forward<Other>(other).value_);
     } else {
-      ::new (static_cast<void*>(&error_)) Error(std::forward<Other>(other).error_);
+      detail::construct_error(&error_, std::forward<Other>(other).error_);
     }
   }
 
@@ -156,7 +138,7 @@ class [[nodiscard]] Result {
     if (has_value_) [[likely]] {
       value_.~T();
     } else {
-      error_.~Error();
+      detail::destroy_error(&error_);
     }
   }
 
@@ -165,6 +147,28 @@ class [[nodiscard]] Result {
     Error error_;
   };
   bool has_value_;
+};
+
+/// Success, or an `Error`.
+template <>
+class [[nodiscard]] Result<void> : Result<detail::Success> {
+  using Base = Result<detail::Success>;
+
+ public:
+  using value_type = void;
+  using error_type = Error;
+
+  // Written out, because `= default` would have `return {}` fill the whole object with zeros.
+  TFMEM_INLINE Result() noexcept {}  // NOLINT(modernize-use-equals-default)
+  Result(const Error& error) : Base(error) {}
+  Result(Error&& error) noexcept : Base(std::move(error)) {}
+
+  using Base::error;
+  using Base::has_value;
+  using Base::operator bool;
+
+  /// Throws `BadResultAccess` on an error, or aborts where exceptions are off.
+  void value() const { Base::value(); }
 };
 
 }  // namespace tfmem::inline TFMEM_RELEASE

@@ -2,15 +2,14 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <optional>
 #include <string_view>
 #include <utility>
 
 #include "tfmem/core/attributes.hpp"
 #include "tfmem/core/bytes.hpp"
 #include "tfmem/core/endian.hpp"
-#include "tfmem/core/error.hpp"
 #include "tfmem/core/limits.hpp"
+#include "tfmem/core/result.hpp"
 
 namespace tfmem::inline TFMEM_RELEASE::detail {
 
@@ -85,26 +84,26 @@ class Input {
 
   /// Adds the field that a failure happened in to its path.
   TFMEM_INLINE bool fail_in(std::string_view field) {
-    prepend_field(*error_, field);
+    prepend_field(error(), field);
     return false;
   }
   TFMEM_INLINE bool fail_in_element(std::size_t index) {
-    prepend_index(*error_, index);
+    prepend_index(error(), index);
     return false;
   }
 
   /// Requires a failure.
-  [[nodiscard]] Error& error() { return *error_; }
+  [[nodiscard]] Error& error() { return outcome_.error(); }
 
  private:
   static constexpr std::ptrdiff_t tail_size = 7;
 
   TFMEM_COLD void record(ErrorCode code, const char* at) {
-    error_ = code == ErrorCode::depth_limit    ? depth_limit_error(max_depth_)
-             : code == ErrorCode::size_limit   ? size_limit_error(max_bytes_)
-             : code == ErrorCode::memory_limit ? memory_limit_error(max_memory_)
-                                               : Error{.code = code};
-    error_->offset = static_cast<std::uint64_t>(at - begin_);
+    outcome_ = code == ErrorCode::depth_limit    ? depth_limit_error(max_depth_)
+               : code == ErrorCode::size_limit   ? size_limit_error(max_bytes_)
+               : code == ErrorCode::memory_limit ? memory_limit_error(max_memory_)
+                                                 : Error{.code = code};
+    error().offset = static_cast<std::uint64_t>(at - begin_);
   }
 
   const char* begin_;
@@ -117,7 +116,7 @@ class Input {
   std::size_t max_memory_;
   int depth_left_;
   int max_depth_;
-  std::optional<Error> error_;
+  Result<void> outcome_;
 };
 
 }  // namespace tfmem::inline TFMEM_RELEASE::detail

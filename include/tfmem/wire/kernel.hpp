@@ -8,12 +8,15 @@
 #include "tfmem/core/attributes.hpp"
 #include "tfmem/wire/varint.hpp"
 
+// Kernels use vector types and a few builtins, because <immintrin.h> alone would add half again to
+// the time that a small file takes to compile.
+//
 // Not on Windows, where GCC misaligns vector spills and Clang may lack the processor check.
 #if defined(__x86_64__) && defined(__GNUC__) && !defined(_WIN32)
 #define TFMEM_X86_KERNELS
 #define TFMEM_AVX2 [[gnu::target("avx2,bmi,bmi2,lzcnt,popcnt")]]
 #define TFMEM_AVX512 \
-  [[gnu::target("avx512f,avx512bw,avx512cd,avx512vbmi,avx512vbmi2,avx2,bmi,bmi2,lzcnt,popcnt")]]
+  [[gnu::target("avx512f,avx512bw,avx512vbmi,avx512vbmi2,avx2,bmi,bmi2,lzcnt,popcnt")]]
 #endif
 
 namespace tfmem::inline TFMEM_RELEASE::detail {
@@ -30,8 +33,8 @@ inline Kernel best_kernel() noexcept {
       __builtin_cpu_is("amdfam17h")) {
     return Kernel::portable;
   }
-  return __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512cd") &&
-                 __builtin_cpu_supports("avx512vbmi") && __builtin_cpu_supports("avx512vbmi2")
+  return __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512vbmi") &&
+                 __builtin_cpu_supports("avx512vbmi2")
              ? Kernel::avx512
              : Kernel::avx2;
 #else
@@ -82,11 +85,10 @@ TFMEM_INLINE typename Job::Outcome run_best(Arguments... arguments) {
 /// which keeps compile time down.
 template <class Job, class Bits, bool is_small, class... Arguments>
 TFMEM_INLINE typename Job::Outcome run_nested(Arguments... arguments) {
-  constexpr bool is_portable = std::is_same_v<Bits, PortableBits>;
-  if constexpr (is_small && !is_portable) {
-    return Job::template run<Bits>(arguments...);
-  } else if constexpr (is_portable && !is_small) {
+  if constexpr (std::is_same_v<Bits, CompactBits>) {
     return run_best<Job>(arguments...);
+  } else if constexpr (is_small && !std::is_same_v<Bits, PortableBits>) {
+    return Job::template run<Bits>(arguments...);
   } else {
     return run_outlined<Job>(Bits{}, arguments...);
   }

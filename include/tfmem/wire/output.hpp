@@ -3,15 +3,14 @@
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
-#include <optional>
 #include <span>
 #include <string_view>
 #include <utility>
 
 #include "tfmem/core/attributes.hpp"
 #include "tfmem/core/bytes.hpp"
-#include "tfmem/core/error.hpp"
 #include "tfmem/core/limits.hpp"
+#include "tfmem/core/result.hpp"
 #include "tfmem/wire/tag.hpp"
 #include "tfmem/wire/varint.hpp"
 
@@ -87,16 +86,16 @@ class Output {
   /// Adds the field that a failure happened in to its path. A full buffer is no field's fault, and
   /// is reported without allocating.
   TFMEM_INLINE bool fail_in(std::string_view field) {
-    if (error_->code != ErrorCode::buffer_too_small) prepend_field(*error_, field);
+    if (error().code != ErrorCode::buffer_too_small) prepend_field(error(), field);
     return false;
   }
   TFMEM_INLINE bool fail_in_element(std::size_t index) {
-    if (error_->code != ErrorCode::buffer_too_small) prepend_index(*error_, index);
+    if (error().code != ErrorCode::buffer_too_small) prepend_index(error(), index);
     return false;
   }
 
   /// Requires a failure.
-  [[nodiscard]] Error& error() { return *error_; }
+  [[nodiscard]] Error& error() { return outcome_.error(); }
 
  private:
   char* move_body(OpenField& field, char* at, std::size_t width) {
@@ -131,9 +130,9 @@ class Output {
 
   TFMEM_COLD void record(ErrorCode code) {
     const bool at_limit = code == ErrorCode::buffer_too_small && room(begin_) == max_bytes_;
-    error_ = at_limit                         ? size_limit_error(max_bytes_)
-             : code == ErrorCode::depth_limit ? depth_limit_error(max_depth_)
-                                              : Error{.code = code};
+    outcome_ = at_limit                         ? size_limit_error(max_bytes_)
+               : code == ErrorCode::depth_limit ? depth_limit_error(max_depth_)
+                                                : Error{.code = code};
   }
 
   char* begin_;
@@ -141,7 +140,7 @@ class Output {
   std::size_t max_bytes_;
   int depth_left_;
   int max_depth_;
-  std::optional<Error> error_;
+  Result<void> outcome_;
 };
 
 }  // namespace tfmem::inline TFMEM_RELEASE::detail

@@ -1,28 +1,24 @@
 #pragma once
 
-#include "tfmem/wire/kernel.hpp"
-
-#ifdef TFMEM_X86_KERNELS
-#include <immintrin.h>
-
 #include <bit>
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 
+#include "tfmem/wire/kernel.hpp"
 #include "tfmem/wire/packed_portable.hpp"
 
+#ifdef TFMEM_X86_KERNELS
 namespace tfmem::inline TFMEM_RELEASE::detail {
 
 /// Decodes four varints a step, one in each 64-bit lane.
 class Avx2Kernel {
  public:
+  static constexpr std::size_t bytes_past_block = 16;
+  static constexpr std::size_t values_per_step = 4;
+
   TFMEM_AVX2 static std::size_t count(const char* bytes, std::size_t size) {
-    std::size_t found = 0;
-    std::size_t at = 0;
-    for (; size - at >= block_size; at += block_size) {
-      found += static_cast<std::size_t>(std::popcount(stops(bytes + at)));
-    }
-    return found + PortableKernel::count(bytes + at, size - at);
+    return count_blocks<Avx2Kernel>(bytes, size);
   }
 
   TFMEM_AVX2 static Progress decode(const char* bytes, std::size_t size, void* values,
@@ -36,52 +32,50 @@ class Avx2Kernel {
   }
 
   TFMEM_AVX2 static std::uint64_t stops(const char* block) {
-    const auto* const halves = reinterpret_cast<const __m256i*>(block);
-    const auto low = static_cast<std::uint32_t>(_mm256_movemask_epi8(_mm256_loadu_si256(halves)));
-    const auto high =
-        static_cast<std::uint32_t>(_mm256_movemask_epi8(_mm256_loadu_si256(halves + 1)));
-    return ~(low | std::uint64_t{high} << 32);
+    return ~(top_bits(block) | top_bits(block + 32) << 32);
   }
 
   TFMEM_AVX2 static void convert(const char* block, std::uint64_t stops, std::size_t count,
                                  void* values) {
     const bool any_long = has_run<8>(~stops);
-    std::uint64_t starts = stops << 1 | 1;
-    for (std::size_t i = 0; i < count; i += 4) {
-      const __m128i first = load_next(block, starts);
-      const __m128i second = load_next(block, starts);
-      const __m256i even = _mm256_set_m128i(load_next(block, starts), first);
-      const __m256i odd = _mm256_set_m128i(load_next(block, starts), second);
-      const __m256i words = _mm256_unpacklo_epi64(even, odd);
-      const __m256i ends = _mm256_andnot_si256(words, _mm256_set1_epi8(-0x80));
-      // Subtracting one sets every bit below the first end, and clears that end's own bit.
-      const __m256i inside = _mm256_sub_epi64(ends, _mm256_set1_epi64x(1));
-      __m256i result = gather(_mm256_and_si256(words, inside));
+    Starts starts(block, stops);
+    for (std::size_t i = 0; i < count; i += values_per_step) {
+      const char* const at[] = {starts.next(), starts.next(), starts.next(), starts.next()};
+      const Words words = load_each(at, 0);
+      const Words ends = ~words & high_bits;
+      // Subtracting one sets every bit below the first end.
+      Words result = gather(words & (ends - 1) & ~high_bits);
       if (any_long) {
-        const __m256i top = _mm256_unpackhi_epi64(even, odd);
-        const __m256i keep = _mm256_or_si256(_mm256_srli_epi64(top, 1), _mm256_set1_epi8(0x7f));
-        const __m256i top_bits = _mm256_slli_epi64(_mm256_and_si256(top, keep), 56);
-        const __m256i is_long = _mm256_cmpeq_epi64(ends, _mm256_setzero_si256());
-        result = _mm256_or_si256(result, _mm256_and_si256(top_bits, is_long));
+        const Words top = load_each(at, 8);
+        result |= (top & (top >> 1 | 0x7f)) << 56 & reinterpret_cast<Words>(ends == 0);
       }
-      _mm256_storeu_si256(reinterpret_cast<__m256i*>(element_at(values, i)), result);
+      std::memcpy(element_at(values, i), &result, sizeof result);
     }
   }
 
  private:
-  TFMEM_AVX2 static __m128i load_next(const char* block, std::uint64_t& starts) {
-    const char* const at = block + _tzcnt_u64(starts);
-    starts = _blsr_u64(starts);
-    return _mm_loadu_si128(reinterpret_cast<const __m128i*>(at));
+  using Chars [[gnu::vector_size(32)]] = char;
+  using Shorts [[gnu::vector_size(32)]] = short;
+  using Words [[gnu::vector_size(32)]] = std::uint64_t;
+
+  TFMEM_AVX2 static std::uint64_t top_bits(const char* at) {
+    Chars chars;
+    std::memcpy(&chars, at, sizeof chars);
+    return static_cast<std::uint32_t>(__builtin_ia32_pmovmskb256(chars));
   }
 
-  /// `PortableBits::gather` in each lane.
-  TFMEM_AVX2 static __m256i gather(__m256i words) {
-    const __m256i sevens = _mm256_and_si256(words, _mm256_set1_epi8(0x7f));
-    const __m256i fourteens = _mm256_maddubs_epi16(_mm256_set1_epi16(INT16_MIN + 1), sevens);
-    const __m256i halves = _mm256_madd_epi16(fourteens, _mm256_set1_epi32(0x4000'0001));
-    const __m256i low = _mm256_blend_epi32(halves, _mm256_setzero_si256(), 0xaa);
-    return _mm256_or_si256(low, _mm256_srli_epi64(_mm256_xor_si256(halves, low), 4));
+  TFMEM_AVX2 static Words load_each(const char* const (&at)[4], std::size_t offset) {
+    return Words{load<std::uint64_t>(at[0] + offset), load<std::uint64_t>(at[1] + offset),
+                 load<std::uint64_t>(at[2] + offset), load<std::uint64_t>(at[3] + offset)};
+  }
+
+  /// `PortableBits::gather` in each lane, with a multiply-add for each of its first two steps.
+  TFMEM_AVX2 static Words gather(Words sevens) {
+    const auto byte_weights = reinterpret_cast<Chars>(Words{} + 0x8001'8001'8001'8001);
+    const auto short_weights = reinterpret_cast<Shorts>(Words{} + 0x4000'0001'4000'0001);
+    const auto halves = reinterpret_cast<Words>(__builtin_ia32_pmaddwd256(
+        __builtin_ia32_pmaddubsw256(byte_weights, reinterpret_cast<Chars>(sevens)), short_weights));
+    return (halves & 0x0fff'ffff) | halves >> 32 << 28;
   }
 };
 

@@ -1,145 +1,166 @@
 #pragma once
 
-#include "tfmem/wire/kernel.hpp"
-
-#ifdef TFMEM_X86_KERNELS
-#include <immintrin.h>
-
-#include <array>
 #include <bit>
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 
+#include "tfmem/wire/kernel.hpp"
 #include "tfmem/wire/packed_portable.hpp"
 
+#ifdef TFMEM_X86_KERNELS
 namespace tfmem::inline TFMEM_RELEASE::detail {
 
-/// Converts eight varints a step. Masked loads and stores take it to the very end of a run.
-///
-/// Operations on all lanes are written in their zero-masking form, since GCC 12 warns about the
-/// undefined source of the plain one.
+struct Table {
+  char bytes[block_size];
+};
+
+template <class ByteFor>
+constexpr Table tabulate(ByteFor byte_for) {
+  Table table{};
+  for (int i = 0; char& byte : table.bytes) byte = static_cast<char>(byte_for(i++));
+  return table;
+}
+
+/// Converts eight varints a step, with VBMI2's byte compression.
 class Avx512Kernel {
  public:
+  static constexpr std::size_t bytes_past_block = 0;
+  static constexpr std::size_t values_per_step = 8;
+
   TFMEM_AVX512 static std::size_t count(const char* bytes, std::size_t size) {
-    std::size_t continuations = 0;
-    for (std::size_t at = 0; at < size; at += block_size) {
-      continuations += bits_in(_mm512_movepi8_mask(load_block(bytes + at, size - at)));
-    }
-    return size - continuations;
+    return count_blocks<Avx512Kernel>(bytes, size);
   }
 
   TFMEM_AVX512 static Progress decode(const char* bytes, std::size_t size, void* values,
                                       std::size_t room) {
-    const __m512i positions = table<[](int i) { return i; }>();
-    Progress done;
-    while (done.bytes < size) {
-      const __m512i block = load_block(bytes + done.bytes, size - done.bytes);
-      const std::uint64_t more = _mm512_movepi8_mask(block);
-      const std::uint64_t stops = ~more & first_bits(size - done.bytes);
-      const std::size_t count = bits_in(stops);
-      if (count == 0 || count > room - done.values || has_run<max_varint_size>(more)) break;
-
-      const __m512i sevens = _mm512_and_si512(block, _mm512_set1_epi8(0x7f));
-      const __m512i firsts = _mm512_maskz_compress_epi8(stops << 1 | 1, positions);
-      const __m512i lasts = _mm512_maskz_compress_epi8(stops, positions);
-      __m512i which = table<[](int i) { return i / 8; }>();
-      for (std::size_t i = 0; i < count; i += 8) {
-        const __m512i eight = gather(sevens, permute(firsts, which), permute(lasts, which));
-        _mm512_mask_storeu_epi64(element_at(values, done.values + i),
-                                 static_cast<__mmask8>(first_bits(count - i)), eight);
-        which = _mm512_add_epi8(which, _mm512_set1_epi8(8));
-      }
-      done.bytes += block_size - leading_zeros(stops);
-      done.values += count;
-    }
-    return done;
+    return decode_blocks<Avx512Kernel>(bytes, size, values, room);
   }
 
   TFMEM_AVX512 static Progress encode(const void* values, std::size_t count, char* bytes,
                                       std::size_t room) {
+    static constexpr Table front_twice = tabulate([](int i) { return i / 16 * 8 + i % 8; });
+    static constexpr Table is_top_byte = tabulate([](int i) { return i % 8 == 7 ? -1 : 0; });
     Progress done;
     for (; count - done.values >= 8 && room - done.bytes >= 2 * block_size; done.values += 8) {
-      const __m512i eight = _mm512_loadu_si512(element_at(values, done.values));
-      if (_mm512_cmpge_epu64_mask(eight, _mm512_set1_epi64(std::int64_t{1} << 56)) == 0) {
+      const Chars eight = load_chars(element_at(values, done.values));
+      if (nonzero(eight & load_chars(is_top_byte.bytes)) == 0) {
         done.bytes += put<8>(eight, bytes + done.bytes);
       } else {
-        const __m512i front = table<[](int i) { return i / 16 * 8 + i % 8; }>();
-        const __m512i back = table<[](int i) { return i / 16 * 8 + i % 8 + 32; }>();
+        const Chars front = load_chars(front_twice.bytes);
         done.bytes += put<16>(permute(eight, front), bytes + done.bytes);
-        done.bytes += put<16>(permute(eight, back), bytes + done.bytes);
+        done.bytes += put<16>(permute(eight, front + 32), bytes + done.bytes);
       }
     }
     return done;
   }
 
- private:
-  static constexpr __mmask64 all_bytes = UINT64_MAX;
-  static constexpr __mmask8 all_words = UINT8_MAX;
+  TFMEM_AVX512 static std::uint64_t stops(const char* block) {
+    return ~top_bits(load_chars(block));
+  }
 
-  template <auto byte_for>
-  TFMEM_AVX512 static __m512i table() {
-    static constexpr auto bytes = [] {
-      std::array<char, block_size> filled{};
-      for (std::size_t i = 0; i < block_size; ++i) {
-        filled[i] = static_cast<char>(byte_for(static_cast<int>(i)));
+  TFMEM_AVX512 static void convert(const char* block, std::uint64_t stops, std::size_t count,
+                                   void* values) {
+    static constexpr Table identity = tabulate([](int i) { return i; });
+    const Chars positions = load_chars(identity.bytes);
+    const Chars sevens = load_chars(block) & 0x7f;
+    const Chars firsts = compress(positions, stops << 1 | 1);
+    const Chars lasts = compress(positions, stops);
+    const bool any_long = has_run<8>(~stops);
+    // Each 64-bit lane takes the bytes of one varint, which `which` picks.
+    Chars which = reinterpret_cast<Chars>(reinterpret_cast<Words>(positions) >> 3) & 7;
+    for (std::size_t i = 0; i < count; i += values_per_step, which += 8) {
+      const Chars at = permute(firsts, which) + (positions & 7);
+      const Chars last = permute(lasts, which);
+      Words result = gather(pick(sevens, at, last));
+      if (any_long) {
+        const Words top = pick(sevens, at + 8, last);
+        result |= (top & 0x7f) << 56 | top >> 8 << 63;
       }
-      return filled;
-    }();
-    return _mm512_loadu_si512(bytes.data());
+      std::memcpy(element_at(values, i), &result, sizeof result);
+    }
   }
 
-  TFMEM_AVX512 static std::size_t bits_in(std::uint64_t mask) {
-    return static_cast<std::size_t>(_mm_popcnt_u64(mask));
+ private:
+  using Chars [[gnu::vector_size(64)]] = char;
+  using Words [[gnu::vector_size(64)]] = std::uint64_t;
+
+  TFMEM_AVX512 static Chars load_chars(const char* at) {
+    Chars chars;
+    std::memcpy(&chars, at, sizeof chars);
+    return chars;
   }
 
-  TFMEM_AVX512 static std::uint64_t first_bits(std::size_t count) {
-    return count >= 64 ? all_bytes : _bzhi_u64(all_bytes, static_cast<unsigned>(count));
+  TFMEM_AVX512 static std::uint64_t top_bits(Chars chars) {
+    return __builtin_ia32_cvtb2mask512(chars);
   }
 
-  TFMEM_AVX512 static __m512i load_block(const char* at, std::size_t left) {
-    return left >= block_size ? _mm512_loadu_si512(at)
-                              : _mm512_maskz_loadu_epi8(first_bits(left), at);
+  TFMEM_AVX512 static std::uint64_t nonzero(Chars chars) {
+    return top_bits(reinterpret_cast<Chars>(chars != 0));
   }
 
-  TFMEM_AVX512 static __m512i permute(__m512i bytes, __m512i positions,
-                                      __mmask64 keep = all_bytes) {
-    return _mm512_maskz_permutexvar_epi8(keep, positions, bytes);
+  TFMEM_AVX512 static Chars compress(Chars chars, std::uint64_t keep) {
+    return __builtin_ia32_compressqi512_mask(chars, Chars{}, keep);
   }
 
-  /// Makes a value in each lane from the seven-bit groups between its `first` and `last` position.
-  TFMEM_AVX512 static __m512i gather(__m512i sevens, __m512i first, __m512i last) {
-    const __m512i low_at = _mm512_add_epi8(first, table<[](int i) { return i % 8; }>());
-    const __m512i top_at = _mm512_add_epi8(low_at, _mm512_set1_epi8(8));
-    const __m512i low = permute(sevens, low_at, _mm512_cmple_epu8_mask(low_at, last));
-    const __m512i top = permute(sevens, top_at, _mm512_cmple_epu8_mask(top_at, last));
-    const __m512i one_and_128 = _mm512_set1_epi16(INT16_MIN + 1);
-    const __m512i halves =
-        _mm512_madd_epi16(_mm512_maddubs_epi16(one_and_128, low), _mm512_set1_epi32(0x4000'0001));
-    constexpr int select = 0xca;
-    const __m512i low_bits =
-        _mm512_ternarylogic_epi64(_mm512_set1_epi64(0x0fff'ffff), halves,
-                                  _mm512_maskz_srli_epi64(all_words, halves, 4), select);
-    return _mm512_or_si512(
-        low_bits, _mm512_maskz_slli_epi64(all_words, _mm512_maddubs_epi16(one_and_128, top), 56));
+  TFMEM_AVX512 static Chars permute(Chars chars, Chars positions) {
+#ifdef __clang__
+    return __builtin_ia32_permvarqi512(chars, positions);
+#else
+    return __builtin_ia32_permvarqi512_mask(chars, positions, Chars{}, UINT64_MAX);
+#endif
+  }
+
+  /// For each byte, the eight bits of its lane that start at its offset.
+  TFMEM_AVX512 static Chars bit_fields(Chars lanes, Chars offsets) {
+#ifdef __clang__
+    return __builtin_ia32_vpmultishiftqb512(offsets, lanes);
+#else
+    return __builtin_ia32_vpmultishiftqb512_mask(offsets, lanes, Chars{}, UINT64_MAX);
+#endif
+  }
+
+  /// The bytes at the positions `at`, or zero past `last`.
+  TFMEM_AVX512 static Words pick(Chars chars, Chars at, Chars last) {
+    return reinterpret_cast<Words>(at <= last ? permute(chars, at) : Chars{});
+  }
+
+  /// `PortableBits::gather` in each lane.
+  TFMEM_AVX512 static Words gather(Words sevens) {
+    using Halves [[gnu::vector_size(64)]] = std::uint32_t;
+    const auto pairs = reinterpret_cast<Halves>(select(0x007f'007f'007f'007f, sevens, sevens >> 1));
+    const Words quads = select(0x0000'3fff'0000'3fff, reinterpret_cast<Words>(pairs),
+                               reinterpret_cast<Words>(pairs >> 2));
+    return select(0x0fff'ffff, quads, quads >> 4);
+  }
+
+  TFMEM_AVX512 static Words select(std::uint64_t mask, Words if_set, Words otherwise) {
+    return ((if_set ^ otherwise) & mask) ^ otherwise;
   }
 
   /// Writes the value in each lane of `width` bytes, and returns their size. A 16-byte lane holds
   /// its value twice.
   template <int width>
-  TFMEM_AVX512 static std::size_t put(__m512i lanes, char* at) {
-    const __m512i zeros = _mm512_lzcnt_epi64(_mm512_or_si512(lanes, _mm512_set1_epi64(1)));
-    const __m512i last = permute(table<[](int i) { return (63 - i) / 7; }>(),
-                                 permute(zeros, table<[](int i) { return i / 8 * 8; }>()));
-    const __m512i position = table<[](int i) { return i % width; }>();
-    const __m512i groups =
-        _mm512_and_si512(_mm512_maskz_multishift_epi64_epi8(
-                             all_bytes, table<[](int i) { return i % width * 7; }>(), lanes),
-                         table<[](int i) { return i % width < 9 ? 0x7f : 1; }>());
-    const __m512i marked = _mm512_mask_add_epi8(groups, _mm512_cmplt_epu8_mask(position, last),
-                                                groups, _mm512_set1_epi8(-0x80));
-    const __mmask64 used = _mm512_cmple_epu8_mask(position, last);
-    _mm512_storeu_si512(at, _mm512_maskz_compress_epi8(used, marked));
-    return bits_in(used);
+  TFMEM_AVX512 static std::size_t put(Chars lanes, char* at) {
+    static constexpr Table offsets = tabulate([](int i) { return i % width * 7; });
+    static constexpr Table masks = tabulate([](int i) {
+      return i % width < 9 ? 0x7f : i % width == 9 ? 1 : 0;
+    });
+    constexpr std::uint64_t lane_starts = UINT64_MAX / ((1U << width) - 1);
+    const Chars groups = bit_fields(lanes, load_chars(offsets.bytes)) & load_chars(masks.bytes);
+    // A byte continues if any later byte of its lane is not zero.
+    const auto down = [](std::uint64_t bits, int by) {
+      return bits >> by & lane_starts * ((1U << (width - by)) - 1);
+    };
+    std::uint64_t more = down(nonzero(groups), 1);
+    more |= down(more, 1);
+    more |= down(more, 2);
+    more |= down(more, 4);
+    if constexpr (width > 8) more |= down(more, 8);
+    const std::uint64_t used = more << 1 | lane_starts;
+    const Chars packed = compress(groups | (__builtin_ia32_cvtmask2b512(more) & '\x80'), used);
+    std::memcpy(at, &packed, sizeof packed);
+    return static_cast<std::size_t>(std::popcount(used));
   }
 };
 

@@ -55,16 +55,58 @@ TFMEM_INLINE constexpr bool has_run(std::uint64_t more) {
   }
 }
 
-/// Decodes a block at a time. `Steps::stops` finds the last byte of each varint in a block, and
-/// `Steps::convert` may read 16 bytes past the block and write 3 values too many.
+/// Where each varint of a block starts. Past the last, it gives some place up to the block's end.
+class Starts {
+ public:
+  Starts(const char* block, std::uint64_t stops) : block_(block), starts_(stops << 1 | 1) {}
+
+  TFMEM_INLINE const char* next() {
+    const char* const at = block_ + trailing_zeros(starts_);
+    starts_ &= starts_ - 1;
+    return at;
+  }
+
+ private:
+  const char* block_;
+  std::uint64_t starts_;
+};
+
+// A kernel's `stops` has a bit for each byte of a block that ends a varint. Its `convert` decodes
+// those varints in whole steps of `values_per_step`, and may read `bytes_past_block` more bytes.
+
+/// How many varints end in `bytes`, which may be few.
+TFMEM_INLINE std::size_t count_words(const char* bytes, std::size_t size) {
+  constexpr std::uint64_t ones = high_bits >> 7;
+  std::size_t continuations = 0;
+  std::size_t at = 0;
+  for (; size - at >= 8; at += 8) {
+    continuations +=
+        static_cast<std::size_t>((load<std::uint64_t>(bytes + at) >> 7 & ones) * ones >> 56);
+  }
+  for (; at < size; ++at) continuations += byte_at(bytes + at) >> 7;
+  return size - continuations;
+}
+
+template <class Steps>
+TFMEM_INLINE std::size_t count_blocks(const char* bytes, std::size_t size) {
+  std::size_t found = 0;
+  std::size_t at = 0;
+  for (; size - at >= block_size; at += block_size) {
+    found += static_cast<std::size_t>(std::popcount(Steps::stops(bytes + at)));
+  }
+  return found + count_words(bytes + at, size - at);
+}
+
 template <class Steps>
 TFMEM_INLINE Progress decode_blocks(const char* bytes, std::size_t size, void* values,
                                     std::size_t room) {
   Progress done;
-  while (size - done.bytes >= block_size + 16) {
+  while (size - done.bytes >= block_size + Steps::bytes_past_block) {
     const std::uint64_t stops = Steps::stops(bytes + done.bytes);
     const auto count = static_cast<std::size_t>(std::popcount(stops));
-    if (has_run<max_varint_size>(~stops) || count + 3 > room - done.values) break;
+    if (has_run<max_varint_size>(~stops) || count + Steps::values_per_step > room - done.values) {
+      break;
+    }
     Steps::convert(bytes + done.bytes, stops, count, element_at(values, done.values));
     done.bytes += block_size - leading_zeros(stops);
     done.values += count;
@@ -107,21 +149,10 @@ TFMEM_INLINE Progress encode_words(const void* values, std::size_t count, char* 
 }
 
 struct PortableKernel {
-  /// How many varints end in `bytes`.
-  static std::size_t count(const char* bytes, std::size_t size) {
-    constexpr std::uint64_t ones = 0x0101'0101'0101'0101;
-    std::size_t continuations = 0;
-    std::size_t at = 0;
-    for (; size - at >= block_size; at += block_size) {
-      std::uint64_t sums = 0;
-      for (std::size_t word = 0; word < block_size; word += 8) {
-        sums += load<std::uint64_t>(bytes + at + word) >> 7 & ones;
-      }
-      continuations += static_cast<std::size_t>(sums * ones >> 56);
-    }
-    for (; at < size; ++at) continuations += byte_at(bytes + at) >> 7;
-    return size - continuations;
-  }
+  static constexpr std::size_t bytes_past_block = 8;
+  static constexpr std::size_t values_per_step = 2;
+
+  static std::size_t count(const char* bytes, std::size_t size) { return count_words(bytes, size); }
 
   static Progress decode(const char* bytes, std::size_t size, void* values, std::size_t room) {
     return decode_blocks<PortableKernel>(bytes, size, values, room);
@@ -143,15 +174,10 @@ struct PortableKernel {
 
   TFMEM_INLINE static void convert(const char* block, std::uint64_t stops, std::size_t count,
                                    void* values) {
-    std::uint64_t starts = stops << 1 | 1;
-    const auto next = [&] {
-      const char* const at = block + trailing_zeros(starts);
-      starts &= starts - 1;
-      return at;
-    };
+    Starts starts(block, stops);
     if (has_run<4>(~stops)) {
       for (std::size_t i = 0; i < count; ++i) {
-        const char* const at = next();
+        const char* const at = starts.next();
         const auto word = load<std::uint64_t>(at);
         const std::uint64_t is_long = (word & high_bits) == high_bits ? UINT64_MAX : 0;
         set_element(values, i,
@@ -162,8 +188,8 @@ struct PortableKernel {
     }
     // Two values of at most four bytes share one gather.
     for (std::size_t i = 0; i < count; i += 2) {
-      const std::uint64_t first = first_varint_of(load<std::uint64_t>(next()));
-      const std::uint64_t second = first_varint_of(load<std::uint64_t>(next()));
+      const std::uint64_t first = first_varint_of(load<std::uint64_t>(starts.next()));
+      const std::uint64_t second = first_varint_of(load<std::uint64_t>(starts.next()));
       const std::uint64_t both = PortableBits::gather(first | second << 32);
       set_element(values, i, both & 0x0fff'ffff);
       set_element(values, i + 1, both >> 28);

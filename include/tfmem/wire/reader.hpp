@@ -3,10 +3,12 @@
 #include <cstddef>
 #include <cstdint>
 #include <string_view>
+#include <type_traits>
 
 #include "tfmem/core/attributes.hpp"
 #include "tfmem/core/endian.hpp"
 #include "tfmem/wire/input.hpp"
+#include "tfmem/wire/read_varint.hpp"
 #include "tfmem/wire/tag.hpp"
 #include "tfmem/wire/varint.hpp"
 
@@ -17,7 +19,7 @@ namespace tfmem::inline TFMEM_RELEASE::detail {
 ///
 /// It lives in registers only while its address is not taken, so a function that is not inlined
 /// gets `at` and `end` as arguments and makes its own.
-template <class BitsType = PortableBits>
+template <class BitsType = CompactBits>
 struct Reader {
   using Bits = BitsType;
 
@@ -44,21 +46,12 @@ struct Reader {
     return true;
   }
 
-  /// Drops bits past the 64th, as libprotobuf does.
   [[nodiscard]] TFMEM_INLINE bool varint(std::uint64_t& value) {
-    const std::uint64_t word = input.word_at(at);
-    const std::uint64_t stops = ~word & high_bits;
-    if (stops != 0) [[likely]] {
-      value = Bits::gather(first_varint_of(word));
-      return advance(trailing_zeros(stops) / 8 + 1);
+    if constexpr (is_compact) {
+      return small_varint(value);
+    } else {
+      return take_varint<Bits>(at, end, input, value);
     }
-    const std::uint64_t top = input.word_at(at + 8);
-    if ((top & 0x8080) == 0x8080) [[unlikely]] {
-      return input.fail(left() < max_varint_size ? ErrorCode::truncated : ErrorCode::bad_varint,
-                        at);
-    }
-    value = Bits::gather(word) | varint_top_bits(top);
-    return advance(static_cast<std::size_t>(9 + (top >> 7 & 1)));
   }
 
   /// The same, for a value that most likely takes one byte.
@@ -67,12 +60,18 @@ struct Reader {
       value = byte_at(at++);
       return true;
     }
-    return varint(value);
+    if constexpr (is_compact) {
+      const Parsed parsed = read_varint(at, end, input);
+      value = parsed.value;
+      return resume(parsed.end);
+    } else {
+      return varint(value);
+    }
   }
 
   template <class Word>
   [[nodiscard]] TFMEM_INLINE bool fixed(std::uint64_t& value) {
-    if (!advance(sizeof(Word))) return false;
+    if (!advance(at, end, input, sizeof(Word))) return false;
     value = load<Word>(at - sizeof(Word));
     return true;
   }
@@ -93,14 +92,13 @@ struct Reader {
     std::size_t size = 0;
     if (!done() && byte_at(at) < 0x80) [[likely]] {
       size = byte_at(at++);
-    } else if (left() >= 2 && byte_at(at + 1) < 0x80) {
+    } else if (!is_compact && left() >= 2 && byte_at(at + 1) < 0x80) {
       size = (byte_at(at) & 0x7f) | byte_at(at + 1) << 7;
       at += 2;
     } else {
-      const Length length = long_length(at, end, input);
-      if (length.end == nullptr) return false;
-      size = length.value;
-      at = length.end;
+      const Parsed length = read_length(at, end, input);
+      if (!resume(length.end)) return false;
+      size = static_cast<std::size_t>(length.value);
     }
     if (size > left()) [[unlikely]] {
       return input.fail(ErrorCode::truncated, start);
@@ -140,29 +138,7 @@ struct Reader {
   }
 
  private:
-  struct Length {
-    const char* end = nullptr;
-    std::size_t value = 0;
-  };
-
-  TFMEM_NOINLINE static Length long_length(const char* start, const char* end, Input& input) {
-    Reader<> reader{start, end, input};
-    std::uint64_t value = 0;
-    if (!reader.varint(value)) return {};
-    if (reader.at - start > 5 || value > max_field_length) {
-      input.fail(ErrorCode::bad_length, start);
-      return {};
-    }
-    return {reader.at, static_cast<std::size_t>(value)};
-  }
-
-  [[nodiscard]] TFMEM_INLINE bool advance(std::size_t size) {
-    if (size > left()) [[unlikely]] {
-      return input.fail(ErrorCode::truncated, at);
-    }
-    at += size;
-    return true;
-  }
+  static constexpr bool is_compact = std::is_same_v<Bits, CompactBits>;
 };
 
 }  // namespace tfmem::inline TFMEM_RELEASE::detail

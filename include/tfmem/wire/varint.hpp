@@ -29,6 +29,10 @@ struct PortableBits {
   }
 };
 
+/// For code off the fast path: a varint of more than one byte costs a call, not its own copy of
+/// the arithmetic.
+struct CompactBits {};
+
 /// The varint of a value, by the value's number of leading zeros. Zero itself gets size 0.
 struct VarintShapes {
   std::array<std::uint64_t, 65> continuation_bits{};
