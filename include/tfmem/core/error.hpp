@@ -32,6 +32,7 @@ enum class ErrorCode : std::uint8_t {
   not_modelled,      ///< The call would drop a field that is declared `unmodelled`.
   wrong_type,        ///< A field, message or file is of another type than was asked for.
   checksum,          ///< A record does not match its checksum.
+  no_answer,         ///< The data cannot answer the question that an analysis asks.
 };
 
 /// Why a call failed, and where.
