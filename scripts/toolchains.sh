@@ -22,6 +22,12 @@ debian_packages() {
     apt-get install -qq --no-install-recommends "${missing[@]}" >/dev/null
 }
 
+# What building and running the tests takes.
+test_packages() {
+  debian_packages g++ cmake ninja-build make git python3 locales libgtest-dev libgmock-dev \
+    libprotobuf-dev protobuf-compiler
+}
+
 # conda_environment PREFIX SPEC...
 # Makes a conda-forge environment in PREFIX, unless an earlier call made it from the same specs.
 conda_environment() {

@@ -1,37 +1,65 @@
-# Each folder that holds *_test.cpp files becomes one GoogleTest program, <folder>_test.
-
 find_package(GTest CONFIG REQUIRED)
 find_package(Threads REQUIRED)
 
+add_library(tfmem_test_settings INTERFACE)
+target_include_directories(tfmem_test_settings INTERFACE "${CMAKE_CURRENT_SOURCE_DIR}")
+target_compile_definitions(tfmem_test_settings
+                           INTERFACE "TFMEM_TEST_DATA=\"${CMAKE_CURRENT_SOURCE_DIR}/data\"")
+target_link_libraries(tfmem_test_settings
+                      INTERFACE tfmem::tfmem tfmem_warnings GTest::gmock Threads::Threads)
+
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.cpp)
 list(FILTER support_sources EXCLUDE REGEX "_test[.]cpp$")
+add_library(tfmem_test_support STATIC ${support_sources})
+target_link_libraries(tfmem_test_support PUBLIC tfmem_test_settings)
 
-add_library(tfmem_test_support INTERFACE)
-target_include_directories(tfmem_test_support INTERFACE .)
-target_compile_definitions(tfmem_test_support
-                           INTERFACE "TFMEM_TEST_DATA=\"${CMAKE_CURRENT_SOURCE_DIR}/data\"")
-target_link_libraries(tfmem_test_support
-                      INTERFACE tfmem::tfmem tfmem_warnings GTest::gmock Threads::Threads)
-if(support_sources)
-  add_library(tfmem_test_objects OBJECT ${support_sources})
-  target_link_libraries(tfmem_test_objects PRIVATE tfmem_test_support)
+# A locale with a decimal comma, made here so that the system's own are left alone.
+set(locales "${CMAKE_CURRENT_BINARY_DIR}/locales")
+if(NOT EXISTS "${locales}/de_DE.UTF-8/LC_NUMERIC")
+  file(MAKE_DIRECTORY "${locales}")
+  set(byte_order --little-endian)
+  if(CMAKE_CXX_BYTE_ORDER STREQUAL "BIG_ENDIAN")
+    set(byte_order --big-endian)
+  endif()
+  execute_process(COMMAND localedef ${byte_order} -i de_DE -f UTF-8 "${locales}/de_DE.UTF-8")
 endif()
 
-file(GLOB areas CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" */*_test.cpp)
-list(TRANSFORM areas REPLACE "/.*" "")
-list(REMOVE_DUPLICATES areas)
-if(NOT TFMEM_TEST_WITH_LIBPROTOBUF)
-  list(REMOVE_ITEM areas differential)
-endif()
+# Makes the GoogleTest program <name>_test from the sources that follow.
+function(tfmem_add_test_program name)
+  add_executable(${name}_test ${ARGN})
+  target_link_libraries(${name}_test PRIVATE tfmem_test_settings GTest::gmock_main)
+  add_test(NAME ${name} COMMAND ${name}_test)
+  set_tests_properties(${name} PROPERTIES LABELS gtest ENVIRONMENT "LOCPATH=${locales}")
+endfunction()
 
-foreach(area IN LISTS areas)
-  file(GLOB sources CONFIGURE_DEPENDS ${area}/*_test.cpp)
-  add_executable(${area}_test ${sources})
-  target_link_libraries(${area}_test PRIVATE tfmem_test_support GTest::gmock_main
-                        $<TARGET_NAME_IF_EXISTS:tfmem_test_objects>)
-  add_test(NAME ${area} COMMAND ${area}_test)
+# Each folder with *_test.cpp files is one program. These few need more than that.
+set(special_folders conformance no_exceptions two_releases)
+foreach(folder IN LISTS special_folders)
+  add_subdirectory(${folder})
 endforeach()
 
+file(GLOB folders CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" */*_test.cpp)
+list(TRANSFORM folders REPLACE "/.*" "")
+list(REMOVE_DUPLICATES folders)
+list(REMOVE_ITEM folders ${special_folders})
+if(NOT TFMEM_TEST_WITH_LIBPROTOBUF)
+  list(REMOVE_ITEM folders differential)
+endif()
+foreach(folder IN LISTS folders)
+  file(GLOB sources CONFIGURE_DEPENDS ${folder}/*_test.cpp)
+  tfmem_add_test_program(${folder} ${sources})
+  target_link_libraries(${folder}_test PRIVATE tfmem_test_support)
+endforeach()
 if(TARGET differential_test)
   target_link_libraries(differential_test PRIVATE tfmem_generated)
+endif()
+
+if(TARGET run_options)
+  # Field 1 is 3 and field 7 is true, as protoc encodes them.
+  add_test(NAME run_options_example COMMAND run_options)
+  set_tests_properties(run_options_example PROPERTIES PASS_REGULAR_EXPRESSION "^08033801\n$")
+endif()
+
+if(NOT CMAKE_CROSSCOMPILING)
+  include(compiler_tests.cmake)
 endif()

@@ -1,0 +1,77 @@
+#!/usr/bin/env python3
+"""Checks that each mistake in this folder's sources is refused with its one readable line.
+
+    check.py COMPILER [FLAG...]
+
+A mistake is a block that opens with `#if NAME  // words of the error`, or with `#elif`. Its `#else`
+is the control: with no NAME defined, every source must compile. Each message of a static_assert in
+include/ must belong to some mistake.
+"""
+
+import re
+import subprocess
+import sys
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+HERE = Path(__file__).resolve().parent
+INCLUDE = HERE.parent.parent / "include"
+
+
+class Mistake(NamedTuple):
+    source: Path
+    name: str
+    words: str
+
+
+def mistakes_in(source: Path) -> Iterator[Mistake]:
+    for name, words in re.findall(r"(?m)^#(?:el)?if (\w+) +// (.+)$", source.read_text()):
+        yield Mistake(source, name, words)
+
+
+def library_messages() -> Iterator[str]:
+    for header in sorted(INCLUDE.rglob("*.hpp")):
+        joined = re.sub(r'"\s+"', "", header.read_text())
+        yield from re.findall(r'static_assert\([^;]*?"(tfmem: [^"]*)"', joined)
+
+
+def errors_from(command: list[str]) -> list[str]:
+    run = subprocess.run(command, capture_output=True, text=True, check=False)
+    errors = [line for line in run.stderr.splitlines() if " error: " in line]
+    return errors or ([run.stderr] if run.returncode else [])
+
+
+def problems(compiler: list[str]) -> Iterator[str]:
+    sources = sorted(HERE.glob("*.cpp"))
+    for source in sources:
+        for error in errors_from([*compiler, str(source)]):
+            yield f"a control does not compile: {error}"
+
+    mistakes = [mistake for source in sources for mistake in mistakes_in(source)]
+    for source, name, words in mistakes:
+        errors = errors_from([*compiler, f"-D{name}", str(source)])
+        if len(errors) != 1 or words not in errors[0]:
+            yield "\n  ".join([f"{name}: expected the one error '{words}', but got", *errors])
+    print(f"Compiled {len(mistakes)} mistakes and their controls")
+
+    for message in library_messages():
+        if not any(mistake.words in message for mistake in mistakes):
+            yield f"no mistake leads to '{message}'"
+
+
+def main() -> int:
+    compiler = [*sys.argv[1:], f"-I{INCLUDE}"]
+    with tempfile.TemporaryDirectory() as folder:
+        # Reading the headers is most of the work, so it is done once.
+        header = Path(folder, "precompiled.hpp")
+        header.write_text("#include <istream>\n#include <tfmem/tfmem.hpp>\n")
+        subprocess.run([*compiler, "-xc++-header", header, "-o", f"{header}.gch"], check=True)
+        found = list(problems([*compiler, "-fsyntax-only", "-include", str(header)]))
+    print(*found, sep="\n")
+    return 1 if found else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,119 @@
+// Faulty field lists. check.py says how this file is read.
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include <tfmem/binary.hpp>
+
+namespace user {
+
+using tfmem::alternative, tfmem::field, tfmem::FieldType;
+
+#if NARROW_ENUM  // an enum needs the base type std::int32_t
+enum class Colour : std::uint8_t { red };
+#else
+enum class Colour : std::int32_t { red };
+#endif
+
+#if ENUM_WITHOUT_NAMES  // and a tfmem_schema with its names
+#else
+constexpr auto tfmem_schema(tfmem::Type<Colour>) {
+  return tfmem::enumeration<Colour>("user.Colour", {{"RED", Colour::red}});
+}
+#endif
+
+struct Empty {};
+struct Undeclared {};
+
+constexpr auto tfmem_schema(tfmem::Type<Empty>) { return tfmem::message("user.Empty"); }
+
+struct Sample {
+  std::int32_t first = 0;
+  std::int32_t second = 0;
+  std::int32_t third = 0;
+  std::int32_t unlisted = 0;
+  Colour colour{};
+#if NARROW_INTEGER  // the member's C++ type does not fit
+  std::int16_t member{};
+#elif LIST_OF_LISTS              // the member's C++ type does not fit
+  std::vector<std::vector<int> > member{};
+#elif MEMBER_WITHOUT_FIELD_LIST  // the member's type has no field list
+  std::optional<Undeclared> member{};
+#elif BARE_SUBMESSAGE            // a submessage must be held in a std::optional
+  Empty member{};
+#elif FLOAT_KEY                  // a map key must be an integer, bool or string
+  std::map<float, int> member{};
+#else
+  std::optional<Empty> member{};
+#endif
+#if ONEOF_WITHOUT_MONOSTATE  // a oneof is a std::variant of std::monostate
+  std::variant<bool, int, std::string> choice{};
+#elif ONEOF_WITH_SPARE_TYPE    // a oneof is a std::variant of std::monostate
+  std::variant<std::monostate, int, std::string, bool> choice{};
+#elif ONEOF_WITH_MISSING_TYPE  // a oneof is a std::variant of std::monostate
+  std::variant<std::monostate, int> choice{};
+#else
+  std::variant<std::monostate, int, std::string> choice{};
+#endif
+};
+
+constexpr auto last_line() {
+#if ZERO_NUMBER  // a field number must be from 1 to 536870911
+  return field(0, "third", &Sample::third);
+#elif HUGE_NUMBER                    // a field number must be from 1 to 536870911
+  return field(536'870'912, "third", &Sample::third);
+#elif DUPLICATE_NUMBER               // two fields have the same number
+  return field(1, "third", &Sample::third);
+#elif NUMBER_OF_AN_ALTERNATIVE       // two fields have the same number
+  return field(5, "third", &Sample::third);
+#elif NUMBER_THAT_PROTOBUF_RESERVES  // a field has a reserved number
+  return field(19'000, "third", &Sample::third);
+#elif RESERVED_NUMBER                // a field has a reserved number
+  return field(20, "third", &Sample::third);
+#elif DUPLICATE_NAME                 // two fields have the same name
+  return field(9, "first", &Sample::third);
+#elif RESERVED_NAME                  // or a field has a reserved name
+  return field(9, "retired", &Sample::third);
+#elif DUPLICATE_JSON_NAME            // two fields have the same JSON name
+  return field(9, "secondValue", &Sample::third);
+#elif STRAY_FORMER_NAME              // a former name has the number of no field
+  return tfmem::former_name(9, "old");
+#elif WRONG_TYPE                     // the member's C++ type does not fit
+  return field(9, "third", &Sample::third, {.type = FieldType::sint64});
+#elif KEY_TYPE_WITHOUT_MAP           // that fits its key_type
+  return field(9, "third", &Sample::third, {.key_type = FieldType::sint32});
+#else
+  return field(536'870'911, "third", &Sample::third, {.type = FieldType::sint32});
+#endif
+}
+
+constexpr auto tfmem_schema(tfmem::Type<Sample>) {
+  return tfmem::message(
+      "user.Sample", field(1, "first", &Sample::first), field(2, "second_value", &Sample::second),
+      field(3, "colour", &Sample::colour), field(4, "member", &Sample::member),
+      tfmem::oneof("choice", &Sample::choice, alternative(5, "number"), alternative(6, "word")),
+      tfmem::reserved(10, 20), tfmem::reserved("retired"), tfmem::former_name(1, "one"),
+      last_line());
+}
+
+#if TYPE_WITHOUT_FIELD_LIST  // this type has no field list
+using Encoded = Undeclared;
+#else
+using Encoded = Sample;
+#endif
+
+bool can_encode() { return tfmem::encode(Encoded{}).has_value(); }
+
+#if NUMBER_OF_UNLISTED_MEMBER  // this member is not in the field list
+std::uint32_t number() { return tfmem::field_number<&Sample::unlisted>; }
+#elif NUMBER_OF_ONEOF  // or is a whole oneof
+std::uint32_t number() { return tfmem::field_number<&Sample::choice>; }
+#else
+std::uint32_t number() { return tfmem::field_number<&Sample::first>; }
+#endif
+
+}  // namespace user

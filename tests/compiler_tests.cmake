@@ -1,0 +1,30 @@
+# Tests that run the compiler or CMake themselves, as a user of the library would.
+
+find_package(Python3 3.9 REQUIRED COMPONENTS Interpreter)
+
+separate_arguments(flags NATIVE_COMMAND "${CMAKE_CXX_FLAGS}")
+set(compiler "${CMAKE_CXX_COMPILER}" -std=c++20 ${flags})
+
+function(add_script_test name script)
+  add_test(NAME ${name} COMMAND Python3::Interpreter "${CMAKE_CURRENT_SOURCE_DIR}/${script}" ${ARGN})
+endfunction()
+
+add_script_test(layers layers/check.py)
+add_script_test(compile_errors compile_errors/check.py ${compiler})
+add_script_test(docs docs/check.py ${compiler})
+
+foreach(way IN ITEMS find_package add_subdirectory FetchContent)
+  add_test(NAME consumer_${way}
+           COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/consumer/check.sh" ${way} ${PROJECT_VERSION})
+  set_tests_properties(consumer_${way} PROPERTIES ENVIRONMENT "CXX=${CMAKE_CXX_COMPILER}")
+endforeach()
+
+# The README's own command, and the optimized program on a real trace.
+set(report "${CMAKE_CURRENT_BINARY_DIR}/memory_report")
+add_test(NAME memory_report_builds_alone WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}"
+         COMMAND "${CMAKE_CXX_COMPILER}" -std=c++20 -O2 -Iinclude examples/memory_report.cpp
+                 -o "${report}")
+add_test(NAME memory_report_runs
+         COMMAND "${report}" "${CMAKE_CURRENT_SOURCE_DIR}/data/captures/run_metadata_resnet.binpb")
+set_tests_properties(memory_report_builds_alone PROPERTIES FIXTURES_SETUP memory_report)
+set_tests_properties(memory_report_runs PROPERTIES FIXTURES_REQUIRED memory_report)

@@ -1,0 +1,2 @@
+add_executable(conformance_testee EXCLUDE_FROM_ALL testee.cpp)
+target_link_libraries(conformance_testee PRIVATE tfmem::tfmem tfmem_warnings)

@@ -1,0 +1,41 @@
+# A project from outside, which check.sh builds. It fails to configure if tfmem brings it more than
+# headers and cxx_std_20.
+
+cmake_minimum_required(VERSION 3.21)
+project(consumer LANGUAGES CXX)
+
+function(expect_nothing what)
+  get_property(value ${ARGN})
+  list(REMOVE_ITEM value tfmem)
+  if(value)
+    message(FATAL_ERROR "tfmem brought ${what}: ${value}")
+  endif()
+endfunction()
+
+if(WAY STREQUAL "find_package")
+  find_package(tfmem ${VERSION} EXACT REQUIRED)
+elseif(WAY STREQUAL "add_subdirectory")
+  add_subdirectory("${SOURCE}" tfmem)
+else()
+  include(FetchContent)
+  FetchContent_Declare(tfmem GIT_REPOSITORY "file://${SOURCE}" GIT_TAG main)
+  FetchContent_MakeAvailable(tfmem)
+  set(SOURCE "${tfmem_SOURCE_DIR}")
+endif()
+
+get_target_property(features tfmem::tfmem INTERFACE_COMPILE_FEATURES)
+if(NOT features STREQUAL "cxx_std_20")
+  message(FATAL_ERROR "tfmem asks for the features ${features}")
+endif()
+foreach(kind IN ITEMS COMPILE_DEFINITIONS COMPILE_OPTIONS LINK_LIBRARIES LINK_OPTIONS SOURCES)
+  expect_nothing(${kind} TARGET tfmem::tfmem PROPERTY INTERFACE_${kind})
+endforeach()
+expect_nothing("a build type" CACHE CMAKE_BUILD_TYPE PROPERTY VALUE)
+if(NOT WAY STREQUAL "find_package")
+  foreach(kind IN ITEMS BUILDSYSTEM_TARGETS SUBDIRECTORIES TESTS)
+    expect_nothing(${kind} DIRECTORY "${SOURCE}" PROPERTY ${kind})
+  endforeach()
+endif()
+
+add_executable(consumer main.cpp)
+target_link_libraries(consumer PRIVATE tfmem::tfmem)

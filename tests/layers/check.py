@@ -1,0 +1,78 @@
+#!/usr/bin/env python3
+"""Checks the shape of include/tfmem: who may include whom, and which namespaces are opened."""
+
+import re
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+
+LIBRARY = Path(__file__).resolve().parent.parent.parent / "include" / "tfmem"
+
+# What each layer may include besides itself. A layer is a folder and the entry header of its name.
+BASE = {"core", "wire", "schema"}
+FORMATS = {"binary", "json", "text"}
+LAYERS = {
+    "core": set(),
+    "wire": {"core"},
+    "schema": {"core", "wire"},
+    "binary": BASE,
+    "json": BASE,
+    "text": BASE,
+    "messages": BASE,
+    "any": BASE | FORMATS | {"messages"},
+    "files": BASE | FORMATS | {"messages", "any"},
+    "analysis": BASE | FORMATS | {"messages", "any", "files"},
+}
+
+# What a program that uses only the binary format must not have to compile.
+NOT_FOR_BINARY = re.compile(r"json|text|descriptor|reflect|^<(iostream|format|ranges|charconv)>")
+
+
+def text_of(header: str) -> str:
+    return (LIBRARY / header).read_text(encoding="utf-8")
+
+
+def includes(header: str) -> list[str]:
+    """Our own headers by their path under tfmem/, and the others as <name>."""
+    found = re.findall(r'(?m)^# *include +(?:["<]tfmem/(.+?)[">]|(\S+))', text_of(header))
+    return [ours or other for ours, other in found]
+
+
+def layer_of(header: str) -> str:
+    return re.split(r"[/.]", header)[0]
+
+
+def reached_from(*entries: str) -> set[str]:
+    reached, pending = set(), list(entries)
+    while pending:
+        header = pending.pop()
+        if header not in reached and not header.startswith("<"):
+            pending += includes(header)
+        reached.add(header)
+    return reached
+
+
+def problems() -> Iterator[str]:
+    headers = sorted(path.relative_to(LIBRARY).as_posix() for path in LIBRARY.rglob("*.hpp"))
+    everything = reached_from("tfmem.hpp")
+    headers.remove("tfmem.hpp")
+    for header in headers:
+        layer = layer_of(header)
+        if header not in everything:
+            yield f"tfmem.hpp does not lead to {header}"
+        if layer not in LAYERS:
+            yield f"{header} is in no layer"
+            continue
+        for included in includes(header):
+            if not included.startswith("<") and layer_of(included) not in {layer, *LAYERS[layer]}:
+                yield f"{header} may not include {included}"
+        for name in re.findall(r"(?m)^namespace ((?:tfmem|tensorflow|google)\b.*) {", text_of(header)):
+            if not name.startswith("tfmem::inline TFMEM_RELEASE"):
+                yield f"{header} opens namespace {name}"
+    for header in sorted(reached_from("binary.hpp", "messages.hpp")):
+        if NOT_FOR_BINARY.search(header):
+            yield f"binary.hpp or messages.hpp pulls in {header}"
+
+
+if __name__ == "__main__":
+    sys.exit("\n".join(problems()) or 0)

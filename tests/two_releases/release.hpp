@@ -1,0 +1,18 @@
+#pragma once
+
+// What a library that embeds its own copy of tfmem might export. release.cpp is compiled twice, and
+// sees another version of tfmem each time.
+
+#include <cstdint>
+#include <string>
+
+struct Release {
+  int major_version;
+  /// The linker would merge the two if both releases gave them the same name.
+  const void* default_instance;
+  std::string (*encode)(std::int64_t temp_memory_size);
+  std::int64_t (*decode)(const std::string& bytes);
+};
+
+Release this_release();
+Release next_release();
