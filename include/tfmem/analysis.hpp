@@ -1,0 +1,12 @@
+#pragma once
+
+// Answers to memory questions, as plain structs. Where the data cannot answer, a `Result` holds
+// `ErrorCode::no_answer` and the reason.
+//
+//   analyze_trace(step_stats)   each allocator's peak and holders; each operation's bytes
+//   analyze_pool(memory_dump)   used and free bytes, fragmentation, bins
+//   LogAnalyzer                 each allocator's peak, holders and steps, from a log's records
+
+#include "tfmem/analysis/log.hpp"
+#include "tfmem/analysis/pool.hpp"
+#include "tfmem/analysis/trace.hpp"
