@@ -1,0 +1,132 @@
+#pragma once
+
+// Telling binary messages apart by their first bytes. Decoding cannot: it takes a field of the
+// wrong wire type for an unknown one, and a submessage for a string.
+
+#include <cstddef>
+#include <span>
+#include <string_view>
+
+#include "tfmem/wire/raw_field.hpp"
+
+namespace tfmem::inline TFMEM_RELEASE::detail {
+
+/// What one field number holds.
+struct Slot {
+  WireType type = WireType::length_delimited;
+  bool is_name = false;
+  std::span<const Slot> inside{};
+};
+
+/// The slots of a message's fields 1, 2, 3 and so on.
+using Outline = std::span<const Slot>;
+
+namespace outline {
+
+inline constexpr Slot number{.type = WireType::varint};
+inline constexpr Slot real{.type = WireType::fixed32};
+inline constexpr Slot name{.is_name = true};
+inline constexpr Slot other{};
+constexpr Slot of(Outline inside) { return {.inside = inside}; }
+
+inline constexpr Slot node_stats[] = {name,   number, number, number, number, other,
+                                      other,  name,   number, number, other,  other,
+                                      number, number, number, number, number};
+inline constexpr Slot thread_name[] = {number, name};
+inline constexpr Slot device[] = {name, of(node_stats), of(thread_name)};
+inline constexpr Slot step_stats[] = {of(device)};
+
+inline constexpr Slot cost_node[] = {name,   name,   number, other,  other,  number,
+                                     number, other,  number, number, number, number,
+                                     number, number, number, number, number};
+inline constexpr Slot cost_graph[] = {of(cost_node), other};
+inline constexpr Slot graph_node[] = {name, name, name, name, other, other, other};
+inline constexpr Slot graph[] = {of(graph_node), other, number, other, other};
+inline constexpr Slot function_graphs[] = {of(graph), of(graph), of(graph)};
+inline constexpr Slot session[] = {name, number};
+inline constexpr Slot run_metadata[] = {of(step_stats), of(cost_graph), of(graph),
+                                        of(function_graphs), of(session)};
+
+inline constexpr Slot counters[] = {number, number, number, number, number};
+inline constexpr Slot chunk[] = {number, number, number, number, name,
+                                 number, number, number, number};
+inline constexpr Slot stats[] = {number, number, number, number, real};
+inline constexpr Slot memory_dump[] = {name, of(counters), of(chunk), of(counters), of(stats)};
+
+}  // namespace outline
+
+/// Whether `bytes` hold a character that text files do not.
+inline bool has_binary_characters(std::string_view bytes) {
+  for (const char& byte : bytes) {
+    const unsigned code = byte_at(&byte);
+    if (code < '\a' || (code > '\r' && code < ' ' && code != 0x1b)) return true;
+  }
+  return false;
+}
+
+/// Holds the start of a file against an outline.
+class OutlineMatch {
+ public:
+  /// `start` may end anywhere.
+  OutlineMatch(std::string_view start, Outline outline) : input_(start, {}) {
+    consistent_ = walk(start, outline, true);
+  }
+
+  /// The number of fields that speak for the outline; 0 if anything speaks against it. Damage after
+  /// a convincing start does not, so that the decoder gets to describe it.
+  [[nodiscard]] int score() const { return consistent_ && known_ > unknown_ ? known_ : 0; }
+  [[nodiscard]] bool met_unknown_fields() const { return unknown_ != 0; }
+
+ private:
+  static constexpr int enough = 24;
+
+  bool walk(std::string_view bytes, Outline outline, bool cut) {
+    Reader<> reader{bytes.data(), bytes.data() + bytes.size(), input_};
+    while (!reader.done() && known_ < enough) {
+      Token token;
+      if (!reader.tag(token.tag)) return cut && ran_out();
+      const WireType type = wire_type_of(token.tag);
+      if (type == WireType::start_group || type == WireType::end_group) return false;
+      const std::size_t index = number_of(token.tag) - 1;
+      const bool known = index < outline.size();
+      if (known && outline[index].type != type) return false;
+      ++(known ? known_ : unknown_);
+
+      const char* const value = reader.at;
+      const bool whole = read_token_value(reader, token);
+      if (!whole && !(cut && ran_out())) return false;
+      if (!whole && reader.at != value) token.payload = {reader.at, reader.left()};
+      if (known && !fits(token.payload, outline[index], !whole)) return false;
+      if (!whole) break;
+    }
+    return true;
+  }
+
+  bool fits(std::string_view payload, const Slot& slot, bool cut) {
+    if (!slot.is_name) return slot.inside.empty() || walk(payload, slot.inside, cut);
+    if (cut) return !has_binary_characters(payload) && !payload.starts_with('\n');
+    return !is_message(payload);
+  }
+
+  /// Whether a supposed name is rather fields, of which the first has a tag that is no letter.
+  bool is_message(std::string_view payload) {
+    if (payload.empty() || byte_at(payload.data()) >= ' ') return false;
+    Reader<> reader{payload.data(), payload.data() + payload.size(), input_};
+    for (Token token; !reader.done();) {
+      if (!reader.tag(token.tag) || wire_type_of(token.tag) == WireType::start_group ||
+          !read_token_value(reader, token)) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  bool ran_out() { return input_.error().code == ErrorCode::truncated; }
+
+  Input input_;
+  int known_ = 0;
+  int unknown_ = 0;
+  bool consistent_ = false;
+};
+
+}  // namespace tfmem::inline TFMEM_RELEASE::detail
