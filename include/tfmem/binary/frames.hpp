@@ -65,7 +65,7 @@ class StreamSource {
       read_up_to(stream_, size, large_);
       return large_;
     }
-    stream_.read(small_, static_cast<std::streamsize>(size));
+    stream_.read(small_, static_cast<std::ptrdiff_t>(size));
     return {small_, static_cast<std::size_t>(stream_.gcount())};
   }
 

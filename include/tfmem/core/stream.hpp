@@ -32,7 +32,7 @@ bool read_up_to(InputStream<Traits>& stream, std::size_t size, std::string& buff
     const std::size_t step = filled < first_step ? first_step : filled;
     const std::size_t wanted = size - filled < step ? size - filled : step;
     if (buffer.size() < filled + wanted) buffer.resize(filled + wanted);
-    stream.read(&buffer[filled], static_cast<std::streamsize>(wanted));
+    stream.read(&buffer[filled], static_cast<std::ptrdiff_t>(wanted));
     filled += static_cast<std::size_t>(stream.gcount());
   }
   buffer.resize(filled);
@@ -59,7 +59,7 @@ Result<std::string> read_all(InputStream<Traits>& stream, std::size_t max_bytes)
 
 template <class Traits>
 Result<void> write_all(OutputStream<Traits>& stream, std::string_view bytes, bool flush) {
-  stream.write(bytes.data(), static_cast<std::streamsize>(bytes.size()));
+  stream.write(bytes.data(), static_cast<std::ptrdiff_t>(bytes.size()));
   if (flush) stream.flush();
   if (stream.fail())
     return Error{.code = ErrorCode::io, .cause = "the stream could not be written"};
