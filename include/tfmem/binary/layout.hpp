@@ -5,11 +5,11 @@
 #include <bit>
 #include <cstddef>
 #include <cstdint>
-#include <optional>
 #include <type_traits>
 
 #include "tfmem/core/attributes.hpp"
 #include "tfmem/schema/field.hpp"
+#include "tfmem/schema/map_entry.hpp"
 #include "tfmem/wire/tag.hpp"
 #include "tfmem/wire/varint.hpp"
 
@@ -79,18 +79,5 @@ constexpr bool has_no_submessage(FieldList<Fields...>) {
 /// A leaf's code is inlined into its parent's.
 template <class T>
 inline constexpr bool is_leaf = has_no_submessage(FieldsOf<T>{});
-
-/// On the wire, an entry of the map field `F` is a message of this form.
-template <class F>
-struct MapEntry {
-  typename F::Key key{};
-  std::optional<typename F::Value> value{};
-};
-
-template <class F>
-constexpr auto tfmem_schema(Type<MapEntry<F>>) {
-  return message("", field(1, "key", &MapEntry<F>::key, {.type = F::key_type}),
-                 field(2, "value", &MapEntry<F>::value, {.type = F::type}));
-}
 
 }  // namespace tfmem::inline TFMEM_RELEASE::detail

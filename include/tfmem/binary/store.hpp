@@ -260,8 +260,7 @@ struct Store {
                                        Input& input) {
     MapEntry<F> entry;
     if (!merge_encoded(entry, body.data(), body.data() + body.size(), input)) return false;
-    map.insert_or_assign(map.end(), std::move(entry.key),
-                         entry.value ? *std::move(entry.value) : blank<typename F::Value>());
+    insert_entry(map, entry);
     return true;
   }
 };
