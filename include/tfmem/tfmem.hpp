@@ -4,5 +4,7 @@
 // <tfmem/messages/memory_stats.hpp> and <tfmem/binary.hpp>.
 
 #include "tfmem/binary.hpp"
+#include "tfmem/json.hpp"
 #include "tfmem/messages.hpp"
 #include "tfmem/schema.hpp"
+#include "tfmem/text.hpp"
