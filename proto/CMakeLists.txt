@@ -20,7 +20,10 @@ add_custom_command(
   COMMENT "Running protoc"
   VERBATIM)
 
-add_library(tfmem_generated STATIC ${sources} ${headers})
+add_custom_target(tfmem_protoc DEPENDS ${sources} ${headers})
+
+add_library(tfmem_generated STATIC ${sources})
+add_dependencies(tfmem_generated tfmem_protoc)
 target_include_directories(tfmem_generated SYSTEM PUBLIC "${CMAKE_CURRENT_BINARY_DIR}")
 target_compile_features(tfmem_generated PUBLIC cxx_std_20)
 target_link_libraries(tfmem_generated PUBLIC protobuf::libprotobuf)

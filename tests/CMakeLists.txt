@@ -24,11 +24,14 @@ if(NOT EXISTS "${locales}/de_DE.UTF-8/LC_NUMERIC")
   execute_process(COMMAND localedef ${byte_order} -i de_DE -f UTF-8 "${locales}/de_DE.UTF-8")
 endif()
 
+set(TFMEM_TEST_LAUNCHER "${CMAKE_CROSSCOMPILING_EMULATOR}"
+    CACHE STRING "A command, such as an emulator, that runs the test programs")
+
 # Makes the GoogleTest program <name>_test from the sources that follow.
 function(tfmem_add_test_program name)
   add_executable(${name}_test ${ARGN})
   target_link_libraries(${name}_test PRIVATE tfmem_test_settings GTest::gmock_main)
-  add_test(NAME ${name} COMMAND ${name}_test)
+  add_test(NAME ${name} COMMAND ${TFMEM_TEST_LAUNCHER} $<TARGET_FILE:${name}_test>)
   set_tests_properties(${name} PROPERTIES LABELS gtest ENVIRONMENT "LOCPATH=${locales}")
 endfunction()
 
@@ -60,6 +63,6 @@ if(TARGET run_options)
   set_tests_properties(run_options_example PROPERTIES PASS_REGULAR_EXPRESSION "^08033801\n$")
 endif()
 
-if(NOT CMAKE_CROSSCOMPILING)
+if(NOT TFMEM_TEST_LAUNCHER)
   include(compiler_tests.cmake)
 endif()
