@@ -3,7 +3,9 @@
 // All of tfmem. For a quicker build, include one message and one format instead, such as
 // <tfmem/messages/memory_stats.hpp> and <tfmem/binary.hpp>.
 
+#include "tfmem/analysis.hpp"
 #include "tfmem/binary.hpp"
+#include "tfmem/files.hpp"
 #include "tfmem/json.hpp"
 #include "tfmem/messages.hpp"
 #include "tfmem/schema.hpp"

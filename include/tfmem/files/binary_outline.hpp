@@ -36,8 +36,10 @@ inline constexpr Slot thread_name[] = {number, name};
 inline constexpr Slot device[] = {name, of(node_stats), of(thread_name)};
 inline constexpr Slot step_stats[] = {of(device)};
 
-inline constexpr Slot cost_node[] = {name,   name,   number, other,  other,  number,
-                                     number, other,  number, number, number, number,
+// Only its outputs tell a cost graph from the plain graph that a MetaGraphDef has in its place.
+inline constexpr Slot cost_output[] = {number, number, other, number};
+inline constexpr Slot cost_node[] = {name,   name,   number, other,  of(cost_output), number,
+                                     number, other,  number, number, number,          number,
                                      number, number, number, number, number};
 inline constexpr Slot cost_graph[] = {of(cost_node), other};
 inline constexpr Slot graph_node[] = {name, name, name, name, other, other, other};
