@@ -1,0 +1,28 @@
+// Prints what a TensorFlow or JAX file tells about memory use.
+//
+//   c++ -std=c++20 -O2 -Iinclude examples/memory_report.cpp -o memory_report
+//   ./memory_report tests/data/captures/run_metadata_resnet.binpb
+
+#include <cstdio>
+#include <iostream>
+
+#include "report/run.hpp"
+
+#ifdef _WIN32
+#include <fcntl.h>
+#include <io.h>
+#else
+#include <unistd.h>
+#endif
+
+int main(int argc, char** argv) {
+#ifdef _WIN32
+  _setmode(_fileno(stdin), _O_BINARY);
+  const bool on_terminal = _isatty(_fileno(stderr)) != 0;
+#else
+  const bool on_terminal = isatty(STDERR_FILENO) != 0;
+#endif
+  std::ios::sync_with_stdio(false);
+  return report::run({argv + (argc > 0 ? 1 : 0), argv + argc},
+                     {.in = std::cin, .out = std::cout, .err = std::cerr, .progress = on_terminal});
+}
