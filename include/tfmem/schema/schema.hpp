@@ -12,14 +12,14 @@
 
 namespace tfmem::inline TFMEM_RELEASE::detail {
 
-/// Writes the lowerCamelCase form of `name` to `out`, unless that is null, and returns its length.
+/// Writes the lowerCamelCase form of `name` to `out`, and returns its length.
 constexpr std::size_t to_camel_case(std::string_view name, char* out) {
   std::size_t size = 0;
   bool starts_word = false;
   for (const char letter : name) {
     if (letter != '_') {
       const bool raise = starts_word && letter >= 'a' && letter <= 'z';
-      if (out != nullptr) out[size] = raise ? static_cast<char>(letter - 'a' + 'A') : letter;
+      out[size] = raise ? static_cast<char>(letter - 'a' + 'A') : letter;
       ++size;
     }
     starts_word = letter == '_';
