@@ -4,9 +4,11 @@
 // <tfmem/messages/memory_stats.hpp> and <tfmem/binary.hpp>.
 
 #include "tfmem/analysis.hpp"
+#include "tfmem/any.hpp"
 #include "tfmem/binary.hpp"
 #include "tfmem/files.hpp"
 #include "tfmem/json.hpp"
 #include "tfmem/messages.hpp"
+#include "tfmem/reflection.hpp"
 #include "tfmem/schema.hpp"
 #include "tfmem/text.hpp"

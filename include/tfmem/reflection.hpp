@@ -1,0 +1,11 @@
+#pragma once
+
+// Fields by name or number at run time, for any message.
+//
+//   descriptor<T>()    the names, numbers and types of a message's fields, or an enum's values
+//   reflect(message)   a MessageView, which reads fields, or a MessageRef, which also writes them
+
+#include "tfmem/schema.hpp"
+#include "tfmem/schema/descriptor_of.hpp"
+#include "tfmem/schema/reflection_edit.hpp"
+#include "tfmem/schema/reflection_view.hpp"
