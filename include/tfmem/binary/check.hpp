@@ -7,6 +7,7 @@
 #include <string_view>
 
 #include "tfmem/binary/layout.hpp"
+#include "tfmem/binary/read_packed.hpp"
 #include "tfmem/binary/read_values.hpp"
 #include "tfmem/binary/scan.hpp"
 #include "tfmem/core/attributes.hpp"
@@ -26,7 +27,9 @@ struct Check {
   TFMEM_INLINE bool read(Reader<>& reader) {
     std::string_view body;
     if constexpr (packed) {
-      return reader.payload(body) && check_run<F>(body, reader.input);
+      return reader.payload(body) &&
+             check_packed<wire_type_for(F::type)>(body, heap_cost<F>(), tally.template of<F>(),
+                                                  reader.input);
     } else {
       if (heap_cost<F>() != 0 && !reader.input.charge(heap_cost<F>(), reader.at)) return false;
       if constexpr (F::shape == Shape::map || F::type == FieldType::message) {
@@ -43,19 +46,14 @@ struct Check {
   }
 
   template <class F>
-  void absent() {}
+  static bool absent(Input&) {
+    return true;
+  }
 
   static bool unknown(std::uint32_t tag, const char* start, Reader<>& reader) {
     return skip_unknown(tag, start, reader) &&
            (!KeepsUnknownFields<T> ||
             reader.input.charge(static_cast<std::size_t>(reader.at - start), start));
-  }
-
- private:
-  template <class F>
-  TFMEM_NOINLINE static bool check_run(std::string_view run, Input& input) {
-    return input.charge(std::uint64_t{packed_count<F::type>(run)} * heap_cost<F>(), run.data()) &&
-           read_packed_bits<wire_type_for(F::type)>(run, input, [](std::uint64_t) {});
   }
 };
 

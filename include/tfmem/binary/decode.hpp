@@ -16,24 +16,36 @@
 namespace tfmem::inline TFMEM_RELEASE {
 namespace detail {
 
+/// `Replace`, for a whole input.
+struct Decode {
+  using Outcome = Result<void>;
+
+  template <class Bits, class T>
+  TFMEM_INLINE static Result<void> run(T* message, Bytes bytes, const Limits* limits) {
+    Input input(bytes, *limits);
+    if (input.fits() && Replace::run<Bits>(message, input.begin(), input.end(), &input))
+        [[likely]] {
+      return {};
+    }
+    return std::move(input.error());
+  }
+};
+
 template <class T>
-TFMEM_INLINE bool replace_all(T& message, Input& input) {
-  return input.fits() && run_best<Replace>(&message, input.begin(), input.end(), &input);
+TFMEM_INLINE Result<void> replace_content(Bytes bytes, T& message, const Limits& limits) {
+  if (!bytes.empty()) return run_best<Decode>(&message, bytes, &limits);
+  clear(message);
+  return {};
 }
 
 /// After a failure, `Store` has left the input whole, even if it lives in `message`.
 template <class T>
-TFMEM_COLD Result<void> recover(T& message, Input& input) {
-  if (!borrows<T> && input.error().code == ErrorCode::aliased) {
-    T fresh{};
-    input.restart();
-    if (replace_all(fresh, input)) {
-      message = std::move(fresh);
-      return {};
-    }
+TFMEM_COLD void recover(Result<void>& outcome, Bytes bytes, T& message, const Limits& limits) {
+  if (!borrows<T> && outcome.error().code == ErrorCode::aliased) {
+    const std::string apart(bytes.view());
+    outcome = run_best<Decode>(&message, Bytes(apart), &limits);
   }
-  clear(message);
-  return std::move(input.error());
+  if (!outcome) clear(message);
 }
 
 template <class T>
@@ -53,26 +65,20 @@ Result<void> merge_checked(Bytes bytes, T& message, const Limits& limits) {
 template <class T, ByteRange Range = Bytes>
 TFMEM_INLINE Result<void> decode_into(Range&& bytes, T& message, const Limits& limits = {}) {
   detail::require_lasting_input<T, Range>();
-  if (std::size(bytes) == 0) {
-    clear(message);
-    return {};
+  const Bytes input(bytes);
+  Result<void> outcome = detail::replace_content(input, message, limits);
+  if (!outcome) [[unlikely]] {
+    detail::recover(outcome, input, message, limits);
   }
-  detail::Input input(bytes, limits);
-  if (detail::replace_all(message, input)) [[likely]] {
-    return {};
-  }
-  return detail::recover(message, input);
+  return outcome;
 }
 
 template <class T, ByteRange Range = Bytes>
 TFMEM_INLINE Result<T> decode(Range&& bytes, const Limits& limits = {}) {
   detail::require_lasting_input<T, Range>();
   Result<T> result;
-  if (std::size(bytes) == 0) {
-    clear(*result);
-  } else if (detail::Input input(bytes, limits); !detail::replace_all(*result, input))
-      [[unlikely]] {
-    result = std::move(input.error());
+  if (auto outcome = detail::replace_content(bytes, *result, limits); !outcome) [[unlikely]] {
+    detail::fail(result, outcome);
   }
   return result;
 }

@@ -15,6 +15,25 @@
 #include "tfmem/schema/aliasing.hpp"
 
 namespace tfmem::inline TFMEM_RELEASE {
+namespace detail {
+
+/// `WriteMessage`, for a whole output.
+struct Encode {
+  using Outcome = Result<std::size_t>;
+
+  template <class Bits, class T>
+  TFMEM_INLINE static Result<std::size_t> run(const T* message, std::span<char> buffer,
+                                              const Limits* limits) {
+    Output output(buffer, *limits);
+    const char* const end = WriteMessage::run<Bits>(message, output.begin(), &output, nullptr);
+    if (end == nullptr) [[unlikely]] {
+      return std::move(output.error());
+    }
+    return static_cast<std::size_t>(end - output.begin());
+  }
+};
+
+}  // namespace detail
 
 /// Encodes into `buffer` and returns the size. Allocates nothing and writes nothing outside the
 /// buffer, where an exact fit works. The buffer's bytes past the returned size are unspecified.
@@ -22,13 +41,8 @@ template <class T, ByteBuffer Buffer = std::span<char>>
 TFMEM_INLINE Result<std::size_t> encode_to(const T& message, Buffer&& buffer,
                                            const Limits& limits = {}) {
   if (detail::is_blank(message)) return std::size_t{0};
-  detail::Output output({reinterpret_cast<char*>(std::data(buffer)), std::size(buffer)}, limits);
-  const char* const end = detail::run_best<detail::WriteMessage>(
-      &message, output.begin(), &output, static_cast<detail::OpenField*>(nullptr));
-  if (end == nullptr) [[unlikely]] {
-    return std::move(output.error());
-  }
-  return static_cast<std::size_t>(end - output.begin());
+  return detail::run_best<detail::Encode>(
+      &message, std::span(reinterpret_cast<char*>(std::data(buffer)), std::size(buffer)), &limits);
 }
 
 namespace detail {

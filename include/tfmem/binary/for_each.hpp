@@ -80,7 +80,7 @@ struct Route<Target, Target, FieldList<Fields...>> {
     const std::size_t before = input.memory_left();
     const bool ok = std::exchange(pending, true)
                         ? merge_encoded(value, at, end, input)
-                        : run_nested<Replace, Bits, false>(&value, at, end, &input);
+                        : run_nested<Replace, Bits>(&value, at, end, &input);
     memory += before - input.memory_left();
     return ok;
   }
@@ -118,7 +118,9 @@ struct Find {
   }
 
   template <class F>
-  void absent() {}
+  static bool absent(Input&) {
+    return true;
+  }
 
   static bool unknown(std::uint32_t tag, const char* start, Reader<>& reader) {
     return skip_unknown(tag, start, reader);
@@ -138,7 +140,7 @@ struct Route<Target, T, FieldList<Fields...>> : Branch<Target, Fields>... {
 
   template <class Bits, class V>
   TFMEM_INLINE bool read(const char* at, const char* end, Input& input, V& visitor) {
-    return run_nested<Route, Bits, false>(this, at, end, &input, &visitor);
+    return run_nested<Route, Bits>(this, at, end, &input, &visitor);
   }
 
   /// Visits the targets that wait behind singular fields.

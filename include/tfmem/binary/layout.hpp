@@ -76,8 +76,10 @@ constexpr bool has_no_submessage(FieldList<Fields...>) {
   return ((Fields::type != FieldType::message && Fields::shape != Shape::map) && ...);
 }
 
-/// A leaf's code is inlined into its parent's.
+/// Whether `T` is a message with none inside it. A leaf's code is inlined into its parent's.
 template <class T>
-inline constexpr bool is_leaf = has_no_submessage(FieldsOf<T>{});
+inline constexpr bool is_leaf = false;
+template <Message T>
+inline constexpr bool is_leaf<T> = has_no_submessage(FieldsOf<T>{});
 
 }  // namespace tfmem::inline TFMEM_RELEASE::detail

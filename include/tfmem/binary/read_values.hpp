@@ -1,6 +1,6 @@
 #pragma once
 
-// Reading one number, one string or one packed run.
+// Reading one number or one string.
 
 #include <cstddef>
 #include <cstdint>
@@ -13,7 +13,6 @@
 #include "tfmem/core/attributes.hpp"
 #include "tfmem/core/bytes.hpp"
 #include "tfmem/core/utf8.hpp"
-#include "tfmem/wire/packed.hpp"
 #include "tfmem/wire/reader.hpp"
 
 namespace tfmem::inline TFMEM_RELEASE::detail {
@@ -51,56 +50,6 @@ TFMEM_INLINE bool read_string(R& reader, [[maybe_unused]] Pointer value) {
   }
   if constexpr (!std::is_null_pointer_v<Pointer>) assign_bytes(*value, bytes);
   return type == FieldType::bytes || is_ascii(bytes) || check_utf8(bytes, reader.input);
-}
-
-/// How many values a packed run holds, if it is well formed; never fewer than can be read from it.
-template <FieldType type>
-std::size_t packed_count(std::string_view run) {
-  constexpr WireType wire_type = wire_type_for(type);
-  if constexpr (wire_type == WireType::varint) {
-    return count_varints(run);
-  } else {
-    return run.size() / (wire_type == WireType::fixed32 ? 4 : 8);
-  }
-}
-
-/// Runs shorter than this are not worth a kernel's set-up.
-inline constexpr std::size_t short_run = 8;
-
-/// Passes the bits of each value of a packed run to `take`.
-template <WireType wire_type, class Take>
-bool read_packed_bits(std::string_view run, Input& input, Take take) {
-  Reader<> reader{run.data(), run.data() + run.size(), input};
-  if constexpr (wire_type == WireType::varint) {
-    constexpr std::size_t batch_size = 256;
-    std::uint64_t batch[batch_size];
-    while (reader.left() >= short_run) {
-      const Progress done = decode_varints({reader.at, reader.end}, batch, batch_size);
-      if (done.values == 0) break;
-      for (std::size_t i = 0; i < done.values; ++i) take(batch[i]);
-      reader.at += done.bytes;
-    }
-  }
-  while (!reader.done()) {
-    std::uint64_t bits = 0;
-    if (!reader.number<wire_type>(bits)) return false;
-    take(bits);
-  }
-  return true;
-}
-
-/// Reads a packed run of `count` values into `list`, which has room for them from `next` on.
-template <FieldType type, class List>
-bool read_packed(std::string_view run, std::size_t count, List& list, std::size_t next,
-                 Input& input) {
-  if constexpr (is_kernel_type(type)) {
-    const Progress done = decode_varints(run, list.data() + next, count);
-    run.remove_prefix(done.bytes);
-    next += done.values;
-  }
-  return read_packed_bits<wire_type_for(type)>(run, input, [&](std::uint64_t bits) {
-    list[next++] = from_wire<type, typename List::value_type>(bits);
-  });
 }
 
 /// How many length-delimited fields with this tag follow one another from `at`, where the first

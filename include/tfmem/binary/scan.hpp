@@ -4,7 +4,7 @@
 //
 //   tally                        a `Tally`, which the loop keeps for all but packed runs
 //   read<F, packed>(reader)      reads one occurrence of F, after its tag
-//   absent<F>()                  F was not where number order puts it, though it may come later
+//   absent<F>(input)             F was not where number order puts it, though it may come later
 //   unknown(tag, start, reader)  reads a field that the list lacks, or has with another wire type
 
 #include <array>
@@ -22,7 +22,7 @@ template <class F>
 inline constexpr bool is_tallied = F::shape != Shape::plain;
 
 template <class... Fields>
-constexpr std::size_t count_tallied(std::size_t before, FieldList<Fields...>) {
+constexpr std::size_t count_tallied([[maybe_unused]] std::size_t before, FieldList<Fields...>) {
   return ((Fields::index < before && is_tallied<Fields> ? 1U : 0U) + ... + 0U);
 }
 
@@ -59,9 +59,10 @@ TFMEM_INLINE bool scan_run(Handler& handler, R& reader) {
 
 template <class F, class Handler, class R>
 TFMEM_INLINE bool scan_if_next(Handler& handler, R& reader) {
-  if (reader.template accept<tag_for<F>>()) return scan_run<F, F::packed>(handler, reader);
-  handler.template absent<F>();
-  return true;
+  if (reader.template accept<tag_for<F>>()) [[likely]] {
+    return scan_run<F, F::packed>(handler, reader);
+  }
+  return handler.template absent<F>(reader.input);
 }
 
 /// Returns whether `tag` is one of `F`'s; `ok` then says whether the field could be read.

@@ -13,6 +13,7 @@
 #include <utility>
 
 #include "tfmem/binary/layout.hpp"
+#include "tfmem/binary/read_packed.hpp"
 #include "tfmem/binary/read_values.hpp"
 #include "tfmem/binary/scan.hpp"
 #include "tfmem/core/attributes.hpp"
@@ -44,8 +45,10 @@ struct Store {
   TFMEM_INLINE bool read(R& reader) {
     if constexpr (packed) {
       std::string_view run;
-      return reader.payload(run) &&
-             add_count<F>(read_run<F>(F::get(message), tally.template of<F>(), run, reader.input));
+      if (!reader.payload(run)) return false;
+      std::size_t& filled = tally.template of<F>();
+      filled = run_best<ReadPacked<F>>(&F::get(message), filled, run, &reader.input);
+      return filled != ReadPacked<F>::failed;
     } else {
       if (heap_cost<F>() != 0 && !reader.input.charge(heap_cost<F>(), reader.at)) return false;
       if constexpr (F::shape == Shape::map) {
@@ -59,10 +62,13 @@ struct Store {
   }
 
   template <class F>
-  TFMEM_INLINE void absent() {
+  TFMEM_INLINE bool absent([[maybe_unused]] Input& input) {
     if constexpr (F::shape == Shape::plain) {
-      if (is_numeric(F::type) || F::has(message)) F::clear(message);
+      if (!is_numeric(F::type) && !F::has(message)) return true;
+      if (!may_change(F::get(message), input)) return false;
+      F::clear(message);
     }
+    return true;
   }
 
   bool unknown(std::uint32_t tag, const char* start, Reader<>& reader) {
@@ -103,8 +109,6 @@ struct Store {
   }
 
  private:
-  static constexpr std::size_t failed = SIZE_MAX;
-
   /// Asked before any old content changes or moves, since the input may be one of its strings.
   template <class Value>
   TFMEM_INLINE static bool may_change(const Value& value, Input& input) {
@@ -115,9 +119,6 @@ struct Store {
   TFMEM_INLINE bool begin_replacing_field([[maybe_unused]] Input& input) {
     if constexpr (F::shape == Shape::map) {
       return !F::has(message) || drop<F>(message, 0, input);
-    } else if constexpr (is_string_like(F::type)) {
-      return !any_bytes_in_field<F>(message, Owns{input.begin()}) ||
-             input.fail(ErrorCode::aliased, input.begin());
     } else {
       return true;
     }
@@ -164,7 +165,8 @@ struct Store {
       value = from_wire<F::type, typename F::Value>(bits);
       return true;
     } else if constexpr (is_string_like(F::type)) {
-      return read_string<F::type, typename F::Value>(reader, &value);
+      return may_change(value, reader.input) &&
+             read_string<F::type, typename F::Value>(reader, &value);
     } else {
       return read_submessage(reader, value);
     }
@@ -210,11 +212,11 @@ struct Store {
   TFMEM_INLINE bool read_element(R& reader) {
     auto& list = F::get(message);
     const std::size_t index = tally.template of<F>();
-    if (index == list.size()) {
-      if (index == list.capacity() && !grow<F>(list, reader.at, reader.end, reader.input)) {
+    if (list.begin() + static_cast<std::ptrdiff_t>(index) == list.end()) {
+      if (list.size() == list.capacity() && !grow<F>(list, reader.at, reader.end, reader.input)) {
         return false;
       }
-      list.emplace_back();
+      list.emplace_back(Fresh<typename F::Value>());
     }
     return read_value<F>(reader, list[index]);
   }
@@ -231,22 +233,6 @@ struct Store {
     const std::size_t doubling = list.size() < affordable ? list.size() : affordable;
     list.reserve(list.size() + (count > doubling ? count : doubling));
     return true;
-  }
-
-  /// Puts a packed run after the first `filled` elements. Returns its count, or `failed`.
-  template <class F>
-  TFMEM_NOINLINE static std::size_t read_run(typename F::Member& list, std::size_t filled,
-                                             std::string_view run, Input& input) {
-    const std::size_t count = packed_count<F::type>(run);
-    if (!input.charge(std::uint64_t{count} * heap_cost<F>(), run.data())) return failed;
-    if (filled + count > list.size()) list.resize(filled + count);
-    return read_packed<F::type>(run, count, list, filled, input) ? count : failed;
-  }
-
-  template <class F>
-  TFMEM_INLINE bool add_count(std::size_t count) {
-    tally.template of<F>() += count;
-    return count != failed;
   }
 
   template <class F, class R>

@@ -89,7 +89,7 @@ struct WritePacked {
       return nullptr;
     }
     std::size_t next = 0;
-    if (wire_type == WireType::varint && list->size() >= 8) {
+    if (wire_type == WireType::varint && list->size() >= 16) {
       at = writer.at;
       next = write_varints<F::type>(at, *output, *list);
       writer.at = at;
@@ -125,11 +125,19 @@ struct WriteMapEntry {
 template <class F, class W>
 TFMEM_INLINE bool write_elements(W& writer, const typename F::Member& elements) {
   std::size_t index = 0;
+  [[maybe_unused]] bool was_long = false;
   for (const typename F::Member::value_type& element : elements) {
     bool written = false;
     if constexpr (F::shape == Shape::map) {
       written = writer.resume(run_outlined<WriteMapEntry<F>>(
           typename W::Bits{}, &element, writer.at, &writer.output, writer.outer));
+    } else if constexpr (F::type == FieldType::message && !is_leaf<typename F::Value>) {
+      // An element is likely to be as long as the one before it. With this much room, a guess that
+      // is too wide cannot make a message that would fit overflow.
+      const char* const start = writer.at;
+      const bool guess_long = was_long && writer.output.is_roomy(start, 512);
+      written = write_submessage<tag_for<F>>(writer, element, guess_long ? 2 : 1);
+      was_long = address_of(writer.at) - address_of(start) > 0x81;
     } else {
       written = write_value<F::number, F::type>(writer, element);
     }
@@ -143,7 +151,9 @@ TFMEM_INLINE bool write_elements(W& writer, const typename F::Member& elements) 
 
 template <class F, class W>
 TFMEM_INLINE bool write_field(W& writer, const typename F::Owner& message) {
-  if (!F::has(message)) return true;
+  if (!F::has(message)) [[unlikely]] {
+    return true;
+  }
   const auto& held = F::get(message);
   bool written = false;
   if constexpr (F::packed) {

@@ -13,10 +13,13 @@
 #if defined(__GNUC__)
 #define TFMEM_NOINLINE [[gnu::noinline]]
 #define TFMEM_COLD [[gnu::noinline, gnu::cold]]
+#define TFMEM_FLATTEN [[gnu::flatten]]
 #elif defined(_MSC_VER)
 #define TFMEM_NOINLINE __declspec(noinline)
 #define TFMEM_COLD __declspec(noinline)
+#define TFMEM_FLATTEN
 #else
 #define TFMEM_NOINLINE
 #define TFMEM_COLD
+#define TFMEM_FLATTEN
 #endif

@@ -82,11 +82,13 @@ void assign_bytes(Range& range, Bytes bytes) {
   }
 }
 
-/// Whether `address` lies inside `bytes`.
-inline bool contains(Bytes bytes, const void* address) {
-  return reinterpret_cast<std::uintptr_t>(address) -
-             reinterpret_cast<std::uintptr_t>(bytes.data()) <
-         bytes.size();
+inline std::uintptr_t address_of(const void* pointer) {
+  return reinterpret_cast<std::uintptr_t>(pointer);
+}
+
+/// Whether `pointer` points into `bytes`.
+inline bool contains(Bytes bytes, const void* pointer) {
+  return address_of(pointer) - address_of(bytes.data()) < bytes.size();
 }
 
 inline bool overlap(Bytes left, Bytes right) {

@@ -10,6 +10,7 @@
 
 #include "tfmem/core/attributes.hpp"
 #include "tfmem/core/error.hpp"
+#include "tfmem/core/fresh.hpp"
 
 namespace tfmem::inline TFMEM_RELEASE {
 
@@ -61,7 +62,7 @@ class [[nodiscard]] Result {
   using value_type = T;
   using error_type = Error;
 
-  TFMEM_INLINE Result() : value_{}, has_value_(true) {}
+  TFMEM_INLINE Result() : value_(detail::Fresh<T>().operator T()), has_value_(true) {}
   Result(const Error& error) : has_value_(false) { detail::construct_error(&error_, error); }
   Result(Error&& error) noexcept : has_value_(false) {
     detail::construct_error(&error_, std::move(error));
@@ -170,5 +171,15 @@ class [[nodiscard]] Result<void> : Result<detail::Success> {
   /// Throws `BadResultAccess` on an error, or aborts where exceptions are off.
   void value() const { Base::value(); }
 };
+
+namespace detail {
+
+/// Gives `result` the error of `failed`, out of line.
+template <class T, class Other>
+TFMEM_COLD void fail(Result<T>& result, Result<Other>& failed) {
+  result = std::move(failed).error();
+}
+
+}  // namespace detail
 
 }  // namespace tfmem::inline TFMEM_RELEASE

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <type_traits>
 #include <utility>
 
 #include "tfmem/core/version.hpp"
@@ -42,7 +43,12 @@ class Box {
 
   template <class... Arguments>
   T& emplace(Arguments&&... arguments) {
-    delete std::exchange(value_, new T{std::forward<Arguments>(arguments)...});
+    if constexpr (std::is_constructible_v<T, Arguments...>) {
+      delete std::exchange(value_, new T(std::forward<Arguments>(arguments)...));
+    } else {
+      // Clang before 16 initializes an aggregate only from braces.
+      delete std::exchange(value_, new T{std::forward<Arguments>(arguments)...});
+    }
     return *value_;
   }
   void reset() noexcept { delete std::exchange(value_, nullptr); }

@@ -11,6 +11,7 @@
 #include <variant>
 
 #include "tfmem/core/attributes.hpp"
+#include "tfmem/core/fresh.hpp"
 #include "tfmem/schema/member_types.hpp"
 #include "tfmem/schema/schema.hpp"
 
@@ -125,7 +126,7 @@ class Field {
     if constexpr (shape == Shape::oneof) {
       if (!has(message)) (message.*member).template emplace<entry.alternative>(Value{});
     } else if constexpr (shape == Shape::optional) {
-      if (!has(message)) emplace(message.*member);
+      if (!has(message)) (message.*member).emplace(detail::Fresh<Value>());
     }
     return get(message);
   }
@@ -145,16 +146,6 @@ class Field {
   }
 
  private:
-  // Clang takes a nested struct with default initializers for one that has no default constructor.
-  template <class Optional>
-  TFMEM_INLINE static void emplace(Optional& held) {
-    if constexpr (requires { held.emplace(); }) {
-      held.emplace();
-    } else {
-      held.emplace(Value{});
-    }
-  }
-
   static constexpr bool is_valid_enum() {
     if constexpr (std::is_enum_v<Value>) {
       return detail::OpenEnum<Value> && Enumeration<Value>;

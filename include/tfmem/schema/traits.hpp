@@ -85,9 +85,27 @@ constexpr std::size_t heap_cost() {
   }
 }
 
-template <class T, class... Fields>
-TFMEM_INLINE bool has_any_field([[maybe_unused]] const T& message, FieldList<Fields...>) {
-  return (Fields::has(message) || ...);
+/// Zero if the field is absent. These are combined without a branch for each.
+template <class F>
+TFMEM_INLINE std::uint64_t presence_bits(const typename F::Owner& message) {
+  if constexpr (F::shape == Shape::plain && is_numeric(F::type)) {
+    return bits_of(F::get(message));
+  } else if constexpr (F::shape == Shape::list && F::type != FieldType::boolean) {
+    return address_of(F::get(message).data() + F::get(message).size()) -
+           address_of(F::get(message).data());
+  } else {
+    return F::has(message) ? 1 : 0;
+  }
+}
+
+template <class T, class First, class... Rest>
+TFMEM_INLINE bool has_any_field(const T& message, FieldList<First, Rest...>) {
+  return First::has(message) || (presence_bits<Rest>(message) | ... | 0U) != 0;
+}
+
+template <class T>
+TFMEM_INLINE bool has_any_field(const T&, FieldList<>) {
+  return false;
 }
 
 /// Whether `message` has no field, known or unknown.

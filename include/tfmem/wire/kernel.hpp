@@ -81,9 +81,9 @@ TFMEM_INLINE typename Job::Outcome run_best(Arguments... arguments) {
   return run_outlined<Job>(PortableBits{}, arguments...);
 }
 
-/// Calls `Job::run` from inside a job that has `Bits`. Only the fast build inlines a small job,
+/// Calls `Job::run` from inside a job that has `Bits`. Only the fastest build inlines a small job,
 /// which keeps compile time down.
-template <class Job, class Bits, bool is_small, class... Arguments>
+template <class Job, class Bits, bool is_small = false, class... Arguments>
 TFMEM_INLINE typename Job::Outcome run_nested(Arguments... arguments) {
   if constexpr (std::is_same_v<Bits, CompactBits>) {
     return run_best<Job>(arguments...);

@@ -34,6 +34,7 @@ class Output {
   TFMEM_INLINE Output(std::span<char> buffer, const Limits& limits)
       : begin_(buffer.data()),
         end_(begin_ + (buffer.size() < limits.max_bytes ? buffer.size() : limits.max_bytes)),
+        roomy_end_(address_of(end_) < slack ? 0 : address_of(end_) - slack),
         max_bytes_(limits.max_bytes),
         depth_left_(limits.max_depth),
         max_depth_(limits.max_depth) {}
@@ -42,6 +43,11 @@ class Output {
   [[nodiscard]] char* end() const { return end_; }
   [[nodiscard]] TFMEM_INLINE std::size_t room(const char* at) const {
     return static_cast<std::size_t>(end_ - at);
+  }
+
+  /// Whether `size` bytes fit at `at`, with `slack` to spare.
+  [[nodiscard]] TFMEM_INLINE bool is_roomy(const char* at, std::size_t size = 0) const {
+    return address_of(at) + size < roomy_end_;
   }
 
   /// Goes `levels` deeper; `leave` comes back.
@@ -137,6 +143,7 @@ class Output {
 
   char* begin_;
   char* end_;
+  std::uintptr_t roomy_end_;
   std::size_t max_bytes_;
   int depth_left_;
   int max_depth_;

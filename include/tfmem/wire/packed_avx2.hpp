@@ -11,11 +11,12 @@
 #ifdef TFMEM_X86_KERNELS
 namespace tfmem::inline TFMEM_RELEASE::detail {
 
-/// Decodes four varints a step, one in each 64-bit lane.
+/// Decodes four varints a step, and encodes eight small values a step.
 class Avx2Kernel {
  public:
   static constexpr std::size_t bytes_past_block = 16;
   static constexpr std::size_t values_per_step = 4;
+  static constexpr std::size_t values_per_group = 8;
 
   TFMEM_AVX2 static std::size_t count(const char* bytes, std::size_t size) {
     return count_blocks<Avx2Kernel>(bytes, size);
@@ -28,7 +29,33 @@ class Avx2Kernel {
 
   TFMEM_AVX2 static Progress encode(const void* values, std::size_t count, char* bytes,
                                     std::size_t room) {
-    return encode_words<Bmi2Bits>(values, count, bytes, room);
+    return encode_groups<Avx2Kernel>(values, count, bytes, room);
+  }
+
+  TFMEM_AVX2 static char* put_group(const void* values, char* at) {
+    Words front;
+    Words back;
+    std::memcpy(&front, values, sizeof front);
+    std::memcpy(&back, element_at(values, 4), sizeof back);
+    if (__builtin_ia32_pmovmskb256(
+            reinterpret_cast<Chars>((front | back) / small_value_limit == 0)) != -1) {
+      return put_four<Bmi2Bits>(element_at(values, 4), put_four<Bmi2Bits>(values, at));
+    }
+    // Each word gets two neighbouring values, whose varints `pext` then closes up.
+    auto sevens = reinterpret_cast<Halves>(Words{front[0], front[2], back[0], back[2]} |
+                                           Words{front[1], front[3], back[1], back[3]} << 32);
+    sevens += (sevens & 0x0fff'c000) * 3;
+    sevens += sevens & 0x3f80'3f80;
+    const auto more = reinterpret_cast<Halves>(
+        reinterpret_cast<Chars>(sevens >> 8 | sevens >> 16 | sevens >> 24) > 0);
+    const auto bytes = reinterpret_cast<Words>(sevens | (more & 0x8080'8080));
+    const auto used = reinterpret_cast<Words>(more << 8 | 0xff);
+#pragma GCC unroll 4
+    for (int pair = 0; pair < 4; ++pair) {
+      store<std::uint64_t>(at, __builtin_ia32_pext_di(bytes[pair], used[pair]));
+      at += static_cast<unsigned>(std::popcount(used[pair])) / 8;
+    }
+    return at;
   }
 
   TFMEM_AVX2 static std::uint64_t stops(const char* block) {
@@ -56,6 +83,7 @@ class Avx2Kernel {
  private:
   using Chars [[gnu::vector_size(32)]] = char;
   using Shorts [[gnu::vector_size(32)]] = short;
+  using Halves [[gnu::vector_size(32)]] = std::uint32_t;
   using Words [[gnu::vector_size(32)]] = std::uint64_t;
 
   TFMEM_AVX2 static std::uint64_t top_bits(const char* at) {

@@ -22,11 +22,12 @@ constexpr Table tabulate(ByteFor byte_for) {
   return table;
 }
 
-/// Converts eight varints a step, with VBMI2's byte compression.
+/// Converts up to sixteen varints a step, with VBMI2's byte compression.
 class Avx512Kernel {
  public:
   static constexpr std::size_t bytes_past_block = 0;
   static constexpr std::size_t values_per_step = 8;
+  static constexpr std::size_t values_per_group = 16;
 
   TFMEM_AVX512 static std::size_t count(const char* bytes, std::size_t size) {
     return count_blocks<Avx512Kernel>(bytes, size);
@@ -39,20 +40,26 @@ class Avx512Kernel {
 
   TFMEM_AVX512 static Progress encode(const void* values, std::size_t count, char* bytes,
                                       std::size_t room) {
-    static constexpr Table front_twice = tabulate([](int i) { return i / 16 * 8 + i % 8; });
-    static constexpr Table is_top_byte = tabulate([](int i) { return i % 8 == 7 ? -1 : 0; });
-    Progress done;
-    for (; count - done.values >= 8 && room - done.bytes >= 2 * block_size; done.values += 8) {
-      const Chars eight = load_chars(element_at(values, done.values));
-      if (nonzero(eight & load_chars(is_top_byte.bytes)) == 0) {
-        done.bytes += put<8>(eight, bytes + done.bytes);
-      } else {
-        const Chars front = load_chars(front_twice.bytes);
-        done.bytes += put<16>(permute(eight, front), bytes + done.bytes);
-        done.bytes += put<16>(permute(eight, front + 32), bytes + done.bytes);
-      }
+    return encode_groups<Avx512Kernel>(values, count, bytes, room);
+  }
+
+  TFMEM_AVX512 static char* put_group(const void* values, char* at) {
+    static constexpr Table low_halves = tabulate([](int i) { return i % 32 / 4 * 8 + i % 4; });
+    static constexpr Table in_front = tabulate([](int i) { return i < 32 ? -1 : 0; });
+    static constexpr Table each_twice = tabulate([](int i) { return i / 16 * 8 + i % 8; });
+    const Chars front = load_chars(element_at(values, 0));
+    const Chars back = load_chars(element_at(values, 8));
+    const auto all_bits = reinterpret_cast<Words>(front | back);
+    if (nonzero(reinterpret_cast<Chars>(all_bits / small_value_limit)) == 0) {
+      const Chars halves = load_chars(low_halves.bytes);
+      const Chars mask = load_chars(in_front.bytes);
+      return put<4>((permute(front, halves) & mask) | (permute(back, halves) & ~mask), at);
     }
-    return done;
+    if (nonzero(reinterpret_cast<Chars>(all_bits >> 56)) == 0)
+      return put<8>(back, put<8>(front, at));
+    const Chars twice = load_chars(each_twice.bytes);
+    at = put<16>(permute(front, twice + 32), put<16>(permute(front, twice), at));
+    return put<16>(permute(back, twice + 32), put<16>(permute(back, twice), at));
   }
 
   TFMEM_AVX512 static std::uint64_t stops(const char* block) {
@@ -138,11 +145,12 @@ class Avx512Kernel {
     return ((if_set ^ otherwise) & mask) ^ otherwise;
   }
 
-  /// Writes the value in each lane of `width` bytes, and returns their size. A 16-byte lane holds
+  /// Writes the value in each lane of `width` bytes, and returns their end. A 16-byte lane holds
   /// its value twice.
   template <int width>
-  TFMEM_AVX512 static std::size_t put(Chars lanes, char* at) {
-    static constexpr Table offsets = tabulate([](int i) { return i % width * 7; });
+  TFMEM_AVX512 static char* put(Chars lanes, char* at) {
+    static constexpr Table offsets =
+        tabulate([](int i) { return i % width * 7 + i % 8 / width * 32; });
     static constexpr Table masks = tabulate([](int i) {
       return i % width < 9 ? 0x7f : i % width == 9 ? 1 : 0;
     });
@@ -155,12 +163,12 @@ class Avx512Kernel {
     std::uint64_t more = down(nonzero(groups), 1);
     more |= down(more, 1);
     more |= down(more, 2);
-    more |= down(more, 4);
+    if constexpr (width > 4) more |= down(more, 4);
     if constexpr (width > 8) more |= down(more, 8);
     const std::uint64_t used = more << 1 | lane_starts;
     const Chars packed = compress(groups | (__builtin_ia32_cvtmask2b512(more) & '\x80'), used);
     std::memcpy(at, &packed, sizeof packed);
-    return static_cast<std::size_t>(std::popcount(used));
+    return at + std::popcount(used);
   }
 };
 

@@ -74,17 +74,19 @@ class Starts {
 // A kernel's `stops` has a bit for each byte of a block that ends a varint. Its `convert` decodes
 // those varints in whole steps of `values_per_step`, and may read `bytes_past_block` more bytes.
 
-/// How many varints end in `bytes`, which may be few.
-TFMEM_INLINE std::size_t count_words(const char* bytes, std::size_t size) {
+/// How many varints end in the first `size` bytes of `word`, for a size of at most 8.
+TFMEM_INLINE std::size_t count_stops(std::uint64_t word, std::size_t size) {
   constexpr std::uint64_t ones = high_bits >> 7;
-  std::size_t continuations = 0;
+  const std::size_t half_shift = 32 - 4 * size;
+  return static_cast<std::size_t>((~word >> 7 & ones) * (ones << half_shift << half_shift) >> 56);
+}
+
+TFMEM_INLINE std::size_t count_words(const char* bytes, std::size_t size) {
+  std::size_t found = 0;
   std::size_t at = 0;
-  for (; size - at >= 8; at += 8) {
-    continuations +=
-        static_cast<std::size_t>((load<std::uint64_t>(bytes + at) >> 7 & ones) * ones >> 56);
-  }
-  for (; at < size; ++at) continuations += byte_at(bytes + at) >> 7;
-  return size - continuations;
+  for (; size - at >= 8; at += 8) found += count_stops(load<std::uint64_t>(bytes + at), 8);
+  for (; at < size; ++at) found += byte_at(bytes + at) < 0x80 ? 1U : 0U;
+  return found;
 }
 
 template <class Steps>
@@ -114,43 +116,34 @@ TFMEM_INLINE Progress decode_blocks(const char* bytes, std::size_t size, void* v
   return done;
 }
 
-template <class Bits>
-TFMEM_INLINE Progress encode_words(const void* values, std::size_t count, char* bytes,
-                                   std::size_t room) {
-  constexpr std::size_t group = 4;
-  char* at = bytes;
-  std::size_t done = 0;
-  for (; count - done >= group &&
-         static_cast<std::size_t>(bytes + room - at) >= group * max_varint_size;
-       done += group) {
-    const std::uint64_t first = get_element(values, done);
-    const std::uint64_t second = get_element(values, done + 1);
-    const std::uint64_t third = get_element(values, done + 2);
-    const std::uint64_t fourth = get_element(values, done + 3);
-    if ((first | second | third | fourth) >> 28 != 0) {
-      at = put_varint<Bits>(put_varint<Bits>(at, first), second);
-      at = put_varint<Bits>(put_varint<Bits>(at, third), fourth);
-    } else {
-      // Two values of at most four bytes share one scatter.
-      const std::uint64_t front = Bits::scatter(first | second << 28);
-      const std::uint64_t back = Bits::scatter(third | fourth << 28);
-      const auto put = [&at](std::uint64_t value, std::uint64_t groups) {
-        const std::size_t zeros = leading_zeros(value | 1);
-        store(at, static_cast<std::uint32_t>(groups | varint_shapes.continuation_bits[zeros]));
-        at += varint_shapes.size[zeros];
-      };
-      put(first, front);
-      put(second, front >> 32);
-      put(third, back);
-      put(fourth, back >> 32);
-    }
+/// A kernel's `put_group` writes `values_per_group` varints and returns their end. It may overwrite
+/// a block more than their greatest size.
+template <class Steps>
+TFMEM_INLINE Progress encode_groups(const void* values, std::size_t count, char* bytes,
+                                    std::size_t room) {
+  constexpr std::size_t group = Steps::values_per_group;
+  Progress done;
+  for (; count - done.values >= group && room - done.bytes >= group * max_varint_size + block_size;
+       done.values += group) {
+    const char* const end = Steps::put_group(element_at(values, done.values), bytes + done.bytes);
+    done.bytes = static_cast<std::size_t>(end - bytes);
   }
-  return {static_cast<std::size_t>(at - bytes), done};
+  return done;
+}
+
+/// Values below this take at most four bytes, so two of them fit a word.
+inline constexpr std::uint64_t small_value_limit = 1 << 28;
+
+template <class Bits>
+TFMEM_INLINE char* put_four(const void* values, char* at) {
+  at = put_varint<Bits>(put_varint<Bits>(at, get_element(values, 0)), get_element(values, 1));
+  return put_varint<Bits>(put_varint<Bits>(at, get_element(values, 2)), get_element(values, 3));
 }
 
 struct PortableKernel {
   static constexpr std::size_t bytes_past_block = 8;
   static constexpr std::size_t values_per_step = 2;
+  static constexpr std::size_t values_per_group = 4;
 
   static std::size_t count(const char* bytes, std::size_t size) { return count_words(bytes, size); }
 
@@ -159,7 +152,27 @@ struct PortableKernel {
   }
 
   static Progress encode(const void* values, std::size_t count, char* bytes, std::size_t room) {
-    return encode_words<PortableBits>(values, count, bytes, room);
+    return encode_groups<PortableKernel>(values, count, bytes, room);
+  }
+
+  TFMEM_INLINE static char* put_group(const void* values, char* at) {
+    const std::uint64_t group[] = {get_element(values, 0), get_element(values, 1),
+                                   get_element(values, 2), get_element(values, 3)};
+    if ((group[0] | group[1] | group[2] | group[3]) >= small_value_limit)
+      return put_four<PortableBits>(values, at);
+    return put_small_pair(group[2], group[3], put_small_pair(group[0], group[1], at));
+  }
+
+  TFMEM_INLINE static char* put_small_pair(std::uint64_t first, std::uint64_t second, char* at) {
+    const auto put = [&at](std::uint64_t value, std::uint64_t sevens) {
+      const std::size_t zeros = leading_zeros(value | 1);
+      store(at, static_cast<std::uint32_t>(sevens | varint_shapes.continuation_bits[zeros]));
+      at += varint_shapes.size[zeros];
+    };
+    const std::uint64_t both = PortableBits::scatter_halves(first | second << 32);
+    put(first, both);
+    put(second, both >> 32);
+    return at;
   }
 
   TFMEM_INLINE static std::uint64_t stops(const char* block) {
@@ -190,9 +203,9 @@ struct PortableKernel {
     for (std::size_t i = 0; i < count; i += 2) {
       const std::uint64_t first = first_varint_of(load<std::uint64_t>(starts.next()));
       const std::uint64_t second = first_varint_of(load<std::uint64_t>(starts.next()));
-      const std::uint64_t both = PortableBits::gather(first | second << 32);
-      set_element(values, i, both & 0x0fff'ffff);
-      set_element(values, i + 1, both >> 28);
+      const std::uint64_t both = PortableBits::gather_halves(first | second << 32);
+      set_element(values, i, both & UINT32_MAX);
+      set_element(values, i + 1, both >> 32);
     }
   }
 };

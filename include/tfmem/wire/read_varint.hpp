@@ -12,12 +12,13 @@
 
 namespace tfmem::inline TFMEM_RELEASE::detail {
 
-/// Moves `at` on by `size` bytes, if that many are left before `end`.
+/// Moves `at` on by a few bytes, if that many are left before `end`.
 TFMEM_INLINE bool advance(const char*& at, const char* end, Input& input, std::size_t size) {
-  if (size > static_cast<std::size_t>(end - at)) [[unlikely]] {
+  const std::uintptr_t next = address_of(at) + size;
+  if (next > address_of(end)) [[unlikely]] {
     return input.fail(ErrorCode::truncated, at);
   }
-  at += size;
+  at = reinterpret_cast<const char*>(next);  // NOLINT(performance-no-int-to-ptr)
   return true;
 }
 
@@ -32,11 +33,11 @@ TFMEM_INLINE bool take_varint(const char*& at, const char* end, Input& input,
     return advance(at, end, input, trailing_zeros(stops) / 8 + 1);
   }
   const std::uint64_t top = input.word_at(at + 8);
-  if ((top & 0x8080) == 0x8080) [[unlikely]] {
-    return input.fail(end - at < 10 ? ErrorCode::truncated : ErrorCode::bad_varint, at);
-  }
   value = Bits::gather(word) | varint_top_bits(top);
-  return advance(at, end, input, static_cast<std::size_t>(9 + (top >> 7 & 1)));
+  // Branches, since what is this long is mostly a timestamp or mostly negative.
+  if ((top & 0x80) == 0) return advance(at, end, input, 9);
+  if ((top & 0x8000) == 0) return advance(at, end, input, 10);
+  return input.fail(end - at < 10 ? ErrorCode::truncated : ErrorCode::bad_varint, at);
 }
 
 struct Parsed {

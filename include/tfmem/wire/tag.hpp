@@ -44,9 +44,8 @@ struct EncodedTag {
 };
 
 /// Writes a varint, fixed32 or fixed64 and returns its end. May overwrite `max_varint_size` bytes.
-template <class Bits = PortableBits>
 TFMEM_INLINE char* put_number(char* at, WireType type, std::uint64_t value) {
-  if (type == WireType::varint) return put_varint<Bits>(at, value);
+  if (type == WireType::varint) return put_varint(at, value);
   store(at, value);
   return at + (type == WireType::fixed32 ? 4 : 8);
 }

@@ -17,15 +17,24 @@ inline constexpr std::size_t max_varint_size = 10;
 /// Moves 56 bits between a value and the low seven bits of eight bytes, on any processor.
 struct PortableBits {
   TFMEM_INLINE static constexpr std::uint64_t gather(std::uint64_t word) {
-    word = (word & 0x007f'007f'007f'007f) | (word & 0x7f00'7f00'7f00'7f00) >> 1;
-    word = (word & 0x0000'3fff'0000'3fff) | (word & 0x3fff'0000'3fff'0000) >> 2;
+    word = gather_halves(word);
     return (word & 0x0fff'ffff) | (word >> 32) << 28;
   }
 
   TFMEM_INLINE static constexpr std::uint64_t scatter(std::uint64_t value) {
-    value = (value & 0x0fff'ffff) | (value & 0x00ff'ffff'f000'0000) << 4;
-    value += (value & 0x0fff'c000'0fff'c000) * 3;
-    return value + (value & 0x3f80'3f80'3f80'3f80);
+    return scatter_halves((value & 0x0fff'ffff) | (value & 0x00ff'ffff'f000'0000) << 4);
+  }
+
+  // The same for 28 bits in each half of a word.
+
+  TFMEM_INLINE static constexpr std::uint64_t gather_halves(std::uint64_t word) {
+    word = (word & 0x007f'007f'007f'007f) | (word & 0x7f00'7f00'7f00'7f00) >> 1;
+    return (word & 0x0000'3fff'0000'3fff) | (word & 0x3fff'0000'3fff'0000) >> 2;
+  }
+
+  TFMEM_INLINE static constexpr std::uint64_t scatter_halves(std::uint64_t halves) {
+    halves += (halves & 0x0fff'c000'0fff'c000) * 3;
+    return halves + (halves & 0x3f80'3f80'3f80'3f80);
   }
 };
 
@@ -33,7 +42,7 @@ struct PortableBits {
 /// the arithmetic.
 struct CompactBits {};
 
-/// The varint of a value, by the value's number of leading zeros. Zero itself gets size 0.
+/// The varint of a value, by the value's number of leading zeros.
 struct VarintShapes {
   std::array<std::uint64_t, 65> continuation_bits{};
   std::array<std::uint8_t, 65> size{};
@@ -41,8 +50,8 @@ struct VarintShapes {
 
 inline constexpr VarintShapes varint_shapes = [] {
   VarintShapes shapes;
-  for (std::size_t zeros = 0; zeros < 64; ++zeros) {
-    const std::size_t size = (64 - zeros + 6) / 7;
+  for (std::size_t zeros = 0; zeros <= 64; ++zeros) {
+    const std::size_t size = zeros == 64 ? 1 : (64 - zeros + 6) / 7;
     shapes.size[zeros] = static_cast<std::uint8_t>(size);
     shapes.continuation_bits[zeros] =
         size > 8 ? high_bits : high_bits & ((std::uint64_t{1} << 8 * (size - 1)) - 1);
@@ -78,13 +87,20 @@ TFMEM_INLINE constexpr std::uint16_t varint_top_bytes(std::uint64_t value) {
   return static_cast<std::uint16_t>(value >> 56 | (value >> 63) << 8);
 }
 
+/// Writes the first eight bytes of a varint, and returns the whole varint's end.
+template <class Bits>
+TFMEM_INLINE char* put_varint_word(char* at, std::uint64_t value) {
+  const std::size_t zeros = leading_zeros(value);
+  store(at, Bits::scatter(value) | varint_shapes.continuation_bits[zeros]);
+  return at + varint_shapes.size[zeros];
+}
+
 /// Writes a varint and returns its end. May overwrite all of `max_varint_size` bytes.
 template <class Bits = PortableBits>
 TFMEM_INLINE char* put_varint(char* at, std::uint64_t value) {
-  const std::size_t zeros = leading_zeros(value | 1);
-  store(at, Bits::scatter(value) | varint_shapes.continuation_bits[zeros]);
+  char* const end = put_varint_word<Bits>(at, value);
   store(at + 8, varint_top_bytes(value));
-  return at + varint_shapes.size[zeros];
+  return end;
 }
 
 /// Writes a varint, touches no other byte, and returns its end.

@@ -33,17 +33,26 @@ struct Writer {
   /// Writes a tag and a varint, fixed32 or fixed64.
   template <std::uint32_t tag, WireType type = wire_type_of(tag)>
   [[nodiscard]] TFMEM_INLINE bool number(std::uint64_t value) {
-    if (output.room(at) < Output::slack) [[unlikely]] {
+    if (!output.is_roomy(at)) [[unlikely]] {
       return resume(put_near_end(at, output, tag, type, value));
     }
-    at = put_number<Bits>(put_tag<tag>(at), type, value);
+    at = put_tag<tag>(at);
+    if constexpr (type == WireType::varint) {
+      // One field's values are mostly all below 2^56, or mostly not.
+      if (value >> 56 != 0) [[unlikely]] {
+        store(at + 8, varint_top_bytes(value));
+      }
+      at = put_varint_word<Bits>(at, value);
+    } else {
+      at = put_number(at, type, value);
+    }
     return true;
   }
 
   /// The same, for a value that most likely takes one byte.
   template <std::uint32_t tag>
   [[nodiscard]] TFMEM_INLINE bool small_varint(std::uint64_t value) {
-    if (value < 0x80 && output.room(at) >= Output::slack) [[likely]] {
+    if (value < 0x80 && output.is_roomy(at)) [[likely]] {
       at = put_tag<tag>(at);
       *at++ = static_cast<char>(value);
       return true;
@@ -54,7 +63,7 @@ struct Writer {
   /// Writes a tag, a length and `bytes`.
   template <std::uint32_t tag, bool must_be_utf8>
   [[nodiscard]] TFMEM_INLINE bool payload(std::string_view bytes) {
-    if (bytes.size() > 512 || bytes.size() + Output::slack > output.room(at) ||
+    if (bytes.size() > 512 || !output.is_roomy(at, bytes.size()) ||
         contains({output.begin(), output.room(output.begin())}, bytes.data())) [[unlikely]] {
       return resume(put_any_payload(at, output, tag, must_be_utf8, bytes));
     }
