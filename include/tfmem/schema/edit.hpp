@@ -20,12 +20,15 @@ TFMEM_INLINE void clear_fields([[maybe_unused]] T& message, FieldList<Fields...>
 template <class T>
 void merge_distinct(const T& from, T& into) {
   for_each_present_field(from, [&into]<class F>(F, const auto& source) {
+    [[maybe_unused]] const bool is_new = !F::has(into);
     auto& target = F::ensure(into);
     if constexpr (F::shape == Shape::map) {
       for (const auto& [key, value] : source) target.insert_or_assign(key, value);
     } else if constexpr (F::shape == Shape::list) {
       target.insert(target.end(), source.begin(), source.end());
     } else if constexpr (F::type == FieldType::message) {
+      // A new submessage starts with its members' initializers, which need not be zero.
+      if (is_new) clear_fields(target, FieldsOf<typename F::Value>{});
       merge_distinct(source, target);
     } else {
       target = source;
