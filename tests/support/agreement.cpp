@@ -14,7 +14,11 @@ std::string_view refusal_fault(const Subject& used, std::string_view bytes,
   if (!error.offset || *error.offset > bytes.size()) return "the error has no place in the input";
   if (outcome_of(used.decode(bytes)) != error.message()) return "decode gives another outcome";
   const SubjectPointer merged = used.copy();
-  if (code_of(merged->merge_from(bytes)) != error.code) return "merge_from gives another outcome";
+  // Not its path: a merge counts list elements anew in each piece of a submessage.
+  const tfmem::Result<void> merging = merged->merge_from(bytes);
+  if (code_of(merging) != error.code || merging.error().offset != error.offset) {
+    return "merge_from gives another outcome";
+  }
   if (!merged->equals(used)) return "a failed merge_from changes its target";
   if (outcome_of(merged->decode_into(bytes)) != error.message())
     return "decode_into gives another outcome";
