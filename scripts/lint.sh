@@ -47,7 +47,7 @@ check_tidy() {
   cmake --preset tests -B "$build" -DCMAKE_CXX_COMPILER=clang++-19 -DTFMEM_BUILD_BENCHMARKS=ON \
     -DTFMEM_BUILD_FUZZERS=ON >/dev/null
   cmake --build "$build" --target tfmem_protoc
-  run-clang-tidy-19 -quiet -j "$jobs" -p "$build" -config-file .clang-tidy '^(?!.*/tfmem_generated)'
+  run-clang-tidy-19 -quiet -j "$jobs" -p "$build" -config-file .clang-tidy
 }
 
 (($# > 0)) || set -- format scripts headers tidy

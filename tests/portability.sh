@@ -18,7 +18,8 @@ export CMAKE_BUILD_PARALLEL_LEVEL CTEST_PARALLEL_LEVEL=$CMAKE_BUILD_PARALLEL_LEV
 # build_and_test CMAKE_OPTION...
 build_and_test() {
   cmake -S . -B "$build" -DTFMEM_BUILD_TESTS=ON -DTFMEM_WARNINGS_AS_ERRORS=ON \
-    -DTFMEM_TEST_WITH_LIBPROTOBUF=OFF -DCMAKE_CXX_EXTENSIONS=OFF --no-warn-unused-cli "$@" >/dev/null
+    -DTFMEM_TEST_WITH_LIBPROTOBUF=OFF -DCMAKE_CXX_EXTENSIONS=OFF -DCMAKE_UNITY_BUILD=ON \
+    --no-warn-unused-cli "$@" >/dev/null
   cmake --build "$build" ${TFMEM_ONLY:+--target "${TFMEM_ONLY}_test"}
   ctest --test-dir "$build" --output-on-failure --no-tests=error ${TFMEM_ONLY:+-R "^$TFMEM_ONLY\$"}
 }
