@@ -42,12 +42,13 @@ inline void print_allocator(std::ostream& out, const tfmem::LoggedAllocator& all
   const auto& use = allocator.use;
   out << '\n'
       << headline(allocator.name, use) << (use ? " at " + line(use->peak) : "") << "\n  "
-      << count(allocator.allocations, "allocation") << ", " << count(allocator.frees, "free");
-  if (allocator.unmatched_frees != 0) {
-    out << " (" << allocator.unmatched_frees << " of buffers whose allocation is not in the log)";
-  }
-  out << '\n';
+      << count(allocator.allocations, "allocation") << ", " << count(allocator.frees, "free")
+      << '\n';
   if (!use) return;
+  if (allocator.unmatched_frees != 0) {
+    out << "  Not counted: " << count(allocator.unmatched_frees, "freed buffer")
+        << " whose allocation is not in the log; true levels may be higher\n";
+  }
   out << "  Still live at the end: " << amount(use->bytes_at_end) << '\n';
   print_chart(out, *use, line(use->timeline.front()), line(use->timeline.back()));
   print_holders(out, "  Held at the peak", use->holders_at_peak, use->peak.bytes);

@@ -151,7 +151,7 @@ class LogAnalyzer {
   /// `line` serves as the record's time.
   void add(const MemoryLogRecord& record, std::size_t line) {
     place_.line = static_cast<std::int64_t>(line);
-    std::visit([this](const auto& message) { take(message); }, record);
+    std::visit([this](const auto& message) { this->take(message); }, record);
   }
 
   /// The answers so far, in order of name; or why there are none.

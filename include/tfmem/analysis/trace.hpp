@@ -56,7 +56,7 @@ class AllocatorRecords {
   void add(const NodeExecStats& node, const AllocatorMemoryUsed& memory) {
     const std::size_t account = ledger_.account_of(node.node_name);
     for (const AllocationRecord& record : memory.allocation_records) {
-      changes_.push_back({record.alloc_micros, record.alloc_bytes, account});
+      changes_.push_back({record.alloc_micros, changes_.size(), record.alloc_bytes, account});
     }
     if (memory.allocator_bytes_in_use > highest_reported_.value_or(0)) {
       highest_reported_ = memory.allocator_bytes_in_use;
@@ -64,8 +64,8 @@ class AllocatorRecords {
   }
 
   TracedAllocator finish(const std::string& name) && {
-    std::stable_sort(changes_.begin(), changes_.end(), [](const Change& left, const Change& right) {
-      return left.micros < right.micros;
+    std::sort(changes_.begin(), changes_.end(), [](const Change& left, const Change& right) {
+      return std::tie(left.micros, left.position) < std::tie(right.micros, right.position);
     });
     for (const Change& change : changes_) ledger_.post(change.account, change.bytes, change.micros);
     return {name, changes_.size(), highest_reported_,
@@ -77,6 +77,8 @@ class AllocatorRecords {
  private:
   struct Change {
     std::int64_t micros;
+    /// Keeps records of the same microsecond in the trace's order.
+    std::size_t position;
     std::int64_t bytes;
     std::size_t account;
   };

@@ -4,6 +4,7 @@
 // wrong wire type for an unknown one, and a submessage for a string.
 
 #include <cstddef>
+#include <cstdint>
 #include <span>
 #include <string_view>
 
@@ -94,10 +95,10 @@ class OutlineMatch {
       if (known && outline[index].type != type) return false;
       ++(known ? known_ : unknown_);
 
-      const char* const value = reader.at;
+      const Reader<> at_value = reader;
       const bool whole = read_token_value(reader, token);
       if (!whole && !(cut && ran_out())) return false;
-      if (!whole && reader.at != value) token.payload = {reader.at, reader.left()};
+      if (!whole) token.payload = after_varint(at_value);
       if (known && !fits(token.payload, outline[index], !whole)) return false;
       if (!whole) break;
     }
@@ -121,6 +122,12 @@ class OutlineMatch {
       }
     }
     return true;
+  }
+
+  /// What there is of a payload that is cut.
+  static std::string_view after_varint(Reader<> reader) {
+    std::uint64_t length = 0;
+    return reader.varint(length) ? std::string_view(reader.at, reader.left()) : std::string_view();
   }
 
   bool ran_out() { return input_.error().code == ErrorCode::truncated; }

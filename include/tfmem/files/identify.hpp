@@ -34,15 +34,22 @@ inline bool is_event_file(std::string_view start) {
   return data.empty() || event_tags.find(data.front()) != event_tags.npos;
 }
 
-inline std::optional<FileKind> kind_by_names(const TopLevelNames& names) {
-  for (const char* section :
-       {"stepstats", "costgraph", "partitiongraphs", "functiongraphs", "sessionmetadata"}) {
-    if (names.has_section(section)) return FileKind::run_metadata;
-  }
-  if (names.has_section("devstats")) return FileKind::step_stats;
-  if (names.has_section("binsummary") ||
-      (names.has("allocatorname") && (names.has_section("chunk") || names.has_section("stats")))) {
-    return FileKind::memory_dump;
+inline std::optional<FileKind> kind_by_names(TopLevelNames fields) {
+  bool names_allocator = false;
+  bool has_pool = false;
+  while (fields.next()) {
+    const auto is_section = [&fields](auto... names) {
+      return fields.is_section() && ((fields.name() == names) || ...);
+    };
+    if (is_section("stepstats", "costgraph", "partitiongraphs", "functiongraphs",
+                   "sessionmetadata")) {
+      return FileKind::run_metadata;
+    }
+    if (is_section("devstats")) return FileKind::step_stats;
+    // Any of these three alone is a common name.
+    names_allocator = names_allocator || fields.name() == "allocatorname";
+    has_pool = has_pool || is_section("chunk", "stats");
+    if (is_section("binsummary") || (names_allocator && has_pool)) return FileKind::memory_dump;
   }
   return std::nullopt;
 }
@@ -72,8 +79,8 @@ inline std::optional<FileKind> kind_by_outline(std::string_view start,
   return best;
 }
 
-inline std::optional<FileType> recognize(std::string_view start, const TopLevelNames& names,
-                                         const LoadOptions& options) {
+inline std::optional<FileType> recognize(std::string_view start, const LoadOptions& options) {
+  const TopLevelNames names(start);
   if (is_event_file(start)) return FileType{FileKind::event_file, FileFormat::binary};
   if (const auto kind = kind_by_names(names)) return FileType{*kind, names.format()};
   if (const auto kind = kind_by_outline(start, options.kind)) {
@@ -110,14 +117,14 @@ inline Result<std::optional<FileType>> type_of(InputFile& file, const LoadOption
     return file.named(wrong_file("the file is in UTF-16; save it as UTF-8"));
   }
 
-  const TopLevelNames names(start);
-  std::optional<FileType> type = recognize(start, names, options);
+  std::optional<FileType> type = recognize(start, options);
   if (type && options.kind && type->kind != *options.kind) {
     return file.named(another_kind(type->kind, name_of(*options.kind)));
   }
   if (!type) {
     const bool binary = has_binary_characters(start.substr(0, 1024));
-    if (options.kind) type = FileType{*options.kind, binary ? FileFormat::binary : names.format()};
+    if (options.kind)
+      type = FileType{*options.kind, binary ? FileFormat::binary : TopLevelNames(start).format()};
     if (!type && binary) return file.named(another_kind("", wanted));
   }
   if (type && options.format) type->format = *options.format;

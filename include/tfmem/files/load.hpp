@@ -2,7 +2,7 @@
 
 // Files that hold one message, in binary, JSON or text.
 
-#include <algorithm>
+#include <cstddef>
 #include <cstdint>
 #include <string_view>
 #include <utility>
@@ -30,6 +30,15 @@ inline Result<FileType> expect_type(InputFile& file, const LoadOptions& options,
   return **type;
 }
 
+/// Whether JSON or text failed at its very end, or in the last word of an open field.
+inline bool is_cut(std::string_view text, const Error& error) {
+  const bool malformed = error.code == ErrorCode::syntax || error.code == ErrorCode::bad_value ||
+                         error.code == ErrorCode::unknown_name;
+  if (!malformed || !error.offset || *error.offset > text.size()) return false;
+  const std::string_view rest = text.substr(static_cast<std::size_t>(*error.offset));
+  return rest.empty() || (!error.path.empty() && rest.find_first_of("}]>\n") == rest.npos);
+}
+
 /// Parses the rest of the file, past graph sections and fields that a newer TensorFlow has added.
 template <class T>
 Result<T> parse_file(InputFile& file, FileFormat format, const Limits& limits) {
@@ -41,19 +50,28 @@ Result<T> parse_file(InputFile& file, FileFormat format, const Limits& limits) {
   Result<T> message = format == FileFormat::binary ? decode<T>(bytes, limits)
                       : format == FileFormat::json ? from_json<T>(bytes, options)
                                                    : from_text<T>(bytes, options);
-  if (!message) return file.named(std::move(message).error());
-  return message;
+  if (message) return message;
+  Error& error = message.error();
+  if (is_cut(bytes, error)) {
+    error.code = ErrorCode::truncated;
+    error.cause.clear();
+  }
+  return file.named(std::move(error));
 }
 
 /// A stated kind is taken on trust, and nearly anything parses as a message of unknown fields.
 inline bool only_stated(InputFile& file, const LoadOptions& options) {
   const std::string_view start = file.peek(identifying_size).substr(0, identifying_size);
-  return options.kind && !recognize(start, TopLevelNames(start), options);
+  return options.kind && !recognize(start, options);
 }
 
-inline bool has_nodes(const StepStats& trace) {
-  return std::any_of(trace.dev_stats.begin(), trace.dev_stats.end(),
-                     [](const DeviceStepStats& device) { return !device.node_stats.empty(); });
+inline bool has_measurements(const StepStats& trace) {
+  for (const DeviceStepStats& device : trace.dev_stats) {
+    for (const NodeExecStats& node : device.node_stats) {
+      if (node.all_start_micros != 0 || !node.memory.empty()) return true;
+    }
+  }
+  return false;
 }
 
 /// A cut between two fields leaves a valid message. TensorFlow writes the bins first, which count
@@ -81,7 +99,7 @@ inline Result<StepStats> load_step_stats(InputFile file, const LoadOptions& opti
   } else if (run->step_stats) {
     trace = std::move(*run->step_stats);
   }
-  if (trace && !detail::has_nodes(*trace) && detail::only_stated(file, options)) {
+  if (trace && !detail::has_measurements(*trace) && detail::only_stated(file, options)) {
     return file.named(detail::another_kind("", name_of(type->kind)));
   }
   return trace;

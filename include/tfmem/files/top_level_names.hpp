@@ -3,8 +3,6 @@
 // Telling JSON and text messages apart by the names of their outermost fields.
 
 #include <cstddef>
-#include <functional>
-#include <map>
 #include <string>
 #include <string_view>
 
@@ -21,27 +19,28 @@ class TopLevelNames {
     if (accept("{")) format_ = FileFormat::json;
     // A debug string begins with a marker.
     if (rest_.starts_with("goo.gle/")) skip_word();
-    while (read_field()) accept(",;");
   }
 
   [[nodiscard]] FileFormat format() const { return format_; }
 
-  /// `name` is in lower case, without underscores.
-  [[nodiscard]] bool has(std::string_view name) const { return names_.contains(name); }
-
-  /// Whether the field holds a message or a list.
-  [[nodiscard]] bool has_section(std::string_view name) const {
-    return has(name) && names_.find(name)->second;
+  /// Goes to the next outermost field, if there is one.
+  bool next() {
+    if (!name_.empty() && !(is_section_ ? skip_section() : !read_scalar().empty())) return false;
+    accept(",;");
+    name_ = folded(read_scalar());
+    const bool colon = accept(":");
+    is_section_ = accept("{[<");
+    return !name_.empty() && (colon || is_section_);
   }
 
+  /// In lower case, without underscores.
+  [[nodiscard]] std::string_view name() const { return name_; }
+
+  /// Whether the field holds a message or a list.
+  [[nodiscard]] bool is_section() const { return is_section_; }
+
  private:
-  bool read_field() {
-    const std::string name = folded(read_scalar());
-    const bool colon = accept(":");
-    if (name.empty()) return false;
-    const bool is_section = accept("{[<");
-    names_[name] = is_section;
-    if (!is_section) return colon && !read_scalar().empty();
+  bool skip_section() {
     for (std::size_t depth = 1; depth != 0;) {
       if (accept("{[<")) {
         ++depth;
@@ -99,7 +98,8 @@ class TopLevelNames {
 
   std::string_view rest_;
   FileFormat format_ = FileFormat::text;
-  std::map<std::string, bool, std::less<>> names_;
+  std::string name_;
+  bool is_section_ = false;
 };
 
 }  // namespace tfmem::inline TFMEM_RELEASE::detail
