@@ -1,0 +1,40 @@
+#pragma once
+
+// Makes event files.
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+#include "tfmem/binary.hpp"
+#include "tfmem/files/event.hpp"
+#include "tfmem/files/tfrecord.hpp"
+
+namespace event_writer {
+
+template <class Word>
+std::string bytes_of(Word word) {
+  std::string bytes(sizeof word, '\0');
+  tfmem::detail::store(bytes.data(), word);
+  return bytes;
+}
+
+inline std::string with_checksum(const std::string& bytes) {
+  return bytes + bytes_of(tfmem::detail::tfrecord_checksum(bytes));
+}
+
+inline std::string header(std::uint64_t length) { return with_checksum(bytes_of(length)); }
+
+inline std::string record(const std::string& data) {
+  return header(data.size()) + with_checksum(data);
+}
+
+inline std::string record(const tfmem::detail::Event& event) {
+  return record(tfmem::encode(event).value());
+}
+
+inline std::string tagged(std::int64_t step, std::string_view tag, std::string_view run_metadata) {
+  return record({.wall_time = 1.5, .step = step, .tagged_run_metadata = {{tag, run_metadata}}});
+}
+
+}  // namespace event_writer

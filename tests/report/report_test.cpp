@@ -1,0 +1,222 @@
+#include <gmock/gmock.h>
+
+#include <algorithm>
+#include <sstream>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "../../examples/report/run.hpp"
+#include "support/data.hpp"
+
+namespace {
+
+using support::read_capture;
+using testing::AllOf;
+using testing::HasSubstr;
+using testing::Not;
+using testing::StartsWith;
+
+struct Outcome {
+  int status;
+  std::string out;
+  std::string err;
+};
+
+Outcome run(const std::vector<std::string_view>& words, const std::string& input = "",
+            bool progress = false) {
+  std::istringstream in(input);
+  std::ostringstream out;
+  std::ostringstream err;
+  const int status = report::run(words, {in, out, err, progress});
+  return {status, out.str(), err.str()};
+}
+
+/// The report, which must succeed and fit the page.
+std::string report_on(const std::string& content) {
+  const auto [status, out, err] = run({"-"}, content);
+  EXPECT_EQ(status, 0) << err;
+  std::istringstream lines(out);
+  for (std::string line; std::getline(lines, line);) {
+    EXPECT_LE(line.size(), report::page_width) << line;
+  }
+  return out;
+}
+
+/// The complaint, which must be one line and all that is printed.
+std::string failure_of(const Outcome& outcome, int status = 1) {
+  EXPECT_EQ(outcome.status, status);
+  EXPECT_EQ(outcome.out, "");
+  EXPECT_EQ(std::count(outcome.err.begin(), outcome.err.end(), '\n'), 1);
+  return outcome.err;
+}
+
+void expect_peaks(const std::string& page, const support::JsonValue& facts) {
+  for (const support::JsonValue& allocator : facts["allocation_records"].items) {
+    EXPECT_THAT(page,
+                HasSubstr(allocator.key + ": peak " + allocator["peak_bytes"].text + " bytes"));
+  }
+}
+
+TEST(Report, PrintsTheExactPeaksOfEachCapture) {
+  for (const char* format : {"binary", "json", "text", "tfrecord"}) {
+    for (const auto& [name, path, facts] : support::captures(format)) {
+      SCOPED_TRACE(name);
+      const std::string page = report_on(support::read_file(path));
+      expect_peaks(page, facts);
+      for (const support::JsonValue& trace : facts["run_metadata"].items) expect_peaks(page, trace);
+      if (facts["stats"].is_null()) continue;
+      EXPECT_THAT(page, HasSubstr(": peak " + facts["stats"]["peak_bytes_in_use"].text + " bytes"));
+      EXPECT_THAT(page, HasSubstr(" " + facts["stats"]["num_allocs"].text + "\n"));
+    }
+  }
+}
+
+TEST(Report, CountsTheRecordsOfEachLogOrSaysHowToGetSome) {
+  for (const auto& [name, path, facts] : support::captures("log")) {
+    std::int64_t records = 0;
+    for (const support::JsonValue& type : facts["log_memory_types"].items)
+      records += type.integer();
+    if (records == 0) {
+      EXPECT_THAT(failure_of(run({path})), HasSubstr("TF_CPP_VMODULE=log_memory=2"));
+    } else {
+      EXPECT_THAT(report_on(support::read_file(path)),
+                  AllOf(HasSubstr("\n" + std::to_string(records) + " records read\n"),
+                        HasSubstr("\ncpu: peak unknown: ")));
+    }
+  }
+}
+
+TEST(Report, DrawsMemoryOverTimeAndListsItsHolders) {
+  EXPECT_EQ(report_on(R"(dev_stats {
+      node_stats { node_name: "weights" memory { allocator_name: "cpu" total_bytes: 1048576
+        allocation_records { alloc_micros: 1000 alloc_bytes: 1048576 } } }
+      node_stats { node_name: "conv" memory { allocator_name: "cpu" total_bytes: 2097152
+        allocation_records { alloc_micros: 2000 alloc_bytes: 2097152 }
+        allocation_records { alloc_micros: 3000 alloc_bytes: -2097152 } }
+        memory_stats { temp_memory_size: 2097152 } } })"),
+            R"(-: StepStats (text)
+
+cpu: peak 3145728 bytes (3.0 MiB) at 1.000 ms
+  Still held at the end: 1048576 bytes (1.0 MiB)
+
+  3.0 MiB |                               #################################
+          |                               #################################
+          |                               #################################
+          |                               #################################
+          |################################################################
+          |################################################################
+        0 +----------------------------------------------------------------
+           0 ms                                                    2.000 ms
+
+  Held at the peak
+      bytes  MiB  share  operation
+    2097152  2.0  66.7%  conv
+    1048576  1.0  33.3%  weights
+
+Operations that use most memory, in bytes
+    allocated  MiB  output  temporary  persistent  operation
+      2097152  2.0       0    2097152           0  conv
+      1048576  1.0       0          0           0  weights
+)");
+}
+
+TEST(Report, MapsAPoolInOrderOfAddress) {
+  EXPECT_THAT(report_on("allocator_name: 'a' chunk { address: 9 size: 1002 in_use: true } "
+                        "chunk { address: 1 size: 9 in_use: true } chunk { address: 5 size: 13 }"),
+              AllOf(HasSubstr("\n    ##-..-####"), HasSubstr("a: peak unknown")));
+}
+
+TEST(Report, TakesAnUnknownPeakForAnAnswer) {
+  const std::string events = read_capture("events.out.tfevents.mlp.v2");
+  const std::size_t first_record = 16 + static_cast<unsigned char>(events[0]);
+  for (const std::string& content : std::vector<std::string>{
+           "partition_graphs {}", "dev_stats { node_stats { node_name: 'a' } }",
+           "dev_stats { node_stats { memory { allocator_name: 'cpu' total_bytes: 8 } } }",
+           "__LOG_MEMORY__ MemoryLogStep { }", events.substr(0, first_record)}) {
+    EXPECT_THAT(report_on(content), AllOf(HasSubstr("peak unknown: "), Not(HasSubstr("peak 0"))));
+  }
+}
+
+TEST(Report, WarnsOfACutLastRecordAndReportsTheRest) {
+  const std::string events = read_capture("events.out.tfevents.lenet");
+  const Outcome cut_events = run({"-"}, events.substr(0, events.size() - 200));
+  EXPECT_EQ(cut_events.status, 0);
+  EXPECT_THAT(cut_events.out, AllOf(HasSubstr("step001"), HasSubstr("1 damaged record")));
+  EXPECT_THAT(cut_events.err, HasSubstr("cut short"));
+
+  const Outcome cut_log = run({"-"}, read_capture("log_memory_lenet_bfc.log") + "__LOG_MEMORY__ M");
+  EXPECT_EQ(cut_log.status, 0);
+  EXPECT_THAT(cut_log.out, HasSubstr("peak 37684992 bytes"));
+  EXPECT_THAT(cut_log.err, HasSubstr("cut short at line 1135"));
+}
+
+TEST(Report, ShowsTheFirstAndLastStepsOfALongLog) {
+  std::string log;
+  for (int step = 101; step <= 130; ++step) {
+    const std::string id = std::to_string(step);
+    log.append("__LOG_MEMORY__ MemoryLogStep { step_id: ").append(id).append(" }\n");
+    log.append("__LOG_MEMORY__ MemoryLogRawAllocation { num_bytes: 1000 }\n");
+  }
+  EXPECT_THAT(report_on(log),
+              AllOf(HasSubstr(" 105 "), Not(HasSubstr(" 115 ")), HasSubstr(" 130 ")));
+}
+
+TEST(Report, EscapesControlCharactersAndShortensLongNames) {
+  const std::string page =
+      report_on(R"(dev_stats { node_stats { node_name: "\033[2J\n\302\233\342\200\256\303\251)" +
+                std::string(300, 'x') + R"(end" memory { allocator_name: "\r\177" total_bytes: 1
+         allocation_records { alloc_bytes: 1 } } } })");
+  EXPECT_THAT(page, AllOf(HasSubstr(R"(\x1b[2J\x0a\xc2\x9b)"), HasSubstr("...xxx"),
+                          HasSubstr("xend\n"), HasSubstr(R"(\x0d\x7f: peak 1 bytes)")));
+  EXPECT_EQ(report::escaped("\xe2\x80\xae\xc3\xa9"), "\\xe2\\x80\\xae\xc3\xa9");
+  EXPECT_THAT(failure_of(run({"no\nsuch\x1b"})), HasSubstr(R"(no\x0asuch\x1b: cannot be opened)"));
+}
+
+TEST(Report, CopesWithExtremeNumbers) {
+  EXPECT_THAT(report_on(R"(dev_stats { node_stats { memory {
+      allocation_records { alloc_micros: -9223372036854775808 alloc_bytes: 9223372036854775807 }
+      allocation_records { alloc_micros: 9223372036854775807 alloc_bytes: -9223372036854775808 }
+    } } })"),
+              HasSubstr("peak 9223372036854775807 bytes"));
+  EXPECT_THAT(report_on("allocator_name: 'a' chunk { size: 9223372036854775807 }"),
+              HasSubstr("\n    ...."));
+}
+
+TEST(Report, FailsWithOneLine) {
+  EXPECT_THAT(failure_of(run({"."})), HasSubstr("a directory"));
+  EXPECT_THAT(failure_of(run({"-"})), HasSubstr("standard input: the file is empty"));
+  EXPECT_THAT(failure_of(run({"-"}, "ran out of memory")),
+              AllOf(HasSubstr("another kind"), HasSubstr("no __LOG_MEMORY__ records")));
+  EXPECT_THAT(failure_of(run({"-"}, "grep __LOG_MEMORY__ log")), HasSubstr("not a memory log"));
+  EXPECT_THAT(failure_of(run({"-"}, read_capture("run_metadata_small.binpb").substr(0, 5000))),
+              HasSubstr("cut short"));
+  EXPECT_THAT(failure_of(run({"-"}, read_capture("events.out.tfevents.lenet").substr(0, 20))),
+              HasSubstr("cut short"));
+}
+
+TEST(Report, TakesAStatedKindInEachSpelling) {
+  const std::string path = support::capture_path("step_stats_lenet_onednn.binpb");
+  EXPECT_EQ(run({"--as", "step_stats", path}).status, 0);
+  EXPECT_EQ(run({"--as=StepStats", "--format", "binary", "--", path}).status, 0);
+  EXPECT_THAT(failure_of(run({path, "--as", "memory-dump"})),
+              HasSubstr("a StepStats, not a MemoryDump"));
+}
+
+TEST(Report, ExplainsItsArguments) {
+  EXPECT_THAT(run({"--help"}).out, StartsWith("Usage: memory_report"));
+  EXPECT_THAT(failure_of(run({}), 2), HasSubstr("--help"));
+  EXPECT_THAT(failure_of(run({"a", "b"}), 2), HasSubstr("FILE"));
+  EXPECT_THAT(failure_of(run({"--sa", "a"}), 2), HasSubstr("no option --sa"));
+  EXPECT_THAT(failure_of(run({"a", "--as"}), 2), HasSubstr("one of run_metadata, step_stats"));
+}
+
+TEST(Report, ShowsProgressOnlyForALongReadOnATerminal) {
+  const std::string record = "__LOG_MEMORY__ MemoryLogStep { }";
+  const std::string long_log = std::string(17 << 20, ' ') + record;
+  EXPECT_THAT(run({"-"}, long_log, true).err, StartsWith("\rRead 16 MiB\r "));
+  EXPECT_EQ(run({"-"}, long_log, false).err, "");
+  EXPECT_EQ(run({"-"}, record, true).err, "");
+}
+
+}  // namespace
