@@ -37,7 +37,8 @@ struct Check {
         return reader.enter(body) && reader.leave(check_encoded<Inner>(
                                          body.data(), body.data() + body.size(), reader.input));
       } else if constexpr (is_string_like(F::type)) {
-        return read_string<F::type, typename F::Value>(reader, nullptr);
+        return read_payload<typename F::Value>(reader, body) &&
+               check_string<F::type>(body, reader.input);
       } else {
         std::uint64_t bits = 0;
         return read_number<F::type>(reader, bits);

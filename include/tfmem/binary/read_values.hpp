@@ -31,25 +31,37 @@ TFMEM_NOINLINE inline bool check_utf8(std::string_view text, Input& input) {
   return valid == text.size() || input.fail(ErrorCode::invalid_utf8, text.data() + valid);
 }
 
-/// Reads a string or bytes field that will be kept as a `Value`, and copies it to `*value` unless
-/// that is `nullptr`.
-template <FieldType type, class Value, class R, class Pointer>
-TFMEM_INLINE bool read_string(R& reader, [[maybe_unused]] Pointer value) {
-  std::string_view bytes;
-  if (!reader.payload(bytes)) return false;
+template <FieldType type>
+TFMEM_INLINE bool check_string(std::string_view bytes, Input& input) {
+  return type == FieldType::bytes || is_ascii(bytes) || check_utf8(bytes, input);
+}
+
+template <FieldType type, class Value>
+TFMEM_NOINLINE bool assign_string(Value& value, std::string_view bytes, Input& input) {
+  assign_bytes(value, bytes);
+  return check_string<type>(bytes, input);
+}
+
+/// Reads the payload of a string or bytes field that will be kept as a `Value`.
+template <class Value, class R>
+TFMEM_INLINE bool read_payload(R& reader, std::string_view& bytes) {
   // Shorter strings fit in their object, which has been counted.
-  if (!is_byte_view<Value> && bytes.size() >= 16) {
-    if (!reader.input.charge(bytes.size(), bytes.data())) return false;
-  }
-  if constexpr (std::is_same_v<Pointer, std::string*>) {
-    if (bytes.size() <= value->size()) [[likely]] {
-      value->erase(bytes.size());
-      const bool ascii = copy_is_ascii(bytes, value->data());
+  return reader.payload(bytes) && (is_byte_view<Value> || bytes.size() < 16 ||
+                                   reader.input.charge(bytes.size(), bytes.data()));
+}
+
+template <FieldType type, class R, class Value>
+TFMEM_INLINE bool read_string(R& reader, Value& value) {
+  std::string_view bytes;
+  if (!read_payload<Value>(reader, bytes)) return false;
+  if constexpr (std::is_same_v<Value, std::string> && !R::is_compact) {
+    if (bytes.size() <= value.size()) [[likely]] {
+      value.erase(bytes.size());
+      const bool ascii = copy_is_ascii(bytes, value.data());
       return type == FieldType::bytes || ascii || check_utf8(bytes, reader.input);
     }
   }
-  if constexpr (!std::is_null_pointer_v<Pointer>) assign_bytes(*value, bytes);
-  return type == FieldType::bytes || is_ascii(bytes) || check_utf8(bytes, reader.input);
+  return assign_string<type>(value, bytes, reader.input);
 }
 
 /// How many length-delimited fields with this tag follow one another from `at`, where the first

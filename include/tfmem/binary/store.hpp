@@ -165,8 +165,7 @@ struct Store {
       value = from_wire<F::type, typename F::Value>(bits);
       return true;
     } else if constexpr (is_string_like(F::type)) {
-      return may_change(value, reader.input) &&
-             read_string<F::type, typename F::Value>(reader, &value);
+      return may_change(value, reader.input) && read_string<F::type>(reader, value);
     } else {
       return read_submessage(reader, value);
     }

@@ -40,9 +40,10 @@ constexpr CodePoint first_code_point(std::string_view text) {
 TFMEM_NOINLINE inline std::size_t valid_utf8_prefix(std::string_view text) {
   std::size_t at = 0;
   while (at < text.size()) {
-    if (text.size() - at >= 8 && (load<std::uint64_t>(&text[at]) & high_bits) == 0) {
-      at += 8;
-      continue;
+    while (text.size() - at > 16 &&
+           ((load<std::uint64_t>(&text[at]) | load<std::uint64_t>(&text[at + 8])) & high_bits) ==
+               0) {
+      at += 16;
     }
     const std::size_t size = first_code_point({&text[at], text.size() - at}).size;
     if (size == 0) break;

@@ -12,11 +12,17 @@
 
 namespace tfmem::inline TFMEM_RELEASE::detail {
 
-/// Moves `at` on by a few bytes, if that many are left before `end`.
+TFMEM_COLD inline void fail_number(const char* at, const char* end, Input& input) {
+  input.fail(end - at < 10 ? ErrorCode::truncated : ErrorCode::bad_varint, at);
+}
+
+/// Moves `at` past a number of `size` bytes, if that many are left before `end`.
 TFMEM_INLINE bool advance(const char*& at, const char* end, Input& input, std::size_t size) {
+  // As an integer, since it may lie past the buffer.
   const std::uintptr_t next = address_of(at) + size;
   if (next > address_of(end)) [[unlikely]] {
-    return input.fail(ErrorCode::truncated, at);
+    fail_number(at, end, input);
+    return false;
   }
   at = reinterpret_cast<const char*>(next);  // NOLINT(performance-no-int-to-ptr)
   return true;
@@ -34,10 +40,12 @@ TFMEM_INLINE bool take_varint(const char*& at, const char* end, Input& input,
   }
   const std::uint64_t top = input.word_at(at + 8);
   value = Bits::gather(word) | varint_top_bits(top);
-  // Branches, since what is this long is mostly a timestamp or mostly negative.
-  if ((top & 0x80) == 0) return advance(at, end, input, 9);
-  if ((top & 0x8000) == 0) return advance(at, end, input, 10);
-  return input.fail(end - at < 10 ? ErrorCode::truncated : ErrorCode::bad_varint, at);
+  if ((top & 0x8080) == 0x8080) [[unlikely]] {
+    fail_number(at, end, input);
+    return false;
+  }
+  // A branch, since a field this long is mostly a timestamp or mostly negative.
+  return (top & 0x80) == 0 ? advance(at, end, input, 9) : advance(at, end, input, 10);
 }
 
 struct Parsed {

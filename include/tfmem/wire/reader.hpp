@@ -22,6 +22,7 @@ namespace tfmem::inline TFMEM_RELEASE::detail {
 template <class BitsType = CompactBits>
 struct Reader {
   using Bits = BitsType;
+  static constexpr bool is_compact = std::is_same_v<Bits, CompactBits>;
 
   const char* at;
   const char* end;
@@ -136,9 +137,6 @@ struct Reader {
     at = next;
     return next != nullptr;
   }
-
- private:
-  static constexpr bool is_compact = std::is_same_v<Bits, CompactBits>;
 };
 
 }  // namespace tfmem::inline TFMEM_RELEASE::detail

@@ -18,6 +18,23 @@ namespace tfmem::inline TFMEM_RELEASE::detail {
 /// In place of a tag, for the elements of a packed run.
 inline constexpr std::uint32_t no_tag = 0;
 
+/// Writes a tag and a number, and touches nothing after them.
+TFMEM_NOINLINE inline char* put_near_end(char* to, Output& output, std::uint32_t tag, WireType type,
+                                         std::uint64_t value) {
+  char scratch[Output::slack];
+  char* const after_tag = tag == no_tag ? scratch : put_varint_exactly(scratch, tag);
+  return output.put(to, {scratch, put_number(after_tag, type, value)});
+}
+
+TFMEM_NOINLINE inline char* put_any_payload(char* to, Output& output, std::uint32_t tag,
+                                            bool must_be_utf8, std::string_view bytes) {
+  if (bytes.size() > max_field_length) return output.fail_to_write(ErrorCode::bad_length);
+  to = put_near_end(to, output, tag, WireType::varint, bytes.size());
+  if (to != nullptr) to = output.put(to, bytes);
+  if (to == nullptr || !must_be_utf8 || is_utf8(bytes)) return to;
+  return output.fail_to_write(ErrorCode::invalid_utf8);
+}
+
 /// A cursor into an `Output`. A write that fails records why, and returns false.
 ///
 /// Like `Reader`, it is never passed to a function that is not inlined.
@@ -112,22 +129,6 @@ struct Writer {
       }
     }
     return to;
-  }
-
-  TFMEM_NOINLINE static char* put_near_end(char* to, Output& output, std::uint32_t tag,
-                                           WireType type, std::uint64_t value) {
-    char scratch[Output::slack];
-    char* const after_tag = tag == no_tag ? scratch : put_varint_exactly(scratch, tag);
-    return output.put(to, {scratch, put_number(after_tag, type, value)});
-  }
-
-  TFMEM_NOINLINE static char* put_any_payload(char* to, Output& output, std::uint32_t tag,
-                                              bool must_be_utf8, std::string_view bytes) {
-    if (bytes.size() > max_field_length) return output.fail_to_write(ErrorCode::bad_length);
-    to = put_near_end(to, output, tag, WireType::varint, bytes.size());
-    if (to != nullptr) to = output.put(to, bytes);
-    if (to == nullptr || !must_be_utf8 || is_ascii(bytes) || is_utf8(bytes)) return to;
-    return output.fail_to_write(ErrorCode::invalid_utf8);
   }
 };
 
