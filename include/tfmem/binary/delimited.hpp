@@ -17,6 +17,7 @@
 #include "tfmem/binary/encode.hpp"
 #include "tfmem/binary/frames.hpp"
 #include "tfmem/binary/stream.hpp"
+#include "tfmem/core/reader_iterator.hpp"
 
 namespace tfmem::inline TFMEM_RELEASE {
 namespace detail {
@@ -86,34 +87,17 @@ Result<bool> merge_delimited_from(From& source, T& message, const Limits& limits
 template <class T, class From>
 class DelimitedReader {
  public:
-  struct End {};
-
-  class Iterator {
-   public:
-    using value_type = Result<T>;
-    using difference_type = std::ptrdiff_t;
-
-    explicit Iterator(DelimitedReader& reader) : reader_(&reader) {}
-
-    Result<T>& operator*() const { return reader_->current_; }
-    Iterator& operator++() {
-      reader_->advance();
-      return *this;
-    }
-    void operator++(int) { ++*this; }
-    bool operator==(End) const { return reader_->done_; }
-
-   private:
-    DelimitedReader* reader_;
-  };
+  using Iterator = detail::ReaderIterator<DelimitedReader, T>;
 
   DelimitedReader(From source, const Limits& limits) : source_(source), limits_(limits) {}
 
   /// Reads the next message, so a second loop goes on where the first broke off.
   Iterator begin() { return ++Iterator(*this); }
-  static End end() { return {}; }
+  static detail::ReaderEnd end() { return {}; }
 
  private:
+  friend Iterator;
+
   void advance() {
     done_ = done_ || !current_;
     if (done_) return;

@@ -1,8 +1,8 @@
 #pragma once
 
-#include <cstddef>
 #include <utility>
 
+#include "tfmem/core/reader_iterator.hpp"
 #include "tfmem/core/result.hpp"
 #include "tfmem/files/input_file.hpp"
 
@@ -13,33 +13,15 @@ namespace tfmem::inline TFMEM_RELEASE::detail {
 template <class Derived, class T>
 class RecordRange {
  public:
-  struct End {};
-
-  class Iterator {
-   public:
-    using value_type = Result<T>;
-    using difference_type = std::ptrdiff_t;
-
-    explicit Iterator(RecordRange& range) : range_(&range) {}
-
-    Result<T>& operator*() const { return range_->current_; }
-    Iterator& operator++() {
-      range_->advance();
-      return *this;
-    }
-    void operator++(int) { ++*this; }
-    bool operator==(End) const { return range_->done_; }
-
-   private:
-    RecordRange* range_;
-  };
+  using Iterator = ReaderIterator<RecordRange, T>;
 
   /// Reads the next record, so a second loop goes on where the first broke off.
   Iterator begin() { return ++Iterator(*this); }
-  static End end() { return {}; }
+  static ReaderEnd end() { return {}; }
 
  private:
   friend Derived;
+  friend Iterator;
 
   explicit RecordRange(InputFile file) : file_(std::move(file)) {}
 
