@@ -77,6 +77,7 @@ bool measure(const char* name, const std::string& path, std::uint64_t total) {
 
 }  // namespace
 
+// NOLINTNEXTLINE(bugprone-exception-escape): only allocation can throw.
 int main(int argc, char** argv) {
   const std::string folder = argc > 1 ? argv[1] : "tests/data/captures";
   const std::uint64_t total = (argc > 2 ? std::strtoull(argv[2], nullptr, 10) : 1000) * 1'000'000;

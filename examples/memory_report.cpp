@@ -4,7 +4,9 @@
 //   ./memory_report tests/data/captures/run_metadata_resnet.binpb
 
 #include <cstdio>
+#include <cstdlib>
 #include <iostream>
+#include <new>
 
 #include "report/run.hpp"
 
@@ -15,6 +17,7 @@
 #include <unistd.h>
 #endif
 
+// NOLINTNEXTLINE(bugprone-exception-escape): only allocation can throw, and the handler ends that.
 int main(int argc, char** argv) {
 #ifdef _WIN32
   _setmode(_fileno(stdin), _O_BINARY);
@@ -22,6 +25,10 @@ int main(int argc, char** argv) {
 #else
   const bool on_terminal = isatty(STDERR_FILENO) != 0;
 #endif
+  std::set_new_handler([] {
+    std::fputs("memory_report: out of memory\n", stderr);
+    std::_Exit(1);
+  });
   std::ios::sync_with_stdio(false);
   return report::run({argv + (argc > 0 ? 1 : 0), argv + argc},
                      {.in = std::cin, .out = std::cout, .err = std::cerr, .progress = on_terminal});

@@ -50,6 +50,12 @@ inline std::vector<std::int64_t> highest_levels(const std::vector<tfmem::Sample>
   return levels;
 }
 
+/// `fill` is the part of a cell's height that the level covers.
+inline char mark_for(double fill) {
+  if (fill <= 0) return ' ';
+  return fill > 0.5 ? '#' : '.';
+}
+
 /// `first` and `last` label the ends of the time axis.
 inline void print_chart(std::ostream& out, const tfmem::MemoryUse& use, const std::string& first,
                         const std::string& last) {
@@ -64,7 +70,7 @@ inline void print_chart(std::ostream& out, const tfmem::MemoryUse& use, const st
     for (const std::int64_t level : levels) {
       const double fill =
           rows * static_cast<double>(level) / static_cast<double>(use.peak.bytes) - row;
-      line += fill > 0.5 ? '#' : fill > 0 ? '.' : ' ';
+      line += mark_for(fill);
     }
     out << line.erase(line.find_last_not_of(' ') + 1) << '\n';
   }

@@ -90,9 +90,12 @@ inline tfmem::Result<Arguments> parse_arguments(const std::vector<std::string_vi
     } else if (word == "-h" || word == "--help") {
       return Arguments{.wants_help = true};
     } else if (option == "--as" || option == "--format") {
-      const std::string_view value = option != word       ? word.substr(option.size() + 1)
-                                     : ++i < words.size() ? words[i]
-                                                          : "";
+      std::string_view value;
+      if (option != word) {
+        value = word.substr(option.size() + 1);
+      } else if (++i < words.size()) {
+        value = words[i];
+      }
       const auto chosen = option == "--as"
                               ? choose(option, value, kinds, arguments.options.kind)
                               : choose(option, value, formats, arguments.options.format);

@@ -63,6 +63,12 @@ inline std::vector<std::int64_t> used_by_cell(const tfmem::MemoryDump& dump,
   return cells;
 }
 
+inline char occupancy_mark(std::int64_t used, std::int64_t size) {
+  if (used == size) return '#';
+  if (used == 0) return '.';
+  return used > size / 2 ? '+' : '-';
+}
+
 inline void print_occupancy(std::ostream& out, const tfmem::MemoryDump& dump,
                             std::int64_t pool_bytes) {
   constexpr std::size_t columns = 64;
@@ -76,7 +82,7 @@ inline void print_occupancy(std::ostream& out, const tfmem::MemoryDump& dump,
     const std::int64_t size = std::min<std::int64_t>(left, cell_size);
     left -= size;
     if (column++ % columns == 0) out << "\n    ";
-    out << (used == size ? '#' : used == 0 ? '.' : used > size / 2 ? '+' : '-');
+    out << occupancy_mark(used, size);
   }
   out << '\n';
 }

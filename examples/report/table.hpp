@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <initializer_list>
 #include <ostream>
@@ -24,7 +25,7 @@ class Table {
   void add(std::initializer_list<std::string> cells) {
     const std::vector<std::string>& row = rows_.emplace_back(cells);
     for (std::size_t i = 0; i < widths_.size(); ++i) {
-      if (row[i].size() > widths_[i]) widths_[i] = row[i].size();
+      widths_[i] = std::max<std::size_t>(widths_[i], row[i].size());
     }
   }
 

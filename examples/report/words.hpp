@@ -42,15 +42,14 @@ inline std::string count(std::uint64_t number, std::string_view noun) {
 /// The size of the control that begins `text`, or 0. Some beyond ASCII command a terminal too, or
 /// change the direction of its text.
 inline std::size_t control_size(std::string_view text) {
-  const auto starts_between = [text](std::string_view first, std::string_view last) {
-    return text >= first && text.substr(0, last.size()) <= last;
+  const auto is_between = [text](std::string_view lead, unsigned char first, unsigned char last) {
+    if (!text.starts_with(lead) || text.size() == lead.size()) return false;
+    const auto next = static_cast<unsigned char>(text[lead.size()]);
+    return next >= first && next <= last;
   };
-  if (text < " " || text.front() == '\x7f') return 1;
-  if (starts_between("\xc2\x80", "\xc2\x9f")) return 2;
-  return starts_between("\xe2\x80\xa8", "\xe2\x80\xae") ||
-                 starts_between("\xe2\x81\xa6", "\xe2\x81\xa9")
-             ? 3
-             : 0;
+  if (is_between("", 0, 0x1f) || text.front() == '\x7f') return 1;
+  if (is_between("\xc2", 0x80, 0x9f)) return 2;
+  return is_between("\xe2\x80", 0xa8, 0xae) || is_between("\xe2\x81", 0xa6, 0xa9) ? 3 : 0;
 }
 
 /// Writes each byte of a control character as `\xNN`.

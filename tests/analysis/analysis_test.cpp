@@ -117,7 +117,8 @@ TEST(AnalyzeTrace, MatchesAPlainReplayOfRandomTraces) {
     std::vector<Sample> timeline;
     Sample peak;
     for (const auto& [time, change] : changes) {
-      if ((held[change.name] += change.bytes) == 0) held.erase(change.name);
+      held[change.name] += change.bytes;
+      if (held[change.name] == 0) held.erase(change.name);
       timeline.push_back({time, (timeline.empty() ? 0 : timeline.back().bytes) + change.bytes});
       if (timeline.back().bytes <= peak.bytes) continue;
       peak = timeline.back();

@@ -29,12 +29,12 @@ inline std::string record(const std::string& data) {
   return header(data.size()) + with_checksum(data);
 }
 
-inline std::string record(const tfmem::detail::Event& event) {
-  return record(tfmem::encode(event).value());
+inline std::string event(const tfmem::detail::Event& message) {
+  return record(tfmem::encode(message).value());
 }
 
 inline std::string tagged(std::int64_t step, std::string_view tag, std::string_view run_metadata) {
-  return record({.wall_time = 1.5, .step = step, .tagged_run_metadata = {{tag, run_metadata}}});
+  return event({.wall_time = 1.5, .step = step, .tagged_run_metadata = {{tag, run_metadata}}});
 }
 
 }  // namespace event_writer

@@ -13,6 +13,7 @@
 
 namespace {
 
+using event_writer::event;
 using event_writer::header;
 using event_writer::record;
 using event_writer::tagged;
@@ -114,7 +115,7 @@ TEST(EventReader, TakesOnlySummariesOfTheTracePluginAndRemembersTheirTags) {
                                       value("c", "graph_run_metadata_graph"),
                                       value("d", "graph_run_metadata")}};
   const tfmem::detail::Summary second{{value("a", nullptr), value("b", nullptr)}};
-  EXPECT_THAT(read_events(record({.summary = first}) + record({.summary = second})),
+  EXPECT_THAT(read_events(event({.summary = first}) + event({.summary = second})),
               ElementsAre("a", "d", "a"));
 }
 

@@ -169,7 +169,7 @@ TEST(Report, EscapesControlCharactersAndShortensLongNames) {
          allocation_records { alloc_bytes: 1 } } } })");
   EXPECT_THAT(page, AllOf(HasSubstr(R"(\x1b[2J\x0a\xc2\x9b)"), HasSubstr("...xxx"),
                           HasSubstr("xend\n"), HasSubstr(R"(\x0d\x7f: peak 1 bytes)")));
-  EXPECT_EQ(report::escaped("\xe2\x80\xae\xc3\xa9"), "\\xe2\\x80\\xae\xc3\xa9");
+  EXPECT_EQ(report::escaped("\xe2\x80\xac\xc3\xa9"), "\\xe2\\x80\\xac\xc3\xa9");
   EXPECT_THAT(failure_of(run({"no\nsuch\x1b"})), HasSubstr(R"(no\x0asuch\x1b: cannot be opened)"));
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <map>
@@ -56,7 +57,10 @@ class BufferPairing {
  public:
   void allocate(std::int64_t id, std::uint64_t address, std::int64_t bytes, std::string_view holder,
                 const LogPlace& place) {
-    if (bytes < 0) return doubt("an allocation has a negative size", place);
+    if (bytes < 0) {
+      doubt("an allocation has a negative size", place);
+      return;
+    }
     const Buffer buffer{address, bytes, ledger_.account_of(holder)};
     if (id != 0) {
       if (const auto [known, is_new] = live_.emplace(id, buffer); !is_new) {
@@ -131,7 +135,7 @@ class BufferPairing {
     if (steps_.empty()) return;
     StepLevel& step = steps_.back();
     step.bytes_at_end = ledger_.level();
-    if (step.bytes_at_end > step.peak_bytes) step.peak_bytes = step.bytes_at_end;
+    step.peak_bytes = std::max<std::int64_t>(step.peak_bytes, step.bytes_at_end);
   }
 
   LoggedAllocator counts_;

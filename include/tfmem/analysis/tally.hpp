@@ -18,8 +18,9 @@ namespace tfmem::inline TFMEM_RELEASE::detail {
 
 /// Adds to `sum`. Where the result does not fit, it stops at the nearer end and returns false.
 constexpr bool add_saturating(std::int64_t& sum, std::int64_t amount) {
-  const bool fits = amount > 0 ? sum <= INT64_MAX - amount : sum >= INT64_MIN - amount;
-  sum = fits ? sum + amount : amount > 0 ? INT64_MAX : INT64_MIN;
+  const std::int64_t end = amount > 0 ? INT64_MAX : INT64_MIN;
+  const bool fits = amount > 0 ? sum <= end - amount : sum >= end - amount;
+  sum = fits ? sum + amount : end;
   return fits;
 }
 

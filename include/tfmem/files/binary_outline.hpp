@@ -113,7 +113,7 @@ class OutlineMatch {
 
   /// Whether a supposed name is rather fields, of which the first has a tag that is no letter.
   bool is_message(std::string_view payload) {
-    if (payload.empty() || byte_at(payload.data()) >= ' ') return false;
+    if (payload.empty() || byte_at(&payload.front()) >= ' ') return false;
     Reader<> reader{payload.data(), payload.data() + payload.size(), input_};
     for (Token token; !reader.done();) {
       if (!reader.tag(token.tag) || wire_type_of(token.tag) == WireType::start_group ||

@@ -40,7 +40,8 @@ constexpr std::string_view name_of(FileKind kind) {
 }
 
 constexpr std::string_view name_of(FileFormat format) {
-  return format == FileFormat::binary ? "binary" : format == FileFormat::json ? "JSON" : "text";
+  constexpr std::string_view names[] = {"binary", "JSON", "text"};
+  return names[static_cast<int>(format)];
 }
 
 }  // namespace tfmem::inline TFMEM_RELEASE

@@ -27,11 +27,11 @@ inline bool is_event_file(std::string_view start) {
   if (!starts_with_tfrecord(start)) {
     return data.starts_with('\x09') && data.find(
                                            "\x1a\x0d"
-                                           "brain.Event:") != data.npos;
+                                           "brain.Event:") != std::string_view::npos;
   }
   // Data sets have the same framing, but their records begin with a field that no event has.
   constexpr std::string_view event_tags = "\x09\x10\x1a\x22\x2a\x42";
-  return data.empty() || event_tags.find(data.front()) != event_tags.npos;
+  return data.empty() || event_tags.find(data.front()) != std::string_view::npos;
 }
 
 inline std::optional<FileKind> kind_by_names(TopLevelNames fields) {
@@ -86,7 +86,8 @@ inline std::optional<FileType> recognize(std::string_view start, const LoadOptio
   if (const auto kind = kind_by_outline(start, options.kind)) {
     return FileType{*kind, FileFormat::binary};
   }
-  if (find_log_marker(start) != start.npos) return FileType{FileKind::memory_log, FileFormat::text};
+  if (find_log_marker(start) != std::string_view::npos)
+    return FileType{FileKind::memory_log, FileFormat::text};
   return std::nullopt;
 }
 

@@ -36,20 +36,25 @@ inline bool is_cut(std::string_view text, const Error& error) {
                          error.code == ErrorCode::unknown_name;
   if (!malformed || !error.offset || *error.offset > text.size()) return false;
   const std::string_view rest = text.substr(static_cast<std::size_t>(*error.offset));
-  return rest.empty() || (!error.path.empty() && rest.find_first_of("}]>\n") == rest.npos);
+  return rest.empty() ||
+         (!error.path.empty() && rest.find_first_of("}]>\n") == std::string_view::npos);
 }
 
-/// Parses the rest of the file, past graph sections and fields that a newer TensorFlow has added.
+/// Passes graph sections, and fields that a newer TensorFlow has added.
+template <class T>
+Result<T> parse_as(FileFormat format, std::string_view bytes, const Limits& limits) {
+  if (format == FileFormat::binary) return decode<T>(bytes, limits);
+  const ParseOptions options{.ignore_unknown_fields = true, .limits = limits};
+  return format == FileFormat::json ? from_json<T>(bytes, options) : from_text<T>(bytes, options);
+}
+
 template <class T>
 Result<T> parse_file(InputFile& file, FileFormat format, const Limits& limits) {
   const std::string_view bytes =
       file.peek(limits.max_bytes == unlimited ? unlimited : limits.max_bytes + 1);
   if (file.failure()) return *file.failure();
   if (bytes.size() > limits.max_bytes) return file.named(size_limit_error(limits.max_bytes));
-  const ParseOptions options{.ignore_unknown_fields = true, .limits = limits};
-  Result<T> message = format == FileFormat::binary ? decode<T>(bytes, limits)
-                      : format == FileFormat::json ? from_json<T>(bytes, options)
-                                                   : from_text<T>(bytes, options);
+  Result<T> message = parse_as<T>(format, bytes, limits);
   if (message) return message;
   Error& error = message.error();
   if (is_cut(bytes, error)) {

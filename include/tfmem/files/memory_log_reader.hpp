@@ -36,7 +36,7 @@ inline Result<void> parse_log_record(std::string_view text, MemoryLogRecord& rec
                                      const Limits& limits) {
   const std::size_t open = text.find('{');
   const std::size_t close = text.rfind('}');
-  if (close == text.npos || close < open) {
+  if (close == std::string_view::npos || close < open) {
     return Error{.code = ErrorCode::truncated, .cause = "the record is cut short"};
   }
   std::string_view name = text.substr(0, open);
@@ -82,10 +82,11 @@ class MemoryLogReader : public detail::RecordRange<MemoryLogReader, MemoryLogRec
       std::string_view text = file_.peek(marker_size);
       if (text.size() < marker_size) return false;
       const std::size_t marker = detail::find_log_marker(text);
-      const bool found = marker != text.npos;
+      const bool found = marker != std::string_view::npos;
       // Without a marker, the last bytes may be the start of one.
       text = text.substr(0, found ? marker + marker_size : text.size() - marker_size + 1);
-      for (auto at = text.find('\n'); at != text.npos; at = text.find('\n', at + 1)) ++line_;
+      for (auto at = text.find('\n'); at != std::string_view::npos; at = text.find('\n', at + 1))
+        ++line_;
       file_.skip(text.size());
       if (found) return true;
     }

@@ -57,7 +57,7 @@ class TfRecordFraming {
                        .cause = start == 0 ? "not an event file: no record begins"
                                            : "a damaged record length hides all that follows it"});
     }
-    const auto length = load<std::uint64_t>(header.data());
+    const auto length = load<std::uint64_t>(&header.front());
     file.skip(tfrecord_header_size);
     if (length > max_bytes || length > SIZE_MAX - tfrecord_checksum_size) {
       if (!file.skip(length) || !file.skip(tfrecord_checksum_size)) return cut();

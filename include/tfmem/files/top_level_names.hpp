@@ -80,7 +80,7 @@ class TopLevelNames {
 
   bool accept(std::string_view any_of) {
     skip_space();
-    if (rest_.empty() || any_of.find(rest_.front()) == any_of.npos) return false;
+    if (rest_.empty() || any_of.find(rest_.front()) == std::string_view::npos) return false;
     skip(1);
     return true;
   }
