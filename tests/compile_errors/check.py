@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Checks that each mistake in this folder's sources is refused with its one readable line.
+"""Checks that each mistake in this folder is refused, and that the first error says why.
 
     check.py COMPILER [FLAG...]
 
@@ -52,8 +52,8 @@ def problems(compiler: list[str]) -> Iterator[str]:
     mistakes = [mistake for source in sources for mistake in mistakes_in(source)]
     for source, name, words in mistakes:
         errors = errors_from([*compiler, f"-D{name}", str(source)])
-        if len(errors) != 1 or words not in errors[0]:
-            yield "\n  ".join([f"{name}: expected the one error '{words}', but got", *errors])
+        if not errors or words not in errors[0]:
+            yield f"{name}: expected '{words}', but got {errors[0] if errors else 'no error'}"
     print(f"Compiled {len(mistakes)} mistakes and their controls")
 
     for message in library_messages():

@@ -8,6 +8,8 @@
 #include <vector>
 
 #include <tfmem/binary.hpp>
+#include <tfmem/json.hpp>
+#include <tfmem/reflection.hpp>
 
 namespace user {
 
@@ -80,6 +82,8 @@ constexpr auto last_line() {
   return field(9, "retired", &Sample::third);
 #elif DUPLICATE_JSON_NAME            // two fields have the same JSON name
   return field(9, "secondValue", &Sample::third);
+#elif QUOTE_IN_NAME                  // a name may hold no quote
+  return field(9, "third", &Sample::third, {.json_name = "a\"b"});
 #elif STRAY_FORMER_NAME              // a former name has the number of no field
   return tfmem::former_name(9, "old");
 #elif WRONG_TYPE                     // the member's C++ type does not fit
@@ -106,7 +110,7 @@ using Encoded = Undeclared;
 using Encoded = Sample;
 #endif
 
-bool can_encode() { return tfmem::encode(Encoded{}).has_value(); }
+bool can_write() { return tfmem::encode(Encoded{}) && tfmem::to_json(Sample{}); }
 
 #if NUMBER_OF_UNLISTED_MEMBER  // this member is not in the field list
 std::uint32_t number() { return tfmem::field_number<&Sample::unlisted>; }
@@ -115,5 +119,13 @@ std::uint32_t number() { return tfmem::field_number<&Sample::choice>; }
 #else
 std::uint32_t number() { return tfmem::field_number<&Sample::first>; }
 #endif
+
+#if READ_AS_NO_FIELD_TYPE  // no field has this type
+using Read = Undeclared;
+#else
+using Read = std::string;
+#endif
+
+bool can_read(tfmem::MessageView view) { return view.get<Read>("word").has_value(); }
 
 }  // namespace user

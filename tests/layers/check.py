@@ -15,17 +15,20 @@ LAYERS = {
     "core": set(),
     "wire": {"core"},
     "schema": {"core", "wire"},
+    "reflection": BASE,
     "binary": BASE,
     "json": BASE,
     "text": BASE,
     "messages": BASE,
-    "any": BASE | FORMATS | {"messages"},
-    "files": BASE | FORMATS | {"messages", "any"},
-    "analysis": BASE | FORMATS | {"messages", "any", "files"},
+    "any": BASE | FORMATS | {"reflection", "messages"},
+    "files": BASE | FORMATS | {"reflection", "messages", "any"},
+    "analysis": BASE | FORMATS | {"reflection", "messages", "any", "files"},
 }
 
 # What a program that uses only the binary format must not have to compile.
 NOT_FOR_BINARY = re.compile(r"json|text|descriptor|reflect|^<(iostream|format|ranges|charconv)>")
+
+WATCHED_NAMESPACE = re.compile(r"(?m)^namespace ((?:tfmem|tensorflow|google)\b.*) {")
 
 
 def text_of(header: str) -> str:
@@ -66,7 +69,7 @@ def problems() -> Iterator[str]:
         for included in includes(header):
             if not included.startswith("<") and layer_of(included) not in {layer, *LAYERS[layer]}:
                 yield f"{header} may not include {included}"
-        for name in re.findall(r"(?m)^namespace ((?:tfmem|tensorflow|google)\b.*) {", text_of(header)):
+        for name in WATCHED_NAMESPACE.findall(text_of(header)):
             if not name.startswith("tfmem::inline TFMEM_RELEASE"):
                 yield f"{header} opens namespace {name}"
     for header in sorted(reached_from("binary.hpp", "messages.hpp")):
