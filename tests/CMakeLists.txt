@@ -21,7 +21,11 @@ if(NOT EXISTS "${locales}/de_DE.UTF-8/LC_NUMERIC")
   if(CMAKE_CXX_BYTE_ORDER STREQUAL "BIG_ENDIAN")
     set(byte_order --big-endian)
   endif()
-  execute_process(COMMAND localedef ${byte_order} -i de_DE -f UTF-8 "${locales}/de_DE.UTF-8")
+  execute_process(COMMAND localedef ${byte_order} -i de_DE -f UTF-8 "${locales}/de_DE.UTF-8"
+                  RESULT_VARIABLE failure)
+  if(failure AND TFMEM_WARNINGS_AS_ERRORS)
+    message(FATAL_ERROR "localedef could not make de_DE.UTF-8, so its tests would be skipped")
+  endif()
 endif()
 
 set(TFMEM_TEST_LAUNCHER "${CMAKE_CROSSCOMPILING_EMULATOR}"
