@@ -26,7 +26,7 @@ check_scripts() {
   for_files '*.sh .ci/run' shellcheck --external-sources
   # Debian has no type stubs for protobuf.
   conda_environment "$root/mypy" mypy=2 types-protobuf
-  for_files '*.py' "$root/mypy/bin/mypy" --strict --explicit-package-bases --cache-dir "$root/mypy-cache"
+  for_files '*.py' -n 1 "$root/mypy/bin/mypy" --strict --cache-dir "$root/mypy-cache"
 }
 
 # Each header as the only one in a file.
