@@ -146,6 +146,12 @@ TEST(Libprotobuf, AgreesOnEveryCapture) {
   }
 }
 
+TEST(Libprotobuf, AgreesOnTheFuzzersCorpus) {
+  const auto corpus = support::corpus("binary");
+  ASSERT_FALSE(corpus.empty());
+  for (const auto& [name, input] : corpus) EXPECT_EQ(reference::check_binary(input), "") << name;
+}
+
 TEST(Libprotobuf, ReadsAndWritesTheSameDelimitedStream) {
   namespace protobuf = reference::protobuf;
   support::Random random(5);

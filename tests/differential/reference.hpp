@@ -23,6 +23,7 @@
 
 #include "differential/reference_listing.hpp"
 #include "support/bytes.hpp"
+#include "support/checks.hpp"
 #include "support/results.hpp"
 #include "support/subject.hpp"
 #include "tensorflow/core/framework/log_memory.pb.h"
@@ -115,6 +116,12 @@ inline std::string disagreement(const support::Subject& subject, const std::stri
   }
   if (report.empty()) return {};
   return std::string(subject.type_name()) + " from " + support::to_hex(bytes) + ": " + report;
+}
+
+/// `disagreement` for an input of `support::check_binary`.
+inline std::string check_binary(std::string_view input) {
+  if (input.empty()) return {};
+  return disagreement(support::subject_for(input.front()), std::string(input.substr(1)));
 }
 
 }  // namespace reference

@@ -2,6 +2,7 @@
 
 #include <cstdio>
 #include <cstdlib>
+#include <filesystem>
 #include <fstream>
 #include <sstream>
 
@@ -51,6 +52,15 @@ std::vector<Capture> captures(std::string_view format) {
     }
   }
   return found;
+}
+
+std::map<std::string, std::string> corpus(std::string_view target) {
+  std::map<std::string, std::string> seeds;
+  const std::filesystem::path folder = TFMEM_TEST_DATA "/corpus";
+  for (const auto& file : std::filesystem::directory_iterator(folder / target)) {
+    seeds[file.path().filename().string()] = read_file(file.path().string());
+  }
+  return seeds;
 }
 
 }  // namespace support

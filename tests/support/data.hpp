@@ -2,6 +2,7 @@
 
 // The files under tests/data.
 
+#include <map>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -42,5 +43,8 @@ struct Capture {
 /// Each file of one format (`binary`, `json`, `text`, `log` or `tfrecord`) that expected.json lists
 /// and its folder has. The folder is `$TFMEM_CAPTURES` if that is set.
 std::vector<Capture> captures(std::string_view format);
+
+/// The seeds of one fuzzer, by file name.
+std::map<std::string, std::string> corpus(std::string_view target);
 
 }  // namespace support

@@ -56,8 +56,9 @@ class Parser {
       }
       found.push_back(std::move(item));
     }
-    std::stable_sort(found.begin(), found.end(),
-                     [](const auto& left, const auto& right) { return left.key < right.key; });
+    if (closer == '}')
+      std::sort(found.begin(), found.end(),
+                [](const auto& left, const auto& right) { return left.key < right.key; });
     return found;
   }
 

@@ -58,7 +58,8 @@ void add_packed(Pieces& pieces, std::uint32_t number, WireType type, std::string
   add_in_runs(pieces, number, values, random);
 }
 
-Pieces scrambled_fields(std::string_view bytes, const Layout& layout, Random& random) {
+Pieces scrambled_fields(std::string_view bytes, const Layout& layout, Random& random,
+                        Submessages submessages) {
   // Order counts within a field, and among all the unknown ones, which queue under number 0.
   std::map<std::uint32_t, Pieces> queues;
   while (!bytes.empty()) {
@@ -72,10 +73,11 @@ Pieces scrambled_fields(std::string_view bytes, const Layout& layout, Random& ra
       add_packed(queue, number, field.value_type, value, random);
     } else if (field.inner == nullptr) {
       queue.emplace_back(start, bytes.data());
-    } else if (field.repeated) {
-      queue.push_back(payload_field(number, scramble(value, field.inner(), random)));
+    } else if (field.repeated || submessages == Submessages::whole) {
+      queue.push_back(payload_field(number, scramble(value, field.inner(), random, submessages)));
     } else {
-      add_in_runs(queue, number, scrambled_fields(value, field.inner(), random), random);
+      add_in_runs(queue, number, scrambled_fields(value, field.inner(), random, submessages),
+                  random);
     }
   }
   Pieces fields;
@@ -91,9 +93,11 @@ Pieces scrambled_fields(std::string_view bytes, const Layout& layout, Random& ra
 
 }  // namespace
 
-std::string scramble(std::string_view bytes, const Layout& layout, Random& random) {
+std::string scramble(std::string_view bytes, const Layout& layout, Random& random,
+                     Submessages submessages) {
   std::string scrambled;
-  for (const std::string& field : scrambled_fields(bytes, layout, random)) scrambled += field;
+  for (const std::string& field : scrambled_fields(bytes, layout, random, submessages))
+    scrambled += field;
   return scrambled;
 }
 

@@ -40,8 +40,11 @@ const Layout& layout_of() {
   return layout;
 }
 
+enum class Submessages : std::uint8_t { whole, in_pieces };
+
 /// Bytes that mean what the well-formed `bytes` do. At every level, fields come in a random order,
 /// singular submessages in pieces, and packed lists in pieces of which some are not packed.
-std::string scramble(std::string_view bytes, const Layout& layout, Random& random);
+std::string scramble(std::string_view bytes, const Layout& layout, Random& random,
+                     Submessages submessages = Submessages::in_pieces);
 
 }  // namespace support

@@ -16,7 +16,8 @@ constexpr int random_samples = 24;
 Sample make_sample(SubjectPointer message, const Layout& layout, Random& random) {
   std::string bytes = message->encode().value();
   std::string scrambled = scramble(bytes, layout, random);
-  return {std::move(message), std::move(bytes), std::move(scrambled)};
+  std::string reordered = scramble(bytes, layout, random, Submessages::whole);
+  return {std::move(message), std::move(bytes), std::move(scrambled), std::move(reordered)};
 }
 
 template <class T>

@@ -49,6 +49,8 @@ struct Sample {
   std::string bytes;
   /// Other bytes for the same message, from `scramble`.
   std::string scrambled;
+  /// The same with each submessage in one piece.
+  std::string reordered;
 };
 
 /// Boundary and seeded random messages of one type.

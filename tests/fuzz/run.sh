@@ -1,0 +1,48 @@
+#!/bin/sh
+# Builds and runs the fuzzers, and prints how many inputs each one tried.
+#
+#   tests/fuzz/run.sh [SECONDS] [TARGET...]
+#
+# The targets are the folders of tests/data/corpus; all run by default, for five minutes each and
+# binary for twenty. It needs clang-19 (or $CXX) with libFuzzer, CMake, Ninja, protoc and libprotobuf.
+# Logs, findings and the grown corpus go to build/fuzz, or to $TFMEM_FUZZ_BUILD.
+set -eu
+
+root=$(cd "$(dirname "$0")/../.." && pwd)
+build=${TFMEM_FUZZ_BUILD:-$root/build/fuzz}
+seeds=$root/tests/data/corpus
+
+seconds=
+targets=
+for argument in "$@"; do
+  case $argument in
+    '' | *[!0-9]*) targets="$targets $argument" ;;
+    *) seconds=$argument ;;
+  esac
+done
+targets=${targets:-$(ls "$seeds")}
+
+# Without __OPTIMIZE__ the codec does not force inlining, which takes very long with the sanitizers.
+cmake -S "$root" -B "$build" -G Ninja --log-level=WARNING -DTFMEM_BUILD_FUZZERS=ON \
+  -DTFMEM_BUILD_EXAMPLES=OFF -DCMAKE_CXX_COMPILER="${CXX:-clang++-19}" \
+  -DCMAKE_CXX_FLAGS="-O1 -U__OPTIMIZE__ -fno-inline -g1 -D_GLIBCXX_ASSERTIONS" >/dev/null
+for target in $targets; do
+  cmake --build "$build" --target "${target}_fuzzer" >&2
+done
+
+status=0
+for target in $targets; do
+  if [ "$target" = binary ]; then limit=${seconds:-1200}; else limit=${seconds:-300}; fi
+  log=$build/$target.log
+  mkdir -p "$build/corpus/$target"
+  if "$build/tests/fuzz/${target}_fuzzer" -max_total_time="$limit" -max_len=4096 -timeout=20 \
+    -print_final_stats=1 -artifact_prefix="$build/$target-" \
+    "$build/corpus/$target" "$seeds/$target" >"$log" 2>&1; then
+    verdict="nothing found in $limit s"
+  else
+    verdict="FAILED, see $log"
+    status=1
+  fi
+  echo "$target: $(sed -n 's/^stat::number_of_executed_units: *//p' "$log") executions, $verdict"
+done
+exit $status

@@ -1,0 +1,32 @@
+#pragma once
+
+// What must hold for any input to each parser. Each check says what does not, and is empty if all
+// is well. The fuzzers are made of these, and so are the tests on damaged files.
+
+#include <string>
+#include <string_view>
+
+#include "support/subject.hpp"
+
+namespace support {
+
+using Check = std::string (*)(std::string_view input);
+
+/// A used `Everything`, `Probe`, `RunMetadata` or `MemoryDump`, for `'0'` to `'3'` and so on.
+const Subject& subject_for(char selector);
+
+/// The first byte is for `subject_for`, and the rest is the message.
+std::string check_binary(std::string_view input);
+std::string check_delimited(std::string_view input);
+std::string check_for_each(std::string_view input);
+
+std::string check_json(std::string_view input);
+std::string check_text(std::string_view input);
+
+std::string check_log(std::string_view input);
+/// Input that is no event file is also read as one record's data, since no fuzzer finds a checksum.
+std::string check_events(std::string_view input);
+/// `identify` and the loaders.
+std::string check_load(std::string_view input);
+
+}  // namespace support
