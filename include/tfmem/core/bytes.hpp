@@ -91,9 +91,15 @@ inline bool contains(Bytes bytes, const void* pointer) {
   return address_of(pointer) - address_of(bytes.data()) < bytes.size();
 }
 
+/// `overlap` in one comparison, except that it can be true when one of the two is empty.
+inline bool may_overlap(Bytes left, Bytes right) {
+  const std::uintptr_t right_end = reinterpret_cast<std::uintptr_t>(right.data()) + right.size();
+  return right_end - 1 - reinterpret_cast<std::uintptr_t>(left.data()) <
+         left.size() + right.size() - 1;
+}
+
 inline bool overlap(Bytes left, Bytes right) {
-  return !left.empty() && !right.empty() &&
-         (contains(left, right.data()) || contains(right, left.data()));
+  return !left.empty() && !right.empty() && may_overlap(left, right);
 }
 
 }  // namespace detail

@@ -81,7 +81,7 @@ struct Writer {
   template <std::uint32_t tag, bool must_be_utf8>
   [[nodiscard]] TFMEM_INLINE bool payload(std::string_view bytes) {
     if (bytes.size() > 512 || !output.is_roomy(at, bytes.size()) ||
-        contains({output.begin(), output.room(output.begin())}, bytes.data())) [[unlikely]] {
+        may_overlap({output.begin(), output.room(output.begin())}, bytes)) [[unlikely]] {
       return resume(put_any_payload(at, output, tag, must_be_utf8, bytes));
     }
     at = put_tag<tag>(at);
