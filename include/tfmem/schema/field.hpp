@@ -124,7 +124,11 @@ class Field {
   /// Like `get`, but first makes an absent optional or oneof field present.
   TFMEM_INLINE static auto& ensure(T& message) {
     if constexpr (shape == Shape::oneof) {
-      if (!has(message)) (message.*member).template emplace<entry.alternative>(Value{});
+      // A box is made first, so that a failed allocation cannot leave the variant valueless.
+      using Alternative = std::variant_alternative_t<entry.alternative, Member>;
+      if (!has(message)) {
+        (message.*member).template emplace<entry.alternative>(Alternative(Value{}));
+      }
     } else if constexpr (shape == Shape::optional) {
       if (!has(message)) (message.*member).emplace(detail::Fresh<Value>());
     }
