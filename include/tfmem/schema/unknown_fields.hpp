@@ -207,6 +207,11 @@ struct UnknownFieldsAccess {
       }
     } undo{fields, fields.bytes().size()};
     undo.next = read_raw_field(tag, start, at, end, input, [&](const Token& token, int depth) {
+      // The caller charges for the whole field, but one that it cannot afford must not be held.
+      const std::size_t kept = fields.bytes().size() - undo.size;
+      if (kept + token.payload.size() > input.memory_left()) {
+        return input.fail(ErrorCode::memory_limit, start);
+      }
       fields.push(token, depth);
       return true;
     });

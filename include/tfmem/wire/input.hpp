@@ -65,6 +65,8 @@ class Input {
     return --depth_left_ >= 0 || fail(ErrorCode::depth_limit, at);
   }
   TFMEM_INLINE void leave() { ++depth_left_; }
+  /// The levels entered.
+  [[nodiscard]] int depth() const { return max_depth_ - depth_left_; }
 
   /// Counts decoded memory against the limit.
   [[nodiscard]] TFMEM_INLINE bool charge(std::uint64_t bytes, const char* at) {
