@@ -12,19 +12,25 @@
 #include "tfmem/binary/scan.hpp"
 #include "tfmem/core/attributes.hpp"
 #include "tfmem/schema/traits.hpp"
+#include "tfmem/wire/kernel.hpp"
 
 namespace tfmem::inline TFMEM_RELEASE::detail {
 
 /// Whether the bytes from `at` to `end` would decode as a `T`, within the limits.
 template <class T>
-bool check_encoded(const char* at, const char* end, Input& input);
+struct Verify {
+  using Outcome = bool;
+
+  template <class Bits>
+  TFMEM_INLINE static bool run(const char* at, const char* end, Input* input);
+};
 
 template <class T>
 struct Check {
   Tally<T> tally{};
 
-  template <class F, bool packed>
-  TFMEM_INLINE bool read(Reader<>& reader) {
+  template <class F, bool packed, class R>
+  TFMEM_INLINE bool read(R& reader) {
     std::string_view body;
     if constexpr (packed) {
       return reader.payload(body) &&
@@ -34,8 +40,9 @@ struct Check {
       if (heap_cost<F>() != 0 && !reader.input.charge(heap_cost<F>(), reader.at)) return false;
       if constexpr (F::shape == Shape::map || F::type == FieldType::message) {
         using Inner = std::conditional_t<F::shape == Shape::map, MapEntry<F>, typename F::Value>;
-        return reader.enter(body) && reader.leave(check_encoded<Inner>(
-                                         body.data(), body.data() + body.size(), reader.input));
+        return reader.enter(body) &&
+               reader.leave(run_nested<Verify<Inner>, typename R::Bits, is_leaf<Inner>>(
+                   body.data(), body.data() + body.size(), &reader.input));
       } else if constexpr (is_string_like(F::type)) {
         return read_payload<typename F::Value>(reader, body) &&
                check_string<F::type>(body, reader.input);
@@ -59,9 +66,10 @@ struct Check {
 };
 
 template <class T>
-bool check_encoded(const char* at, const char* end, Input& input) {
+template <class Bits>
+TFMEM_INLINE bool Verify<T>::run(const char* at, const char* end, Input* input) {
   Check<T> check;
-  return scan(check, Reader<>{at, end, input}, FieldsOf<T>{});
+  return scan(check, Reader<Bits>{at, end, *input}, FieldsOf<T>{});
 }
 
 }  // namespace tfmem::inline TFMEM_RELEASE::detail

@@ -51,7 +51,7 @@ TFMEM_COLD void recover(Result<void>& outcome, Bytes bytes, T& message, const Li
 template <class T>
 Result<void> merge_checked(Bytes bytes, T& message, const Limits& limits) {
   Input input(bytes, limits);
-  if (input.fits() && check_encoded<T>(input.begin(), input.end(), input)) {
+  if (input.fits() && run_best<Verify<T>>(input.begin(), input.end(), &input)) {
     input.restart();
     if (merge_encoded(message, input.begin(), input.end(), input)) return {};
   }

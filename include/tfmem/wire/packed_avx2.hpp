@@ -41,21 +41,18 @@ class Avx2Kernel {
             reinterpret_cast<Chars>((front | back) / small_value_limit == 0)) != -1) {
       return put_four<Bmi2Bits>(element_at(values, 4), put_four<Bmi2Bits>(values, at));
     }
-    // Each word gets two neighbouring values, whose varints `pext` then closes up.
-    auto sevens = reinterpret_cast<Halves>(Words{front[0], front[2], back[0], back[2]} |
-                                           Words{front[1], front[3], back[1], back[3]} << 32);
+    // Each word gets two neighbouring values, whose varints `pext` then closes up. The shuffle
+    // leaves the middle words swapped.
+    auto sevens = reinterpret_cast<Halves>(__builtin_ia32_shufps256(
+        reinterpret_cast<Floats>(front), reinterpret_cast<Floats>(back), 0x88));
     sevens += (sevens & 0x0fff'c000) * 3;
     sevens += sevens & 0x3f80'3f80;
     const auto more = reinterpret_cast<Halves>(
         reinterpret_cast<Chars>(sevens >> 8 | sevens >> 16 | sevens >> 24) > 0);
     const auto bytes = reinterpret_cast<Words>(sevens | (more & 0x8080'8080));
     const auto used = reinterpret_cast<Words>(more << 8 | 0xff);
-#pragma GCC unroll 4
-    for (int pair = 0; pair < 4; ++pair) {
-      store<std::uint64_t>(at, __builtin_ia32_pext_di(bytes[pair], used[pair]));
-      at += static_cast<unsigned>(std::popcount(used[pair])) / 8;
-    }
-    return at;
+    at = put_pair(bytes[2], used[2], put_pair(bytes[0], used[0], at));
+    return put_pair(bytes[3], used[3], put_pair(bytes[1], used[1], at));
   }
 
   TFMEM_AVX2 static std::uint64_t stops(const char* block) {
@@ -84,12 +81,18 @@ class Avx2Kernel {
   using Chars [[gnu::vector_size(32)]] = char;
   using Shorts [[gnu::vector_size(32)]] = short;
   using Halves [[gnu::vector_size(32)]] = std::uint32_t;
+  using Floats [[gnu::vector_size(32)]] = float;
   using Words [[gnu::vector_size(32)]] = std::uint64_t;
 
   TFMEM_AVX2 static std::uint64_t top_bits(const char* at) {
     Chars chars;
     std::memcpy(&chars, at, sizeof chars);
     return static_cast<std::uint32_t>(__builtin_ia32_pmovmskb256(chars));
+  }
+
+  TFMEM_AVX2 static char* put_pair(std::uint64_t bytes, std::uint64_t used, char* at) {
+    store<std::uint64_t>(at, __builtin_ia32_pext_di(bytes, used));
+    return at + static_cast<unsigned>(std::popcount(used)) / 8;
   }
 
   TFMEM_AVX2 static Words load_each(const char* const (&at)[4], std::size_t offset) {
