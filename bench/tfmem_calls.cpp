@@ -1,0 +1,116 @@
+// tfmem: the calls beyond encoding into a buffer and decoding.
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <sstream>
+#include <string>
+#include <string_view>
+
+#include "harness.hpp"
+#include "own_pools.hpp"
+#include "tfmem/tfmem.hpp"
+
+namespace bench {
+namespace {
+
+template <class T, class Objects>
+void add_value_calls(const Pool& pool, Objects objects) {
+  const Contender tfmem = tfmem_contender();
+  add(pool, "encode to a string", tfmem, objects, [](const T& message) {
+    const auto bytes = tfmem::encode(message);
+    keep(*bytes);
+  });
+  add(pool, "append", tfmem, objects, [bytes = std::string()](const T& message) mutable {
+    bytes.clear();
+    require(tfmem::append(message, bytes).has_value());
+    keep(bytes);
+  });
+  add(pool, "encoded_size", tfmem, objects,
+      [](const T& message) { keep(tfmem::encoded_size(message)); });
+  add(pool, "copy", tfmem, objects, [](const T& message) { keep(T(message)); });
+  add(pool, "merge", tfmem, objects, [](const T& message) {
+    T into;
+    tfmem::merge(message, into);
+    keep(into);
+  });
+  add(pool, "==", tfmem, objects, [objects, twins = *objects](const T& message) {
+    require(message == twins[static_cast<std::size_t>(&message - objects->data())]);
+  });
+  add_pass(pool, "merge_from", tfmem, [&pool] {
+    T growing;
+    for (std::size_t round = 0; round < merge_rounds(pool); ++round) {
+      for (const std::string_view bytes : pool.messages) {
+        require(tfmem::merge_from(bytes, growing).has_value());
+      }
+    }
+    keep(growing);
+  });
+}
+
+template <class T, class Objects>
+void add_streams(const Pool& pool, Objects objects) {
+  const auto stream = std::make_shared<std::stringstream>();
+  const auto write_all = [objects, stream] {
+    stream->clear();
+    stream->seekp(0);
+    for (const T& message : *objects) {
+      require(tfmem::write_delimited(message, *stream).has_value());
+    }
+  };
+  write_all();
+  add_pass(pool, "write delimited", tfmem_contender(), write_all);
+  add_pass(pool, "read delimited", tfmem_contender(), [&pool, stream, message = T()]() mutable {
+    stream->clear();
+    stream->seekg(0);
+    for (std::size_t i = 0; i < pool.messages.size(); ++i) {
+      require(tfmem::read_delimited_into(*stream, message).value());
+    }
+  });
+}
+
+template <class T, class Objects, class Print, class Parse>
+void add_format(const Pool& pool, const std::string& format, Objects objects, Print print,
+                Parse parse) {
+  const auto texts = std::make_shared<std::vector<std::string>>();
+  for (const T& message : *objects) texts->push_back(print(message));
+  add(pool, format + " write", tfmem_contender(), objects,
+      [print](const T& message) { keep(print(message)); });
+  add(pool, format + " read", tfmem_contender(), texts, [parse](const std::string& text) {
+    const auto message = parse(text);
+    keep(*message);
+  });
+}
+
+void add_reflection(const Pool& pool) {
+  using T = tfmem::AllocationDescription;
+  const auto objects = decode_all<T>(pool);
+  add(pool, "get by name", tfmem_contender(), objects, [](const T& message) {
+    keep(*tfmem::reflect(message).get<std::int64_t>(opaque(std::string_view("allocation_id"))));
+  });
+  add(pool, "set by number", tfmem_contender(), objects, [target = T()](const T& source) mutable {
+    require(tfmem::reflect(target).set(opaque(4), source.allocation_id).has_value());
+    keep(target);
+  });
+}
+
+}  // namespace
+
+void add_tfmem_calls() {
+  for_each_pool([]<class T>(const Pool& pool) {
+    if (!pool.every_call) return;
+    const auto objects = decode_all<T>(pool);
+    add_value_calls<T>(pool, objects);
+    add_streams<T>(pool, objects);
+    note_memory(pool, "tfmem", [](std::string_view bytes) { return tfmem::decode<T>(bytes); });
+    add_format<T>(
+        pool, "JSON", objects, [](const T& message) { return tfmem::to_json(message).value(); },
+        [](const std::string& text) { return tfmem::from_json<T>(text); });
+    add_format<T>(
+        pool, "text", objects, [](const T& message) { return tfmem::to_text(message); },
+        [](const std::string& text) { return tfmem::from_text<T>(text); });
+    if (std::is_same_v<T, tfmem::AllocationDescription>) add_reflection(pool);
+  });
+}
+
+}  // namespace bench
