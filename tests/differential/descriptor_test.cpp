@@ -83,8 +83,9 @@ TEST(LibprotobufDescriptors, DescribeEveryMessageInTheSameWay) {
     pending.pop_back();
     if (type == nullptr || !compared.insert(type).second) continue;
     compare(*type);
-    for (const tfmem::FieldDescriptor& field : type->fields)
+    for (const tfmem::FieldDescriptor& field : type->fields) {
       pending.push_back(field.message_type());
+    }
   }
   EXPECT_GE(compared.size(), 28U);
 }

@@ -6,7 +6,6 @@
 #include <clocale>
 #include <cstddef>
 #include <cstdint>
-#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -17,6 +16,7 @@
 #include "support/results.hpp"
 #include "support/samples.hpp"
 #include "tfmem/binary/decode.hpp"
+#include "tfmem/binary/delimited.hpp"
 #include "tfmem/json.hpp"
 #include "tfmem/text.hpp"
 
@@ -118,6 +118,22 @@ TEST(BothFormats, PrintEveryBinaryVectorAsExpected) {
   }
 }
 
+TEST(BothFormats, PrintEveryDelimitedVectorAsExpected) {
+  for (const support::Vector& vector : support::vectors("delimited")) {
+    if (!vector.expect["ok"].is_true()) continue;
+    ASSERT_EQ(vector.type, "MemoryStats");
+    std::string json;
+    std::string text;
+    for (const auto& record : tfmem::delimited<tfmem::MemoryStats>(vector.input)) {
+      const std::string separator = json.empty() ? "" : "\n";
+      json += separator + tfmem::to_json(record.value()).value();
+      text += separator + tfmem::to_text(record.value(), {.single_line = true});
+    }
+    EXPECT_EQ(json, vector.expect["json"].text) << vector.name;
+    EXPECT_EQ(text, vector.expect["text"].text) << vector.name;
+  }
+}
+
 /// The binary capture that a JSON or text one was saved from.
 std::string twin_of(const support::Capture& saved) {
   const std::string stem = saved.name.substr(0, saved.name.rfind('.'));
@@ -210,6 +226,7 @@ TEST_P(EachFormat, ReadsAFileAsPeopleSaveIt) {
   }
 }
 
+// NOLINTBEGIN(concurrency-mt-unsafe): no other thread runs.
 TEST_P(EachFormat, NumbersDoNotDependOnTheLocale) {
   const Scalars scalars{.one_int32 = 1'234'567, .one_float = 1.0F / 3, .one_double = 1.5e-300};
   const std::string text = write(scalars);
@@ -219,6 +236,7 @@ TEST_P(EachFormat, NumbersDoNotDependOnTheLocale) {
   EXPECT_TRUE(read<Scalars>(text) == scalars);
   std::setlocale(LC_ALL, "C");
 }
+// NOLINTEND(concurrency-mt-unsafe)
 
 TEST_P(EachFormat, RefusesInputPastTheSizeLimit) {
   const std::string text = write(Probe{.i32 = 1});

@@ -49,12 +49,13 @@ inline Decimal read_decimal(std::string_view text, const char* at) {
   number.end = at;
   if (!next_is('e')) return number;
   ++at;
-  const int sign = next_is('-') ? -1 : 1;
+  const std::int64_t sign = next_is('-') ? -1 : 1;
   if (next_is('-') || next_is('+')) ++at;
   for (const char digit : take_digits()) {
     constexpr std::int64_t vast = std::int64_t{1} << 56;
-    if (sign * number.exponent < vast)
+    if (sign * number.exponent < vast) {
       number.exponent = number.exponent * 10 + sign * (digit - '0');
+    }
     number.end = at;
   }
   return number;

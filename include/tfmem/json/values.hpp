@@ -129,8 +129,9 @@ class JsonValues : public JsonTokens {
     if (peek() != '"') return fail_value(type, start);
     if (!read_string(content, storage_)) return false;
     if (type == FieldType::bytes) {
-      if (!read_base64(content, bytes_))
+      if (!read_base64(content, bytes_)) {
         return fail_expecting("base64", start, ErrorCode::bad_value);
+      }
       content = bytes_;
     }
     value = Cell::of(content);

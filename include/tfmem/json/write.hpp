@@ -52,10 +52,7 @@ class JsonWriter {
     open('{');
     for (const FieldDescriptor& field : type.fields) {
       const std::size_t count = field.access.count(message);
-      if (count == 0 &&
-          !(options_.print_defaults && (field.repeated || field.shape == Shape::plain))) {
-        continue;
-      }
+      if (count == 0 && !prints_default(field)) continue;
       const std::string_view key =
           as_key(options_.proto_field_names ? field.name : field.json_name);
       out_.stop_at(put_gap(put_padded(start_item(key.size() + 1), key)));
@@ -68,6 +65,10 @@ class JsonWriter {
       }
     }
     return close('}');
+  }
+
+  [[nodiscard]] bool prints_default(const FieldDescriptor& field) const {
+    return options_.print_defaults && (field.repeated || field.shape == Shape::plain);
   }
 
   bool write_list(const FieldDescriptor& field, const void* message, std::size_t count) {

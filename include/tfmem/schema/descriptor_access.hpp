@@ -145,8 +145,9 @@ constexpr FieldAccess field_access() {
                      .message_type = nullptr,
                      .heap_cost = heap_cost<F>()};
   if constexpr (F::shape == Shape::map) access.map = &map_access<F>;
-  if constexpr (Message<typename F::Value>)
+  if constexpr (Message<typename F::Value>) {
     access.message_type = &describe_later<typename F::Value>;
+  }
   return access;
 }
 

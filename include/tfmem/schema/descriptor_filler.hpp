@@ -74,8 +74,9 @@ class Filler {
     const auto index = static_cast<std::size_t>(&field - type_.fields.data());
     std::uint64_t& seen = index < 64 ? seen_ : later_word(index);
     const std::uint64_t bit = std::uint64_t{1} << index % 64;
-    if ((seen & bit) != 0)
+    if ((seen & bit) != 0) {
       return input_.fail(ErrorCode::duplicate, where, "the field is given twice");
+    }
     seen |= bit;
     return true;
   }

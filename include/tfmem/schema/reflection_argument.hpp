@@ -100,8 +100,9 @@ class Argument {
                          "a MessageView cannot be stored; pass the message itself, or use edit");
     }
     if (field.type == FieldType::enumeration && kind_.type == FieldType::string) {
-      if (const EnumValue* named = field.enum_type->find(cell_.text()))
+      if (const EnumValue* named = field.enum_type->find(cell_.text())) {
         return to_cell(named->number);
+      }
       return field_error(field, ErrorCode::unknown_name,
                          no_such_value(*field.enum_type, cell_.text()));
     }

@@ -154,8 +154,9 @@ class MessageView {
     if constexpr (std::is_same_v<Value, FieldValue>) {
       return to_value(field, field.type, cell);
     } else {
-      static_assert(Message<Value> || detail::OneOf<Value, MessageView, EnumValue> ||
-                        !std::is_class_v<Value> || ByteRange<Value>,
+      static_assert(std::is_class_v<Value> ? Message<Value> || ByteRange<Value> ||
+                                                 detail::OneOf<Value, MessageView, EnumValue>
+                                           : detail::natural_type<Value>() != FieldType::deduced,
                     "tfmem: no field has this type");
       const auto wanted = detail::ValueKind::of<Value>();
       const auto held = detail::ValueKind::of(field);

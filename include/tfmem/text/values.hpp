@@ -100,8 +100,9 @@ class TextValues : public TextTokens {
       return is_nan || equals_in_any_case(word, "inf") || equals_in_any_case(word, "infinity");
     }
     const Decimal number = read_decimal(text(), at());
-    if ((number.whole.empty() && number.fraction.empty()) || number.has_leading_zero())
+    if ((number.whole.empty() && number.fraction.empty()) || number.has_leading_zero()) {
       return false;
+    }
     move_to(number.end);
     if (to_lower(peek()) == 'f') advance();
     value.bits |= float_bits(type, number);
