@@ -49,8 +49,7 @@ check_tidy() {
   cmake --build "$build" --target tfmem_protoc
   # These targets compile, with other flags, sources that another target has too.
   local repeats='next_release|tfmem_fuzz_support|(?!binary_)\w+_fuzzer'
-  run-clang-tidy-19 -quiet -j "$jobs" -p "$build" -config-file .clang-tidy \
-    "/CMakeFiles/(?!($repeats)[.]dir)"
+  run-clang-tidy-19 -quiet -j "$jobs" -p "$build" -config-file .clang-tidy "^(?!.*/($repeats)[.]dir/)"
 }
 
 (($# > 0)) || set -- format scripts headers tidy
