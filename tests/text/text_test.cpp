@@ -137,10 +137,14 @@ TEST(FromText, IgnoresUnknownNamesOnRequestButStillChecksTheirSyntax) {
   EXPECT_EQ(
       rewritten<Probe>("x: -0x1f x: .5f x: A x [{y <>}] [a.b/c.D] { z: 'a' 'b' } i32: 1", lenient),
       "i32: 1");
-  for (const char* refused :
-       {"x 1", "x: 1a", "x: [[1]]", "x { y }", "x: 'a", "[a: 1", "kind: K9"}) {
+  for (const char* refused : {"x 1", "x: 1a", "x: [[1]]", "x { y }", "x: 'a", "[a: 1"}) {
     EXPECT_FALSE(from_text<Probe>(refused, lenient)) << refused;
   }
+}
+
+TEST(FromText, IgnoresUnknownEnumNamesOnRequest) {
+  EXPECT_EQ(rewritten<Probe>("kind: K9 kinds: [K1, K9, K2] i32: 1", lenient),
+            "kinds: K1 kinds: K2 i32: 1");
 }
 
 TEST(FromText, AMillionBracketsMeetTheDepthLimit) {

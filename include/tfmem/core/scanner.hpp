@@ -17,8 +17,7 @@ namespace tfmem::inline TFMEM_RELEASE {
 
 /// For reading JSON and text.
 struct ParseOptions {
-  /// Skip unknown names and `unmodelled` fields, and in JSON unknown enum names, instead of
-  /// failing.
+  /// Skip unknown names of fields and of enum values, and `unmodelled` fields, instead of failing.
   bool ignore_unknown_fields = false;
   Limits limits{};
 };

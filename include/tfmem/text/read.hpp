@@ -91,6 +91,7 @@ class TextParser {
       void* const inner = filler.open(field, list_end);
       return inner != nullptr && read_block(field.access.message_type(), inner);
     }
+    if (ignore_unknown_ && input_.accept_unknown_enum_name(field)) return true;
     Cell value;
     return input_.read_scalar(field, value) && filler.put(field, list_end, value);
   }

@@ -26,13 +26,20 @@ class TextValues : public TextTokens {
     const char* const start = at();
     const FieldType type = field.type;
     if (is_string_like(type)) return read_text(type, value);
-    if (type == FieldType::enumeration && (is_letter(peek()) || peek() == '_')) {
-      return read_enum_name(*field.enum_type, value);
-    }
+    if (at_enum_name(field)) return read_enum_name(*field.enum_type, value);
     const bool accepted = type == FieldType::boolean ? accept_bool(value)
                           : is_float(type)           ? accept_float(type, value)
                                                      : accept_integer(type, value);
     return accepted || fail_value(type, start);
+  }
+
+  /// Passes a name that the field's enum lacks, if that is what comes next.
+  [[nodiscard]] bool accept_unknown_enum_name(const FieldDescriptor& field) {
+    if (!at_enum_name(field)) return false;
+    const char* const start = at();
+    if (field.enum_type->find(read_word()) == nullptr) return true;
+    move_to(start);
+    return false;
   }
 
   /// Checks and passes a string, a number or a word.
@@ -53,6 +60,10 @@ class TextValues : public TextTokens {
   }
 
  private:
+  [[nodiscard]] TFMEM_INLINE bool at_enum_name(const FieldDescriptor& field) const {
+    return field.type == FieldType::enumeration && (is_letter(peek()) || peek() == '_');
+  }
+
   TFMEM_INLINE bool accept_sign() { return peek() == '-' && accept_mark('-'); }
 
   /// A number may not touch a name or another number.
