@@ -58,6 +58,9 @@ struct Check {
     return true;
   }
 
+  template <class F>
+  static void flag(bool) {}
+
   static bool unknown(std::uint32_t tag, const char* start, Reader<>& reader) {
     return skip_unknown(tag, start, reader) &&
            (!KeepsUnknownFields<T> ||

@@ -122,6 +122,9 @@ struct Find {
     return true;
   }
 
+  template <class F>
+  static void flag(bool) {}
+
   static bool unknown(std::uint32_t tag, const char* start, Reader<>& reader) {
     return skip_unknown(tag, start, reader);
   }

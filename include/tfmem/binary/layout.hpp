@@ -39,6 +39,12 @@ inline constexpr std::uint32_t tag_for =
     make_tag(F::number, packed || F::shape == Shape::map ? WireType::length_delimited
                                                          : wire_type_for(F::type));
 
+/// A bool with a one-byte tag. Whether it is present is its value, and so is hard to predict; it is
+/// read and written without a branch on that.
+template <class F>
+inline constexpr bool is_flag =
+    F::shape == Shape::plain && F::type == FieldType::boolean && F::number < 16;
+
 /// Types whose values mostly take one byte, so that a test for it pays.
 constexpr bool is_mostly_small(FieldType type) {
   return type == FieldType::boolean || type == FieldType::enumeration || type == FieldType::int32;

@@ -5,6 +5,7 @@
 //   tally                        a `Tally`, which the loop keeps for all but packed runs
 //   read<F, packed>(reader)      reads one occurrence of F, after its tag
 //   absent<F>(input)             F was not where number order puts it, though it may come later
+//   flag<F>(value)               the same place held the bool F, or did not
 //   unknown(tag, start, reader)  reads a field that the list lacks, or has with another wire type
 
 #include <array>
@@ -59,10 +60,16 @@ TFMEM_INLINE bool scan_run(Handler& handler, R& reader) {
 
 template <class F, class Handler, class R>
 TFMEM_INLINE bool scan_if_next(Handler& handler, R& reader) {
-  if (reader.template accept<tag_for<F>>()) [[likely]] {
+  // The test for the end of the message is already a branch on its last field.
+  if constexpr (is_flag<F> && F::index + 1 < field_count<typename F::Owner>) {
+    // Any other spelling of the field is left to `scan_any_order`.
+    handler.template flag<F>(reader.template accept_true<tag_for<F>>());
+    return true;
+  } else if (reader.template accept<tag_for<F>>()) [[likely]] {
     return scan_run<F, F::packed>(handler, reader);
+  } else {
+    return handler.template absent<F>(reader.input);
   }
-  return handler.template absent<F>(reader.input);
 }
 
 /// Returns whether `tag` is one of `F`'s; `ok` then says whether the field could be read.

@@ -71,6 +71,11 @@ struct Store {
     return true;
   }
 
+  template <class F>
+  TFMEM_INLINE void flag(bool value) {
+    F::get(message) = value;
+  }
+
   bool unknown(std::uint32_t tag, const char* start, Reader<>& reader) {
     if constexpr (KeepsUnknownFields<T>) {
       return reader.resume(UnknownFieldsAccess::read(message.unknown_fields, tag, start, reader.at,

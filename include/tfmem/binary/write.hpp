@@ -151,12 +151,14 @@ TFMEM_INLINE bool write_elements(W& writer, const typename F::Member& elements) 
 
 template <class F, class W>
 TFMEM_INLINE bool write_field(W& writer, const typename F::Owner& message) {
-  if (!F::has(message)) [[unlikely]] {
+  if (!is_flag<F> && !F::has(message)) [[unlikely]] {
     return true;
   }
   const auto& held = F::get(message);
   bool written = false;
-  if constexpr (F::packed) {
+  if constexpr (is_flag<F>) {
+    written = writer.template flag<tag_for<F>>(held);
+  } else if constexpr (F::packed) {
     written = writer.resume(run_outlined<WritePacked<F>>(typename W::Bits{}, &held, writer.at,
                                                          &writer.output, writer.outer));
   } else if constexpr (F::repeated) {

@@ -47,6 +47,15 @@ struct Reader {
     return true;
   }
 
+  /// Passes the next two bytes if they are the one-byte tag `expected` and the value 1.
+  template <std::uint32_t expected>
+  [[nodiscard]] TFMEM_INLINE bool accept_true() {
+    if (left() < 2) return false;
+    const bool found = load<std::uint16_t>(at) == (expected | 0x100);
+    at += 2 * std::size_t{found};
+    return found;
+  }
+
   [[nodiscard]] TFMEM_INLINE bool varint(std::uint64_t& value) {
     if constexpr (is_compact) {
       return small_varint(value);

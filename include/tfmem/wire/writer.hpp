@@ -77,6 +77,17 @@ struct Writer {
     return number<tag, WireType::varint>(value);
   }
 
+  /// Writes a one-byte tag and the value 1, if `value` is true.
+  template <std::uint32_t tag>
+  [[nodiscard]] TFMEM_INLINE bool flag(bool value) {
+    if (!output.is_roomy(at)) [[unlikely]] {
+      return !value || resume(put_near_end(at, output, tag, WireType::varint, 1));
+    }
+    store<std::uint16_t>(at, tag | 0x100);
+    at += 2 * std::size_t{value};
+    return true;
+  }
+
   /// Writes a tag, a length and `bytes`.
   template <std::uint32_t tag, bool must_be_utf8>
   [[nodiscard]] TFMEM_INLINE bool payload(std::string_view bytes) {
