@@ -141,7 +141,8 @@ TFMEM_INLINE char* put_four(const void* values, char* at) {
 }
 
 struct PortableKernel {
-  static constexpr std::size_t bytes_past_block = 8;
+  /// A varint may start at the last byte of a block, and all of its ten bytes are loaded.
+  static constexpr std::size_t bytes_past_block = max_varint_size - 1;
   static constexpr std::size_t values_per_step = 2;
   static constexpr std::size_t values_per_group = 4;
 
