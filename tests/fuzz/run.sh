@@ -27,8 +27,8 @@ cmake -S "$root" -B "$build" -G Ninja --log-level=WARNING -DTFMEM_BUILD_FUZZERS=
   -DTFMEM_BUILD_EXAMPLES=OFF -DCMAKE_CXX_COMPILER="${CXX:-clang++-19}" \
   -DCMAKE_CXX_FLAGS="-O1 -U__OPTIMIZE__ -fno-inline -g1 -D_GLIBCXX_ASSERTIONS" >/dev/null
 for target in $targets; do
-  cmake --build "$build" --target "${target}_fuzzer" >&2
-done
+  echo "${target}_fuzzer"
+done | xargs cmake --build "$build" --target >&2
 
 status=0
 for target in $targets; do
@@ -36,7 +36,7 @@ for target in $targets; do
   log=$build/$target.log
   mkdir -p "$build/corpus/$target"
   if "$build/tests/fuzz/${target}_fuzzer" -max_total_time="$limit" -max_len=4096 -timeout=20 \
-    -print_final_stats=1 -artifact_prefix="$build/$target-" \
+    -print_funcs=0 -print_final_stats=1 -artifact_prefix="$build/$target-" \
     "$build/corpus/$target" "$seeds/$target" >"$log" 2>&1; then
     verdict="nothing found in $limit s"
   else
