@@ -55,8 +55,8 @@ void add_pass(const Pool& pool, const std::string& call, const Contender& conten
 
 /// Times `step` on each element of `*inputs`, which has one for each message of the pool.
 template <class Inputs, class Step>
-void add(const Pool& pool, const std::string& call, const Contender& contender, Inputs inputs,
-         Step step) {
+void add(const Pool& pool, const std::string& call, const Contender& contender,
+         const Inputs& inputs, Step step) {
   add_pass(pool, call, contender, [inputs, step]() mutable {
     for (const auto& input : *inputs) step(input);
   });
@@ -73,7 +73,8 @@ auto parse_all(const Pool& pool, Parse parse) {
 
 /// Times `encode(object, buffer)`, which returns a size, once it is seen to lose nothing.
 template <class Objects, class Encode>
-void add_encode(const Pool& pool, const Contender& contender, Objects objects, Encode encode) {
+void add_encode(const Pool& pool, const Contender& contender, const Objects& objects,
+                Encode encode) {
   std::vector<char> buffer(pool.buffer_size);
   for (std::size_t i = 0; i < objects->size(); ++i) {
     require(encode((*objects)[i], buffer) == pool.messages[i].size());

@@ -26,7 +26,7 @@ namespace protobuf = google::protobuf;
 const Contender peer{"libprotobuf"};
 
 template <class Message, class Objects>
-void add_value_calls(const Pool& pool, Objects objects) {
+void add_value_calls(const Pool& pool, const Objects& objects) {
   add(pool, "encode to a string", peer, objects,
       [](const Message& message) { keep(message.SerializeAsString()); });
   add(pool, "append", peer, objects, [bytes = std::string()](const Message& message) mutable {
@@ -59,7 +59,7 @@ void add_value_calls(const Pool& pool, Objects objects) {
 }
 
 template <class Message, class Objects>
-void add_streams(const Pool& pool, Objects objects) {
+void add_streams(const Pool& pool, const Objects& objects) {
   const auto stream = std::make_shared<std::stringstream>();
   const auto write_all = [objects, stream] {
     stream->clear();
@@ -85,7 +85,7 @@ void add_streams(const Pool& pool, Objects objects) {
 }
 
 template <class Message, class Objects, class Print, class Parse>
-void add_format(const Pool& pool, const std::string& format, Objects objects, Print print,
+void add_format(const Pool& pool, const std::string& format, const Objects& objects, Print print,
                 Parse parse) {
   const auto texts = std::make_shared<std::vector<std::string>>(objects->size());
   for (std::size_t i = 0; i < texts->size(); ++i) require(print((*objects)[i], &(*texts)[i]));

@@ -15,7 +15,7 @@ namespace bench {
 namespace {
 
 template <class T, class Objects>
-void add_value_calls(const Pool& pool, Objects objects) {
+void add_value_calls(const Pool& pool, const Objects& objects) {
   const Contender tfmem = tfmem_contender();
   add(pool, "encode to a string", tfmem, objects, [](const T& message) {
     const auto bytes = tfmem::encode(message);
@@ -49,7 +49,7 @@ void add_value_calls(const Pool& pool, Objects objects) {
 }
 
 template <class T, class Objects>
-void add_streams(const Pool& pool, Objects objects) {
+void add_streams(const Pool& pool, const Objects& objects) {
   const auto stream = std::make_shared<std::stringstream>();
   const auto write_all = [objects, stream] {
     stream->clear();
@@ -70,7 +70,7 @@ void add_streams(const Pool& pool, Objects objects) {
 }
 
 template <class T, class Objects, class Print, class Parse>
-void add_format(const Pool& pool, const std::string& format, Objects objects, Print print,
+void add_format(const Pool& pool, const std::string& format, const Objects& objects, Print print,
                 Parse parse) {
   const auto texts = std::make_shared<std::vector<std::string>>();
   for (const T& message : *objects) texts->push_back(print(message));

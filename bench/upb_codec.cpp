@@ -27,7 +27,7 @@ const upb_Message* parse(std::string_view bytes, const upb_MiniTable* table, upb
 
 /// Times `step(input, arena)`. One arena serves as many messages as its block is likely to hold.
 template <class Inputs, class Step>
-void add_on_arena(const Pool& pool, const char* call, Inputs inputs, Step step) {
+void add_on_arena(const Pool& pool, const char* call, const Inputs& inputs, Step step) {
   const std::size_t block_size = 16 * pool.buffer_size + (std::size_t{256} << 10);
   add_pass(
       pool, call, {"upb"}, [&pool, inputs, step, block = std::vector<char>(block_size)]() mutable {

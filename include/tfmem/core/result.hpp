@@ -83,9 +83,17 @@ class [[nodiscard]] Result {
     construct(other);
   }
   Result(Result&& other) noexcept { construct(std::move(other)); }
-  Result& operator=(Result other) noexcept {
-    destroy();
-    construct(std::move(other));
+  Result& operator=(const Result& other)
+    requires std::is_copy_constructible_v<T>
+  {
+    if (this != &other) *this = Result(other);
+    return *this;
+  }
+  Result& operator=(Result&& other) noexcept {
+    if (this != &other) {
+      destroy();
+      construct(std::move(other));
+    }
     return *this;
   }
   TFMEM_INLINE ~Result() { destroy(); }
