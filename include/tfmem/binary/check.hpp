@@ -26,16 +26,14 @@ struct Verify {
 };
 
 template <class T>
-struct Check {
-  Tally<T> tally{};
-
+struct Check : Passing<T> {
   template <class F, bool packed, class R>
   TFMEM_INLINE bool read(R& reader) {
     std::string_view body;
     if constexpr (packed) {
       return reader.payload(body) &&
-             check_packed<wire_type_for(F::type)>(body, heap_cost<F>(), tally.template of<F>(),
-                                                  reader.input);
+             check_packed<wire_type_for(F::type)>(body, heap_cost<F>(),
+                                                  this->tally.template of<F>(), reader.input);
     } else {
       if (heap_cost<F>() != 0 && !reader.input.charge(heap_cost<F>(), reader.at)) return false;
       if constexpr (F::shape == Shape::map || F::type == FieldType::message) {
@@ -52,14 +50,6 @@ struct Check {
       }
     }
   }
-
-  template <class F>
-  static bool absent(Input&) {
-    return true;
-  }
-
-  template <class F>
-  static void flag(bool) {}
 
   static bool unknown(std::uint32_t tag, const char* start, Reader<>& reader) {
     return skip_unknown(tag, start, reader) &&

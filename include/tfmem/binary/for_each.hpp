@@ -95,10 +95,9 @@ struct Route<Target, Target, FieldList<Fields...>> {
 
 /// The handler for a message on the way to `Target`.
 template <class Target, class T, class V>
-struct Find {
+struct Find : Passing<T> {
   Route<Target, T>& route;
   V& visitor;
-  Tally<T> tally{};
 
   template <class F, bool packed, class R>
   TFMEM_INLINE bool read(R& reader) {
@@ -116,18 +115,6 @@ struct Find {
       return read_number<F::type>(reader, bits);
     }
   }
-
-  template <class F>
-  static bool absent(Input&) {
-    return true;
-  }
-
-  template <class F>
-  static void flag(bool) {}
-
-  static bool unknown(std::uint32_t tag, const char* start, Reader<>& reader) {
-    return skip_unknown(tag, start, reader);
-  }
 };
 
 template <class Target, class T, class... Fields>
@@ -137,7 +124,7 @@ struct Route<Target, T, FieldList<Fields...>> : Branch<Target, Fields>... {
   template <class Bits, class V>
   TFMEM_INLINE static bool run(Route* route, const char* at, const char* end, Input* input,
                                V* visitor) {
-    Find<Target, T, V> find{*route, *visitor};
+    Find<Target, T, V> find{{}, *route, *visitor};
     return scan(find, Reader<Bits>{at, end, *input}, FieldList<Fields...>{});
   }
 

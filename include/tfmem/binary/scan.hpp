@@ -38,11 +38,28 @@ struct Tally {
   }
 };
 
-template <class R>
-TFMEM_INLINE bool skip_unknown(std::uint32_t tag, const char* start, R& reader) {
+inline bool skip_unknown(std::uint32_t tag, const char* start, Reader<>& reader) {
   return reader.resume(
       read_raw_field(tag, start, reader.at, reader.end, reader.input, IgnoreTokens{}));
 }
+
+/// The base of a handler that builds no `T`.
+template <class T>
+struct Passing {
+  Tally<T> tally{};
+
+  template <class F>
+  static bool absent(Input&) {
+    return true;
+  }
+
+  template <class F>
+  static void flag(bool) {}
+
+  static bool unknown(std::uint32_t tag, const char* start, Reader<>& reader) {
+    return skip_unknown(tag, start, reader);
+  }
+};
 
 /// Reads an occurrence of `F` and, if it is repeated, those that follow it directly.
 template <class F, bool packed, class Handler, class R>
