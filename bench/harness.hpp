@@ -57,7 +57,7 @@ void add_pass(const Pool& pool, const std::string& call, const Contender& conten
 template <class Inputs, class Step>
 void add(const Pool& pool, const std::string& call, const Contender& contender,
          const Inputs& inputs, Step step) {
-  add_pass(pool, call, contender, [inputs, step]() mutable {
+  add_pass(pool, call, contender, [inputs, step = std::move(step)]() mutable {
     for (const auto& input : *inputs) step(input);
   });
 }

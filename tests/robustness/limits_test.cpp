@@ -81,7 +81,7 @@ TEST(Limits, EndlesslyNestedMessagesMeetTheDepthLimit) {
 }
 
 TEST(Limits, AMillionNestedUnknownGroupsOrBracketsMeetTheDepthLimit) {
-  const std::string groups = repeat("\x7b", million);
+  const std::string groups = repeat(support::from_hex("7b"), million);
   EXPECT_THAT(
       outcomes({groups, R"({"x":)" + repeat("[", million), repeat("x{", million)}, {}, mebibyte),
       all_say("Limits::max_depth"));
@@ -146,9 +146,10 @@ TEST(Limits, InputPastTheSizeLimitIsRefusedUnread) {
 
 TEST(Limits, ALengthOfTwoGibibytesWithNoBodyTakesNoMemory) {
   const std::string length = support::varint(INT32_MAX - 16) + "body";
-  for (const char* const tag : {"\x0a", "\x12", "\x1a", "\x22", "\x4a"}) {
-    EXPECT_EQ(code_of(within(1000, [&] { return tfmem::decode<Node>(tag + length); })),
-              ErrorCode::truncated);
+  for (const char* const tag : {"0a", "12", "1a", "22", "4a"}) {
+    EXPECT_EQ(
+        code_of(within(1000, [&] { return tfmem::decode<Node>(support::from_hex(tag) + length); })),
+        ErrorCode::truncated);
   }
   std::istringstream stream(length);
   EXPECT_EQ(code_of(within(100000, [&] { return tfmem::read_delimited<Node>(stream); })),

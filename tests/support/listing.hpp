@@ -57,6 +57,7 @@ std::string listing_of(const Value& value) {
     tfmem::for_each_present_field(value, [&listing]<class F>(F, const auto& held) {
       if constexpr (F::shape == tfmem::Shape::map) {
         std::vector<std::string> entries;
+        entries.reserve(held.size());
         for (const auto& entry : held) {
           entries.push_back(listing_of(entry.first) + ':' + listing_of(entry.second));
         }

@@ -39,7 +39,7 @@ class Box {
   /// Fails on an empty box as `std::optional::value` does.
   [[nodiscard]] const T& value() const { return *checked(); }
   [[nodiscard]] T& value() { return *checked(); }
-  [[nodiscard]] T value_or(T fallback) const { return value_ ? *value_ : fallback; }
+  [[nodiscard]] T value_or(T fallback) const { return value_ ? *value_ : std::move(fallback); }
 
   template <class... Arguments>
   T& emplace(Arguments&&... arguments) {
