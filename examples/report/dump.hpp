@@ -101,7 +101,10 @@ inline void print_bins(std::ostream& out, const std::vector<tfmem::BinUse>& bins
 
 inline void print_dump(std::ostream& out, const tfmem::MemoryDump& dump) {
   out << '\n' << shown(dump.allocator_name, allocator_width) << ": ";
-  if (dump.stats) {
+  if (dump.stats && dump.stats->peak_bytes_in_use == 0 && !dump.chunk.empty()) {
+    out << "peak unknown: the dump's stats give none\n";
+    print_stats(out, *dump.stats);
+  } else if (dump.stats) {
     out << "peak " << amount(dump.stats->peak_bytes_in_use) << '\n';
     print_stats(out, *dump.stats);
   } else {

@@ -47,6 +47,12 @@ tfmem::Result<std::string> rewritten(Source& source) {
   return bytes;
 }
 
+TEST(WholeStream, MayBeATemporary) {
+  const auto stats = tfmem::decode<tfmem::MemoryStats>(std::istringstream("\x08\x01"));
+  EXPECT_EQ(stats.value().temp_memory_size, 1);
+  EXPECT_TRUE(tfmem::encode_to(*stats, std::ostringstream()));
+}
+
 TEST(Delimited, GivesWhatEveryVectorExpectsFromMemoryAndFromAStream) {
   const std::vector<support::Vector> vectors = support::vectors("delimited");
   ASSERT_EQ(vectors.size(), 14U);

@@ -26,6 +26,12 @@ static_assert(std::is_nothrow_move_constructible_v<Result<std::string>>);
 static_assert(std::is_same_v<decltype(Result<std::string>().value()), std::string>);
 static_assert(std::is_same_v<decltype(*Result<std::string>()), std::string>);
 
+TEST(Error, PrintsAsItsMessage) {
+  EXPECT_EQ(
+      testing::PrintToString(tfmem::Error{.code = tfmem::ErrorCode::invalid_utf8, .offset = 7}),
+      "invalid UTF-8 at byte 7");
+}
+
 TEST(Error, MessageHasTheFileThePathTheCauseAndThePlace) {
   EXPECT_EQ(Error{.code = ErrorCode::truncated}.message(), "the data is cut short");
   Error error = bad_name();

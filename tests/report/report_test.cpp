@@ -58,6 +58,25 @@ void expect_peaks(const std::string& page, const support::JsonValue& facts) {
   }
 }
 
+TEST(Report, GivesNoPeakForTheJsonOfAnUntracedRun) {
+  EXPECT_THAT(report_on("{}\n"), HasSubstr("peak unknown"));
+}
+
+TEST(Report, GivesNoPeakOfZeroForAPoolInUse) {
+  EXPECT_THAT(report_on(R"({"allocatorName":"a","chunk":[{"size":256,"inUse":true}],"stats":{}})"),
+              HasSubstr("a: peak unknown"));
+}
+
+TEST(Report, TakesAStatedLogThatBeginsWithAPrintedMessage) {
+  const std::string log = "step_stats {\n}\n" + read_capture("log_memory_lenet_bfc.log");
+  EXPECT_THAT(run({"--as", "memory_log", "-"}, log).out, HasSubstr("1125 records read"));
+}
+
+TEST(Report, SaysHowLongACutFileIs) {
+  EXPECT_THAT(failure_of(run({"-"}, read_capture("run_metadata_small.binpb").substr(0, 5000))),
+              HasSubstr("cut short: the file has 5000 bytes"));
+}
+
 TEST(Report, PrintsTheExactPeaksOfEachCapture) {
   for (const char* format : {"binary", "json", "text", "tfrecord"}) {
     for (const auto& [name, path, facts] : support::captures(format)) {

@@ -11,6 +11,7 @@
 #include <variant>
 #include <vector>
 
+#include "robustness/heap.hpp"
 #include "support/bytes.hpp"
 #include "support/results.hpp"
 #include "support/subject.hpp"
@@ -180,6 +181,42 @@ TEST(Aliasing, AMessageThatBorrowsRefusesItsOwnStringAsInput) {
   Viewer viewer{.owned = payload_field(2, std::string(40, 'x'))};
   EXPECT_EQ(code_of(tfmem::merge_from(viewer.owned, viewer)), ErrorCode::aliased);
   EXPECT_EQ(code_of(tfmem::decode_into(viewer.owned, viewer)), ErrorCode::aliased);
+}
+
+TEST(Aliasing, ADelimitedSourceInsideTheMessageIsRefused) {
+  Viewer viewer;
+  tfmem::write_delimited(Viewer{.owned = std::string(40, 'x')}, viewer.owned).value();
+  Holder holder{.plain = viewer.owned};
+  std::string_view source = holder.plain;
+  EXPECT_EQ(code_of(tfmem::read_delimited_into(source, holder)), ErrorCode::aliased);
+}
+
+TEST(Aliasing, EncodingOverTheMessagesOwnStringIsRefused) {
+  Holder holder{.plain = std::string(40, 'x')};
+  EXPECT_EQ(code_of(tfmem::encode_to(holder, holder.plain)), ErrorCode::aliased);
+}
+
+struct Viewers {
+  std::vector<Viewer> list{};
+};
+
+constexpr auto tfmem_schema(tfmem::Type<Viewers>) {
+  return tfmem::message("Viewers", field(1, "list", &Viewers::list));
+}
+
+TEST(Aliasing, AMergeDoesNotMoveTheElementThatItBorrowsFrom) {
+  Viewers viewers{.list = {{.owned = payload_field(1, payload_field(2, "x"))}}};
+  EXPECT_EQ(code_of(tfmem::merge_from(viewers.list[0].owned, viewers)), ErrorCode::aliased);
+  EXPECT_EQ(viewers.list.size(), 1U);
+}
+
+TEST(Aliasing, RepeatedMergesDoNotSearchAGrowingList) {
+  // Quadratic work would not end before the watch's alarm.
+  const heap::Watch watch;
+  const std::string bytes = payload_field(1, payload_field(2, "x"));
+  Viewers viewers;
+  for (int i = 0; i < 300'000; ++i) tfmem::merge_from(bytes, viewers).value();
+  EXPECT_EQ(viewers.list.size(), 300'000U);
 }
 
 TEST(Aliasing, AppendingToTheStringThatAMessageViewsWorks) {

@@ -152,7 +152,6 @@ TEST(AllocationFailure, AtAnyPointLeaksNothingAndLeavesTheMessageUsable) {
       [&](Everything& message) { tfmem::decode_into(bytes, message).value(); },
       [&](Everything& message) { static_cast<void>(tfmem::decode_into(damaged, message)); },
       [&](Everything& message) { tfmem::merge_from(bytes, message).value(); },
-      [&](Everything& message) { tfmem::merge(source, message); },
       [&](Everything& message) { tfmem::from_json_into(json, message).value(); },
       [&](Everything& message) { tfmem::from_text_into(text, message).value(); },
       [&](Everything&) { tfmem::encode(source).value(); },
@@ -163,6 +162,25 @@ TEST(AllocationFailure, AtAnyPointLeaksNothingAndLeavesTheMessageUsable) {
     fail_each_allocation({}, work);
     fail_each_allocation(rich_message('b').children.front(), work);
   }
+}
+
+/// libc++ 14 loses a vector's block when copying one of its elements throws.
+bool copying_a_vector_leaks() {
+  const std::vector<std::string> strings{std::string(40, 'x')};
+  const heap::Watch watch({.failing = 1});
+  try {
+    return std::vector<std::string>(strings).empty();
+  } catch (const std::bad_alloc&) {
+    return watch.live != 0;
+  }
+}
+
+TEST(AllocationFailure, InAMergeLeaksNothingAndLeavesTheMessageUsable) {
+  if (copying_a_vector_leaks()) GTEST_SKIP() << "this standard library's own copies leak";
+  const Everything source = rich_message('a');
+  const auto work = [&](Everything& message) { tfmem::merge(source, message); };
+  fail_each_allocation({}, work);
+  fail_each_allocation(rich_message('b').children.front(), work);
 }
 
 // The input, the output and the decoded list each end at a guard page.

@@ -91,7 +91,8 @@ Result<void> merge_from(Range&& bytes, T& message, const Limits& limits = {}) {
   const Bytes input(bytes);
   if (input.size() > limits.max_bytes) return detail::size_limit_error(limits.max_bytes);
   if constexpr (detail::borrows<T>) {
-    if (any_bytes(message, detail::Owns{input.data()})) return Error{.code = ErrorCode::aliased};
+    if (any_bytes(message, detail::OwnsOutsideLists{{input.data()}}))
+      return Error{.code = ErrorCode::aliased};
     return detail::merge_checked(input, message, limits);
   } else {
     // Searching a growing message for the input would take ever longer; a copy does not.

@@ -34,8 +34,9 @@ TFMEM_INLINE Result<std::size_t> read_frame(From& from, const Limits& limits, Us
 
 template <class T, class From>
 TFMEM_INLINE Result<std::size_t> decode_frame(From& from, T& message, const Limits& limits) {
-  return read_frame<T>(from, limits,
-                       [&](std::string_view body) { return decode_into(body, message, limits); });
+  // Not `decode_into`, which would accept a source inside the message and leave it dangling.
+  return read_frame<T>(
+      from, limits, [&](std::string_view body) { return replace_content(body, message, limits); });
 }
 
 }  // namespace detail

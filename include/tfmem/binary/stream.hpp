@@ -47,6 +47,19 @@ Result<T> decode(std::basic_istream<char, Traits>& stream, const Limits& limits 
   return decode<T>(std::move(*bytes), limits);
 }
 
+// The same for a temporary stream, as in `decode<T>(std::ifstream(path, std::ios::binary))`.
+
+template <class T, class Traits>
+Result<void> encode_to(const T& message, std::basic_ostream<char, Traits>&& stream,
+                       const WriteOptions& options = {}) {
+  return encode_to(message, stream, options);
+}
+
+template <class T, class Traits>
+Result<T> decode(std::basic_istream<char, Traits>&& stream, const Limits& limits = {}) {
+  return decode<T>(stream, limits);
+}
+
 /// On an error `message` is cleared.
 template <class T, class Traits>
 Result<void> decode_into(std::basic_istream<char, Traits>& stream, T& message,

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <iosfwd>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -137,6 +138,12 @@ TFMEM_COLD inline std::string Error::message() const {
     detail::append_number(text, " at byte ", *offset);
   }
   return text;
+}
+
+template <class Traits>
+std::basic_ostream<char, Traits>& operator<<(std::basic_ostream<char, Traits>& stream,
+                                             const Error& error) {
+  return stream << error.message();
 }
 
 }  // namespace tfmem::inline TFMEM_RELEASE

@@ -123,10 +123,15 @@ class [[nodiscard]] Result {
   [[nodiscard]] T value_or(T fallback) const& { return has_value_ ? value_ : std::move(fallback); }
   [[nodiscard]] T value_or(T fallback) && { return std::move(has_value_ ? value_ : fallback); }
 
-  /// Requires `!has_value()`.
-  [[nodiscard]] const Error& error() const& noexcept { return error_; }
-  [[nodiscard]] Error& error() & noexcept { return error_; }
-  [[nodiscard]] Error&& error() && noexcept { return std::move(error_); }
+  /// Requires `!has_value()`, and aborts otherwise.
+  [[nodiscard]] const Error& error() const& noexcept {
+    if (has_value_) std::abort();
+    return error_;
+  }
+  [[nodiscard]] Error& error() & noexcept {
+    return const_cast<Error&>(std::as_const(*this).error());
+  }
+  [[nodiscard]] Error&& error() && noexcept { return std::move(error()); }
 
   friend bool operator==(const Result& result, const T& value) {
     return result.has_value_ && result.value_ == value;

@@ -79,15 +79,29 @@ inline std::optional<FileKind> kind_by_outline(std::string_view start,
   return best;
 }
 
+/// The JSON of a run that was not traced.
+inline bool is_empty_object(std::string_view start) {
+  const std::size_t open = start.find_first_not_of("\xef\xbb\xbf \t\r\n");
+  return open != std::string_view::npos && start.substr(open, 2) == "{}" &&
+         start.find_first_not_of(" \t\r\n", open + 2) == std::string_view::npos;
+}
+
 inline std::optional<FileType> recognize(std::string_view start, const LoadOptions& options) {
   const TopLevelNames names(start);
   if (is_event_file(start)) return FileType{FileKind::event_file, FileFormat::binary};
+  const bool has_records = find_log_marker(start) != std::string_view::npos;
+  // A log may begin with anything, even a printed message.
+  if (has_records && options.kind == FileKind::memory_log)
+    return FileType{FileKind::memory_log, FileFormat::text};
+  if (is_empty_object(start))
+    return FileType{
+        options.kind == FileKind::step_stats ? FileKind::step_stats : FileKind::run_metadata,
+        FileFormat::json};
   if (const auto kind = kind_by_names(names)) return FileType{*kind, names.format()};
   if (const auto kind = kind_by_outline(start, options.kind)) {
     return FileType{*kind, FileFormat::binary};
   }
-  if (find_log_marker(start) != std::string_view::npos)
-    return FileType{FileKind::memory_log, FileFormat::text};
+  if (has_records) return FileType{FileKind::memory_log, FileFormat::text};
   return std::nullopt;
 }
 

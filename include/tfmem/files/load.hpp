@@ -61,6 +61,10 @@ Result<T> parse_file(InputFile& file, FileFormat format, const Limits& limits) {
     error.code = ErrorCode::truncated;
     error.cause.clear();
   }
+  if (error.code == ErrorCode::truncated && format == FileFormat::binary) {
+    append_number(error.cause, "the data is cut short: the file has ", bytes.size());
+    append_text(error.cause, " bytes, too few for the field");
+  }
   return file.named(std::move(error));
 }
 

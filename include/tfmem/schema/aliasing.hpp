@@ -11,6 +11,29 @@
 
 namespace tfmem::inline TFMEM_RELEASE::detail {
 
+template <class Held>
+TFMEM_INLINE Bytes bytes_of(const Held& held) {
+  if constexpr (std::is_same_v<Held, UnknownFields>) {
+    return held.bytes();
+  } else {
+    return held;
+  }
+}
+
+/// The test for storage that would take `address` with it if it changed. A view has none.
+struct Owns {
+  const void* address;
+
+  template <class Held>
+  TFMEM_INLINE bool operator()(const Held& held) const {
+    return !is_byte_view<Held> && contains(bytes_of(held), address);
+  }
+};
+
+/// `Owns`, for a merge. That changes no element of a list, and searching them all would make
+/// repeated merges quadratic; `Store` asks before it moves them.
+struct OwnsOutsideLists : Owns {};
+
 template <class T, class Test, class... Fields>
 bool any_bytes_in_fields(const T& message, Test test, FieldList<Fields...>);
 
@@ -40,6 +63,7 @@ TFMEM_INLINE bool any_bytes(const Value& value, [[maybe_unused]] Test test) {
 
 template <class F, class Test>
 TFMEM_INLINE bool any_bytes_in_field(const typename F::Owner& message, Test test) {
+  if (F::shape == Shape::list && std::is_same_v<Test, OwnsOutsideLists>) return false;
   const bool has_value =
       (F::shape != Shape::optional && F::shape != Shape::oneof) || F::has(message);
   return has_value && any_bytes(F::get(message), test);
@@ -53,24 +77,5 @@ bool any_bytes_in_fields([[maybe_unused]] const T& message, [[maybe_unused]] Tes
   }
   return (any_bytes_in_field<Fields>(message, test) || ...);
 }
-
-template <class Held>
-TFMEM_INLINE Bytes bytes_of(const Held& held) {
-  if constexpr (std::is_same_v<Held, UnknownFields>) {
-    return held.bytes();
-  } else {
-    return held;
-  }
-}
-
-/// The test for storage that would take `address` with it if it changed. A view has none.
-struct Owns {
-  const void* address;
-
-  template <class Held>
-  TFMEM_INLINE bool operator()(const Held& held) const {
-    return !is_byte_view<Held> && contains(bytes_of(held), address);
-  }
-};
 
 }  // namespace tfmem::inline TFMEM_RELEASE::detail

@@ -40,7 +40,7 @@ void merge_distinct(const T& from, T& into) {
 }  // namespace detail
 
 /// Makes every field absent. Strings and lists keep their capacity.
-template <class T>
+template <Message T>
 TFMEM_INLINE void clear(T& message) {
   detail::clear_fields(message, detail::FieldsOf<T>{});
   if constexpr (detail::KeepsUnknownFields<T>) message.unknown_fields.clear();
@@ -48,7 +48,7 @@ TFMEM_INLINE void clear(T& message) {
 
 /// Protobuf's `MergeFrom`: present fields overwrite, lists append, submessages merge. The two
 /// messages may be the same, or one may be part of the other.
-template <class T>
+template <Message T>
 void merge(const T& from, T& into) {
   if (detail::is_recursive<T> || &from == &into) {
     detail::merge_distinct(T(from), into);

@@ -58,8 +58,8 @@ class Output {
 
   /// Writes `bytes`, and touches nothing after them.
   TFMEM_NOINLINE char* put(char* at, std::string_view bytes) {
-    if (bytes.size() > room(at)) return fail_to_write(ErrorCode::buffer_too_small);
     if (overlap(bytes, {begin_, room(begin_)})) return fail_to_write(ErrorCode::aliased);
+    if (bytes.size() > room(at)) return fail_to_write(ErrorCode::buffer_too_small);
     return at + bytes.copy(at, bytes.size());
   }
 
