@@ -150,12 +150,30 @@ TEST(DelimitedReader, ReusesOneMessageAndGoesOnWhereALoopBrokeOff) {
   EXPECT_TRUE(reader.begin() == reader.end());
 }
 
+/// Gives what the pipe has. libc++'s `std::filebuf` would wait until its whole buffer is full.
+class PipeBuffer : public std::streambuf {
+ public:
+  explicit PipeBuffer(int descriptor) : descriptor_(descriptor) {}
+
+ protected:
+  int_type underflow() override {
+    const auto size = read(descriptor_, buffer_, sizeof buffer_);
+    if (size <= 0) return traits_type::eof();
+    setg(buffer_, buffer_, buffer_ + size);
+    return traits_type::to_int_type(buffer_[0]);
+  }
+
+ private:
+  int descriptor_;
+  char buffer_[4096]{};
+};
+
 TEST(Delimited, AMessageArrivesThroughAPipeThatIsStillOpen) {
   int ends[2];
   ASSERT_EQ(pipe(ends), 0);
-  std::ifstream input("/dev/fd/" + std::to_string(ends[0]), std::ios::binary);
+  PipeBuffer buffer(ends[0]);
+  std::istream input(&buffer);
   std::ofstream output("/dev/fd/" + std::to_string(ends[1]), std::ios::binary);
-  close(ends[0]);
   close(ends[1]);
   // The second one is more than a pipe holds. Neither may wait for bytes that follow it.
   for (const MemoryStats& stats : {with_ids(3), with_ids(200000)}) {
@@ -166,6 +184,7 @@ TEST(Delimited, AMessageArrivesThroughAPipeThatIsStillOpen) {
   }
   output.close();
   EXPECT_FALSE(read_delimited<MemoryStats>(input).value().has_value());
+  close(ends[0]);
 }
 
 TEST(Streams, AWholeMessageComesBackAndLeavesTheStreamAtItsEnd) {
