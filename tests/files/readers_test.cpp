@@ -108,7 +108,7 @@ TEST(EventReader, YieldsEachTraceOfTheCapturedFiles) {
 TEST(EventReader, TakesOnlySummariesOfTheTracePluginAndRemembersTheirTags) {
   const auto value = [](const char* tag, const char* plugin) {
     tfmem::detail::SummaryValue made{.tag = tag, .tensor = {{{std::string_view()}}}};
-    if (plugin != nullptr) made.metadata = {{{plugin}}};
+    if (plugin != nullptr) made.metadata.emplace().plugin_data = tfmem::detail::PluginData{plugin};
     return made;
   };
   const tfmem::detail::Summary first{{value("a", "graph_run_metadata"), value("b", "text"),
