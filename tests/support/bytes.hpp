@@ -2,6 +2,7 @@
 
 // Making and showing bytes, with none of the library's code.
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <memory>

@@ -121,7 +121,10 @@ class [[nodiscard]] Result {
   T* operator->() noexcept { return &**this; }
 
   [[nodiscard]] T value_or(T fallback) const& { return has_value_ ? value_ : std::move(fallback); }
-  [[nodiscard]] T value_or(T fallback) && { return std::move(has_value_ ? value_ : fallback); }
+  [[nodiscard]] T value_or(T fallback) && {
+    if (has_value_) return std::move(value_);
+    return fallback;
+  }
 
   /// Requires `!has_value()`, and aborts otherwise.
   [[nodiscard]] const Error& error() const& noexcept {
