@@ -65,4 +65,8 @@ std::string nested_fields(std::uint32_t number, std::size_t depth, std::string_v
   return std::string(reversed_heads.rbegin(), reversed_heads.rend()).append(innermost);
 }
 
+ExactBuffer::ExactBuffer(std::string_view bytes) : ExactBuffer(bytes.size()) {
+  bytes.copy(data_.get(), size_);
+}
+
 }  // namespace support

@@ -2,7 +2,6 @@
 
 // Making and showing bytes, with none of the library's code.
 
-#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
@@ -28,9 +27,7 @@ std::string nested_fields(std::uint32_t number, std::size_t depth, std::string_v
 class ExactBuffer {
  public:
   explicit ExactBuffer(std::size_t size) : data_(std::make_unique<char[]>(size)), size_(size) {}
-  explicit ExactBuffer(std::string_view bytes) : ExactBuffer(bytes.size()) {
-    bytes.copy(data_.get(), size_);
-  }
+  explicit ExactBuffer(std::string_view bytes);
 
   [[nodiscard]] char* data() { return data_.get(); }
   [[nodiscard]] const char* data() const { return data_.get(); }
