@@ -116,4 +116,10 @@ TEST(MakeMessage, MakesTheCallersOwnTypesBlank) {
             ErrorCode::unknown_name);
 }
 
+TEST(AnyMessage, IsReflectedWhenConst) {
+  const tfmem::AnyMessage any = tfmem::MemoryStats{.temp_memory_size = 3};
+  EXPECT_EQ(tfmem::reflect(any).descriptor().full_name, "tensorflow.MemoryStats");
+  EXPECT_EQ(tfmem::reflect(any).get<std::int64_t>(1).value(), 3);
+}
+
 }  // namespace

@@ -106,4 +106,12 @@ TEST(ResultDeathTest, DereferencingAnErrorAbortsWithItsMessage) {
   EXPECT_DEATH(*Result<int>(bad_name()), "invalid UTF-8 at byte 4711");
 }
 
+TEST(Error, HasWordsForACodeWithNoCause) {
+  const auto words = [](tfmem::ErrorCode code) { return tfmem::Error{.code = code}.message(); };
+  EXPECT_EQ(words(tfmem::ErrorCode::buffer_too_small), "the buffer is too small for the message");
+  EXPECT_EQ(words(tfmem::ErrorCode::aliased), "the input and the output share memory");
+  EXPECT_EQ(words(tfmem::ErrorCode::io), "the stream failed");
+  EXPECT_EQ(words(tfmem::ErrorCode::syntax), "invalid input");
+}
+
 }  // namespace

@@ -97,4 +97,13 @@ TEST(UnknownFields, CanBeAddedToThemselves) {
   }
 }
 
+TEST(UnknownFields, PostfixIncrementGivesTheFieldBefore) {
+  tfmem::UnknownFields fields;
+  fields.add_varint(1, 0).value();
+  fields.add_varint(2, 0).value();
+  auto field = fields.begin();
+  EXPECT_EQ((field++)->number, 1U);
+  EXPECT_EQ(field->number, 2U);
+}
+
 }  // namespace

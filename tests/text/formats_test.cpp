@@ -270,4 +270,25 @@ TEST_P(EachFormat, AnAbsentFieldIsZeroWhateverItsInitializerSays) {
   EXPECT_EQ(tree.branches.at(0).weight, 0);
 }
 
+/// Its 70 fields share one member, and are named `x`, `xx`, `xxx` and so on.
+struct Wide {
+  std::int32_t value = 0;
+};
+
+constexpr std::string_view seventy_letters =
+    "xxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxx";
+
+constexpr auto tfmem_schema(tfmem::Type<Wide>) {
+  return []<std::uint32_t... i>(std::integer_sequence<std::uint32_t, i...>) {
+    return tfmem::message("Wide",
+                          tfmem::field(i + 1, seventy_letters.substr(0, i + 1), &Wide::value)...);
+  }(std::make_integer_sequence<std::uint32_t, 70>{});
+}
+
+TEST(Formats, TellADuplicateFromAnotherFieldPastTheSixtyFourth) {
+  const std::string last = std::string(seventy_letters) + ": 1 ";
+  EXPECT_TRUE(tfmem::from_text<Wide>(last + "xxxxxx: 2"));
+  EXPECT_EQ(tfmem::from_text<Wide>(last + last).error().code, tfmem::ErrorCode::duplicate);
+}
+
 }  // namespace

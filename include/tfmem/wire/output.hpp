@@ -40,7 +40,6 @@ class Output {
         max_depth_(limits.max_depth) {}
 
   [[nodiscard]] char* begin() const { return begin_; }
-  [[nodiscard]] char* end() const { return end_; }
   [[nodiscard]] TFMEM_INLINE std::size_t room(const char* at) const {
     return static_cast<std::size_t>(end_ - at);
   }
