@@ -32,7 +32,8 @@ if(TARGET protobuf::protoc-gen-upb_minitable)
   list(TRANSFORM schemas REPLACE "[.]proto$" ".upb_minitable.c" OUTPUT_VARIABLE tables)
   add_custom_command(
     OUTPUT ${tables}
-    COMMAND protobuf::protoc "--plugin=$<TARGET_FILE:protobuf::protoc-gen-upb_minitable>"
+    COMMAND protobuf::protoc
+            "--plugin=protoc-gen-upb_minitable=$<TARGET_FILE:protobuf::protoc-gen-upb_minitable>"
             "--upb_minitable_out=${CMAKE_CURRENT_BINARY_DIR}" ${schemas}
     WORKING_DIRECTORY "${schema_folder}"
     VERBATIM)
