@@ -4,6 +4,7 @@
 #include <map>
 #include <memory>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "harness.hpp"
@@ -30,7 +31,8 @@ template <class Inputs, class Step>
 void add_on_arena(const Pool& pool, const char* call, const Inputs& inputs, Step step) {
   const std::size_t block_size = 16 * pool.buffer_size + (std::size_t{256} << 10);
   add_pass(
-      pool, call, {"upb"}, [&pool, inputs, step, block = std::vector<char>(block_size)]() mutable {
+      pool, call, {"upb"},
+      [&pool, inputs, step = std::move(step), block = std::vector<char>(block_size)]() mutable {
         const std::size_t batch = block.size() / (4 * pool.buffer_size);
         for (std::size_t next = 0; next < inputs->size();) {
           upb_Arena* const arena = upb_Arena_Init(block.data(), block.size(), &upb_alloc_global);
