@@ -233,11 +233,8 @@ struct Store {
     if constexpr (!is_numeric(F::type)) count = count_run<tag_for<F>>(at, end, input);
     const std::size_t affordable = input.memory_left() / heap_cost<F>() + 1;
     if (count > affordable) return input.fail(ErrorCode::memory_limit, at);
+    if (!input.reserve(std::uint64_t{count} * heap_cost<F>(), at)) return false;
     if (!may_change(list, input)) return false;
-    // Reserved elements are not charged yet, so each level of nesting may take only half as much
-    // ahead of time as the one around it.
-    const std::size_t share = (input.depth() < 32 ? affordable >> input.depth() : 0) + 1;
-    if (count > share) count = share;
     const std::size_t doubling = list.size() < affordable ? list.size() : affordable;
     list.reserve(list.size() + (count > doubling ? count : doubling));
     return true;

@@ -49,6 +49,7 @@ class Input {
   /// Readies the limits for another pass.
   void restart() {
     memory_left_ = max_memory_;
+    reserved_ = 0;
     depth_left_ = max_depth_;
   }
 
@@ -65,8 +66,6 @@ class Input {
     return --depth_left_ >= 0 || fail(ErrorCode::depth_limit, at);
   }
   TFMEM_INLINE void leave() { ++depth_left_; }
-  /// The levels entered.
-  [[nodiscard]] int depth() const { return max_depth_ - depth_left_; }
 
   /// Counts decoded memory against the limit.
   [[nodiscard]] TFMEM_INLINE bool charge(std::uint64_t bytes, const char* at) {
@@ -77,7 +76,19 @@ class Input {
     return true;
   }
   [[nodiscard]] std::size_t memory_left() const { return memory_left_; }
-  void refund(std::size_t bytes) { memory_left_ += bytes; }
+
+  /// Counts memory that is reserved now and charged only as it is filled. Without this, each of
+  /// several nested lists could reserve the whole limit.
+  [[nodiscard]] bool reserve(std::uint64_t bytes, const char* at) {
+    reserved_ += bytes;
+    return reserved_ <= max_memory_ || fail(ErrorCode::memory_limit, at);
+  }
+
+  /// Gives back what was charged for a value that is not kept.
+  void refund(std::size_t bytes) {
+    memory_left_ += bytes;
+    reserved_ = 0;
+  }
 
   TFMEM_INLINE bool fail(ErrorCode code, const char* at) {
     record(code, at);
@@ -116,6 +127,7 @@ class Input {
   std::size_t max_bytes_;
   std::size_t memory_left_;
   std::size_t max_memory_;
+  std::uint64_t reserved_ = 0;
   int depth_left_;
   int max_depth_;
   Result<void> outcome_;

@@ -103,6 +103,11 @@ TFMEM_INLINE char* put_varint(char* at, std::uint64_t value) {
   return end;
 }
 
+/// The varint of a value from 2^7 to 2^14 - 1.
+TFMEM_INLINE constexpr std::uint16_t two_byte_varint(std::size_t value) {
+  return static_cast<std::uint16_t>(value + (value & 0x3f80) + 0x80);
+}
+
 /// Writes a varint, touches no other byte, and returns its end.
 constexpr char* put_varint_exactly(char* at, std::uint64_t value) {
   for (; value >= 0x80; value >>= 7) *at++ = static_cast<char>(value | 0x80);

@@ -97,8 +97,7 @@ struct Writer {
     }
     at = put_tag<tag>(at);
     const bool is_long = bytes.size() >= 0x80;
-    store(at, static_cast<std::uint16_t>(bytes.size() +
-                                         (is_long ? (bytes.size() & ~0x7fU) + 0x80 : 0)));
+    store(at, is_long ? two_byte_varint(bytes.size()) : static_cast<std::uint16_t>(bytes.size()));
     at += is_long ? 2 : 1;
     const bool ascii = copy_is_ascii(bytes, at);
     at += bytes.size();
@@ -120,6 +119,10 @@ struct Writer {
     const auto size = static_cast<std::size_t>(at - field.body);
     if (size < 0x80 && field.width == 1) [[likely]] {
       field.body[-1] = static_cast<char>(size);
+      return true;
+    }
+    if (field.width == 2 && size >= 0x80 && size < 0x4000) {
+      store(field.body - 2, two_byte_varint(size));
       return true;
     }
     return resume(output.close(field, at));
