@@ -120,7 +120,7 @@ class [[nodiscard]] Result {
   const T* operator->() const noexcept { return &**this; }
   T* operator->() noexcept { return &**this; }
 
-  [[nodiscard]] T value_or(T fallback) const& { return has_value_ ? value_ : std::move(fallback); }
+  [[nodiscard]] T value_or(const T& fallback) const& { return has_value_ ? value_ : fallback; }
   [[nodiscard]] T value_or(T fallback) && {
     if (has_value_) return std::move(value_);
     return fallback;
