@@ -38,9 +38,7 @@ struct Check : Passing<T> {
       if (heap_cost<F>() != 0 && !reader.input.charge(heap_cost<F>(), reader.at)) return false;
       if constexpr (F::shape == Shape::map || F::type == FieldType::message) {
         using Inner = std::conditional_t<F::shape == Shape::map, MapEntry<F>, typename F::Value>;
-        return reader.enter(body) &&
-               reader.leave(run_nested<Verify<Inner>, typename R::Bits, is_leaf<Inner>>(
-                   body.data(), body.data() + body.size(), &reader.input));
+        return descend<Verify<Inner>, is_leaf<Inner>>(reader);
       } else if constexpr (is_string_like(F::type)) {
         return read_payload<typename F::Value>(reader, body) &&
                check_string<F::type>(body, reader.input);

@@ -16,26 +16,18 @@
 namespace tfmem::inline TFMEM_RELEASE {
 namespace detail {
 
-/// `Replace`, for a whole input.
-struct Decode {
-  using Outcome = Result<void>;
-
-  template <class Bits, class T>
-  TFMEM_INLINE static Result<void> run(T* message, Bytes bytes, const Limits* limits) {
-    Input input(bytes, *limits);
-    if (input.fits() && Replace::run<Bits>(message, input.begin(), input.end(), &input))
-        [[likely]] {
-      return {};
-    }
-    return std::move(input.error());
-  }
-};
-
 template <class T>
 TFMEM_INLINE Result<void> replace_content(Bytes bytes, T& message, const Limits& limits) {
-  if (!bytes.empty()) return run_best<Decode>(&message, bytes, &limits);
-  clear(message);
-  return {};
+  if (bytes.empty()) {
+    clear(message);
+    return {};
+  }
+  Input input(bytes, limits);
+  if (input.fits(limits.max_bytes) &&
+      run_best<Replace>(&message, input.begin(), input.end(), &input)) [[likely]] {
+    return {};
+  }
+  return std::move(input.error());
 }
 
 /// After a failure, `Store` has left the input whole, even if it lives in `message`.
@@ -43,7 +35,7 @@ template <class T>
 TFMEM_COLD void recover(Result<void>& outcome, Bytes bytes, T& message, const Limits& limits) {
   if (!borrows<T> && outcome.error().code == ErrorCode::aliased) {
     const std::string apart(bytes.view());
-    outcome = run_best<Decode>(&message, Bytes(apart), &limits);
+    outcome = replace_content(apart, message, limits);
   }
   if (!outcome) clear(message);
 }
@@ -51,7 +43,7 @@ TFMEM_COLD void recover(Result<void>& outcome, Bytes bytes, T& message, const Li
 template <class T>
 Result<void> merge_checked(Bytes bytes, T& message, const Limits& limits) {
   Input input(bytes, limits);
-  if (input.fits() && run_best<Verify<T>>(input.begin(), input.end(), &input)) {
+  if (input.fits(limits.max_bytes) && run_best<Verify<T>>(input.begin(), input.end(), &input)) {
     input.restart();
     if (merge_encoded(message, input.begin(), input.end(), input)) return {};
   }
@@ -68,7 +60,7 @@ TFMEM_INLINE Result<void> decode_into(Range&& bytes, T& message, const Limits& l
   const Bytes input(bytes);
   Result<void> outcome = detail::replace_content(input, message, limits);
   if (!outcome) [[unlikely]] {
-    detail::recover(outcome, input, message, limits);
+    detail::recover(outcome, input, message, Limits(limits));
   }
   return outcome;
 }

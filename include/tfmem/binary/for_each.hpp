@@ -71,17 +71,19 @@ struct Branch<Target, F, true> {
 /// element or root that it belongs to has ended.
 template <class Target, class... Fields>
 struct Route<Target, Target, FieldList<Fields...>> {
+  using Outcome = bool;
+
   Target value{};
   bool pending = false;
   std::size_t memory = 0;
 
   template <class Bits, class V>
-  TFMEM_INLINE bool read(const char* at, const char* end, Input& input, V&) {
-    const std::size_t before = input.memory_left();
-    const bool ok = std::exchange(pending, true)
-                        ? merge_encoded(value, at, end, input)
-                        : run_nested<Replace, Bits>(&value, at, end, &input);
-    memory += before - input.memory_left();
+  TFMEM_INLINE static bool run(Route* route, V*, const char* at, const char* end, Input* input) {
+    const std::size_t before = input->memory_left();
+    const bool ok = std::exchange(route->pending, true)
+                        ? merge_encoded(route->value, at, end, *input)
+                        : run_outlined<Replace>(Bits{}, &route->value, at, end, input);
+    route->memory += before - input->memory_left();
     return ok;
   }
 
@@ -101,14 +103,14 @@ struct Find : Passing<T> {
 
   template <class F, bool packed, class R>
   TFMEM_INLINE bool read(R& reader) {
-    std::string_view body;
     if constexpr (leads_to<F, Target>()) {
+      using Inner = typename F::Value;
       auto& next = static_cast<Branch<Target, F>&>(route).route;
-      return reader.enter(body) &&
-             reader.leave(next.template read<typename R::Bits>(
-                 body.data(), body.data() + body.size(), reader.input, visitor)) &&
+      return descend<Route<Target, Inner>, std::is_same_v<Inner, Target>>(reader, &next,
+                                                                          &visitor) &&
              (!F::repeated || next.flush(reader.input, visitor));
     } else if constexpr (wire_type_of(tag_for<F, packed>) == WireType::length_delimited) {
+      std::string_view body;
       return reader.payload(body);
     } else {
       std::uint64_t bits = 0;
@@ -122,15 +124,10 @@ struct Route<Target, T, FieldList<Fields...>> : Branch<Target, Fields>... {
   using Outcome = bool;
 
   template <class Bits, class V>
-  TFMEM_INLINE static bool run(Route* route, const char* at, const char* end, Input* input,
-                               V* visitor) {
+  TFMEM_INLINE static bool run(Route* route, V* visitor, const char* at, const char* end,
+                               Input* input) {
     Find<Target, T, V> find{{}, *route, *visitor};
     return scan(find, Reader<Bits>{at, end, *input}, FieldList<Fields...>{});
-  }
-
-  template <class Bits, class V>
-  TFMEM_INLINE bool read(const char* at, const char* end, Input& input, V& visitor) {
-    return run_nested<Route, Bits>(this, at, end, &input, &visitor);
   }
 
   /// Visits the targets that wait behind singular fields.
@@ -147,18 +144,6 @@ struct Route<Target, T, FieldList<Fields...>> : Branch<Target, Fields>... {
     } else {
       return true;
     }
-  }
-};
-
-template <class Target, class Root>
-struct Walk {
-  using Outcome = bool;
-
-  template <class Bits, class V>
-  TFMEM_INLINE static bool run(Input* input, V* visitor) {
-    Route<Target, Root> route;
-    return route.template read<Bits>(input->begin(), input->end(), *input, *visitor) &&
-           route.flush(*input, *visitor);
   }
 };
 
@@ -180,7 +165,11 @@ Result<void> for_each(Range&& bytes, Visit&& visit,
     detail::require_lasting_input<Target, Range>();
     detail::Input input(bytes, limits);
     detail::Visitor<Visit> visitor{visit};
-    const bool ok = input.fits() && detail::run_best<detail::Walk<Target, Root>>(&input, &visitor);
+    detail::Route<Target, Root> route;
+    const bool ok =
+        input.fits(limits.max_bytes) &&
+        detail::run_best<decltype(route)>(&route, &visitor, input.begin(), input.end(), &input) &&
+        route.flush(input, visitor);
     if (!ok && !visitor.stopped) return std::move(input.error());
   }
   return {};

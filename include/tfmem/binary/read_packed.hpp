@@ -58,6 +58,11 @@ constexpr bool suits_kernel(std::string_view run) {
   return wire_type == WireType::varint && run.size() >= block_size;
 }
 
+template <class List>
+TFMEM_INLINE void keep_first(List& list, std::size_t count) {
+  list.erase(list.begin() + static_cast<std::ptrdiff_t>(count), list.end());
+}
+
 /// Puts a run after the first `filled` elements of `F`'s list. Gives their new number, or `failed`.
 template <class F>
 struct ReadPacked {
@@ -70,20 +75,22 @@ struct ReadPacked {
     constexpr WireType wire_type = wire_type_for(F::type);
     const std::size_t count = packed_count<wire_type>(run, *input);
     if (!input->charge(std::uint64_t{count} * heap_cost<F>(), run.data())) return failed;
-    if (filled + count > list->size()) list->resize(filled + count);
-    auto next = list->begin() + static_cast<std::ptrdiff_t>(filled);
-    const auto take = [&next](std::uint64_t bits) {
-      *next++ = from_wire<F::type, typename F::Value>(bits);
+    if (filled + count > list->capacity())
+      list->reserve(filled + (count > filled ? count : filled));
+    const auto take = [list](std::uint64_t bits) {
+      list->push_back(from_wire<F::type, typename F::Value>(bits));
     };
-    if (suits_kernel<wire_type>(run)) {
-      if constexpr (is_kernel_type(F::type)) {
+    std::size_t kept = filled;
+    if constexpr (is_kernel_type(F::type)) {
+      if (suits_kernel<wire_type>(run)) {
+        list->resize(filled + count);
         const Progress done = decode_varints(run, list->data() + filled, count);
         run.remove_prefix(done.bytes);
-        next += static_cast<std::ptrdiff_t>(done.values);
-      } else {
-        run = take_batches(run, take);
+        kept += done.values;
       }
     }
+    keep_first(*list, kept);
+    if (!is_kernel_type(F::type) && suits_kernel<wire_type>(run)) run = take_batches(run, take);
     return take_each<wire_type, Bits>(run, *input, take) ? filled + count : failed;
   }
 };

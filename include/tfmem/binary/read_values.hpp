@@ -12,6 +12,7 @@
 #include "tfmem/core/ascii.hpp"
 #include "tfmem/core/attributes.hpp"
 #include "tfmem/core/bytes.hpp"
+#include "tfmem/core/endian.hpp"
 #include "tfmem/core/utf8.hpp"
 #include "tfmem/wire/reader.hpp"
 
@@ -19,11 +20,7 @@ namespace tfmem::inline TFMEM_RELEASE::detail {
 
 template <FieldType type, class R>
 TFMEM_INLINE bool read_number(R& reader, std::uint64_t& bits) {
-  if constexpr (is_mostly_small(type)) {
-    return reader.small_varint(bits);
-  } else {
-    return reader.template number<wire_type_for(type)>(bits);
-  }
+  return reader.template number<wire_type_for(type), is_mostly_small(type)>(bits);
 }
 
 TFMEM_NOINLINE inline bool check_utf8(std::string_view text, Input& input) {
@@ -36,10 +33,24 @@ TFMEM_INLINE bool check_string(std::string_view bytes, Input& input) {
   return type == FieldType::bytes || is_ascii(bytes) || check_utf8(bytes, input);
 }
 
-template <FieldType type, class Value>
-TFMEM_NOINLINE bool assign_string(Value& value, std::string_view bytes, Input& input) {
-  assign_bytes(value, bytes);
-  return check_string<type>(bytes, input);
+/// `copy_is_ascii` into a string of any size, for `bytes` that lie in `input`.
+TFMEM_NOINLINE inline bool assign_is_ascii(std::string& value, std::string_view bytes,
+                                           const Input& input) {
+  value.clear();
+  constexpr std::string_view short_room = "fifteen letters";
+  if (bytes.size() > short_room.size()) {
+    value.append(bytes.data(), bytes.size());
+    return is_ascii(bytes);
+  }
+  // Two words that may overlap cover a short string, with no branch on its size.
+  const std::size_t back = bytes.size() < 8 ? 0 : bytes.size() - 8;
+  const std::uint64_t first = input.word_at(bytes.data());
+  const std::uint64_t last = input.word_at(bytes.data() + back);
+  char* const to = value.append(short_room.data(), short_room.size()).data();
+  store(to, first);
+  store(to + back, last);
+  value.erase(bytes.size());
+  return (first_bytes_of(first | last, bytes.size() - back) & high_bits) == 0;
 }
 
 /// Reads the payload of a string or bytes field that will be kept as a `Value`.
@@ -54,14 +65,15 @@ template <FieldType type, class R, class Value>
 TFMEM_INLINE bool read_string(R& reader, Value& value) {
   std::string_view bytes;
   if (!read_payload<Value>(reader, bytes)) return false;
-  if constexpr (std::is_same_v<Value, std::string> && !R::is_compact) {
-    if (bytes.size() <= value.size()) [[likely]] {
-      value.erase(bytes.size());
-      const bool ascii = copy_is_ascii(bytes, value.data());
-      return type == FieldType::bytes || ascii || check_utf8(bytes, reader.input);
-    }
+  if constexpr (std::is_same_v<Value, std::string>) {
+    const bool ascii = !R::is_compact && bytes.size() == value.size()
+                           ? copy_is_ascii(bytes, value.data())
+                           : assign_is_ascii(value, bytes, reader.input);
+    return type == FieldType::bytes || ascii || check_utf8(bytes, reader.input);
+  } else {
+    assign_bytes(value, bytes);
+    return check_string<type>(bytes, reader.input);
   }
-  return assign_string<type>(value, bytes, reader.input);
 }
 
 /// How many length-delimited fields with this tag follow one another from `at`, where the first

@@ -5,15 +5,18 @@
 //   tally                        a `Tally`, which the loop keeps for all but packed runs
 //   read<F, packed>(reader)      reads one occurrence of F, after its tag
 //   absent<F>(input)             F was not where number order puts it, though it may come later
-//   flag<F>(value)               the same place held the bool F, or did not
+//   number<F>(bits)              the same place held these bits of the plain number F; 0 if none
 //   unknown(tag, start, reader)  reads a field that the list lacks, or has with another wire type
 
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <string_view>
+#include <type_traits>
 
 #include "tfmem/binary/layout.hpp"
 #include "tfmem/core/attributes.hpp"
+#include "tfmem/wire/kernel.hpp"
 #include "tfmem/wire/raw_field.hpp"
 #include "tfmem/wire/reader.hpp"
 
@@ -54,12 +57,29 @@ struct Passing {
   }
 
   template <class F>
-  static void flag(bool) {}
+  static void number(std::uint64_t) {}
 
   static bool unknown(std::uint32_t tag, const char* start, Reader<>& reader) {
     return skip_unknown(tag, start, reader);
   }
 };
+
+/// Reads a submessage with `Job::run(arguments..., at, end, &input)`. The fast build counts on
+/// padding, so the few submessages that end with the input go to the portable one.
+template <class Job, bool is_small, class Bits, class... Arguments>
+TFMEM_INLINE bool descend(Reader<Bits>& reader, Arguments... arguments) {
+  std::string_view body;
+  if (!reader.enter(body)) return false;
+  Input* const input = &reader.input;
+  if constexpr (!is_padded<Bits>) {
+    if (TFMEM_RARELY(!can_run_fast<Bits>() || !input->is_padded(reader.at))) {
+      return reader.leave(
+          run_outlined<Job>(PortableBits{}, arguments..., body.data(), reader.at, input));
+    }
+  }
+  return reader.leave(run_nested<Job, Padded<FastBits>, is_small, Bits>(arguments..., body.data(),
+                                                                        reader.at, input));
+}
 
 /// Reads an occurrence of `F` and, if it is repeated, those that follow it directly.
 template <class F, bool packed, class Handler, class R>
@@ -77,10 +97,16 @@ TFMEM_INLINE bool scan_run(Handler& handler, R& reader) {
 
 template <class F, class Handler, class R>
 TFMEM_INLINE bool scan_if_next(Handler& handler, R& reader) {
-  // The test for the end of the message is already a branch on its last field.
-  if constexpr (is_flag<F> && F::index + 1 < field_count<typename F::Owner>) {
-    // Any other spelling of the field is left to `scan_any_order`.
-    handler.template flag<F>(reader.template accept_true<tag_for<F>>());
+  // Any other spelling of a plain number, or a faulty one, is left to `scan_any_order`.
+  if constexpr (is_flag<F>) {
+    handler.template number<F>(reader.template accept_true<tag_for<F>>());
+    return true;
+  } else if constexpr (F::shape == Shape::plain && is_numeric(F::type)) {
+    // Zeroing first makes an absent field one jump, and a present one none.
+    std::conditional_t<sizeof(typename F::Value) == 4, std::uint32_t, std::uint64_t> bits = 0;
+    handler.template number<F>(bits);
+    if (reader.template accept_number<tag_for<F>, is_mostly_small(F::type)>(bits))
+      handler.template number<F>(bits);
     return true;
   } else if (reader.template accept<tag_for<F>>()) [[likely]] {
     return scan_run<F, F::packed>(handler, reader);

@@ -64,7 +64,7 @@ struct Store {
   template <class F>
   TFMEM_INLINE bool absent([[maybe_unused]] Input& input) {
     if constexpr (F::shape == Shape::plain) {
-      if (!is_numeric(F::type) && !F::has(message)) return true;
+      if (!F::has(message)) return true;
       if (!may_change(F::get(message), input)) return false;
       F::clear(message);
     }
@@ -72,8 +72,8 @@ struct Store {
   }
 
   template <class F>
-  TFMEM_INLINE void flag(bool value) {
-    F::get(message) = value;
+  TFMEM_INLINE void number(std::uint64_t bits) {
+    F::get(message) = from_wire<F::type, typename F::Value>(bits);
   }
 
   bool unknown(std::uint32_t tag, const char* start, Reader<>& reader) {
@@ -134,8 +134,7 @@ struct Store {
     if constexpr (F::shape == Shape::list) {
       const std::size_t count = tally.template of<F>();
       if constexpr (is_numeric(F::type)) {
-        auto& list = F::get(message);
-        list.erase(list.begin() + static_cast<std::ptrdiff_t>(count), list.end());
+        keep_first(F::get(message), count);
         return true;
       } else {
         return count == F::get(message).size() || drop<F>(message, count, input);
@@ -172,17 +171,8 @@ struct Store {
     } else if constexpr (is_string_like(F::type)) {
       return may_change(value, reader.input) && read_string<F::type>(reader, value);
     } else {
-      return read_submessage(reader, value);
+      return descend<Replace, is_leaf<typename F::Value>>(reader, &value);
     }
-  }
-
-  template <class R, class Inner>
-  TFMEM_INLINE static bool read_submessage(R& reader, Inner& inner) {
-    std::string_view body;
-    if (!reader.enter(body)) return false;
-    const char* const end = body.data() + body.size();
-    return reader.leave(run_nested<Replace, typename R::Bits, is_leaf<Inner>>(&inner, body.data(),
-                                                                              end, &reader.input));
   }
 
   template <class F, class R>

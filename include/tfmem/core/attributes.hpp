@@ -14,12 +14,16 @@
 #define TFMEM_NOINLINE [[gnu::noinline]]
 #define TFMEM_COLD [[gnu::noinline, gnu::cold]]
 #define TFMEM_FLATTEN [[gnu::flatten]]
+// `[[unlikely]]` is lost on a condition that an inlined function turns into its result.
+#define TFMEM_RARELY(...) __builtin_expect_with_probability(__VA_ARGS__, 0, 0.999)
 #elif defined(_MSC_VER)
 #define TFMEM_NOINLINE __declspec(noinline)
 #define TFMEM_COLD __declspec(noinline)
 #define TFMEM_FLATTEN
+#define TFMEM_RARELY(...) (__VA_ARGS__)
 #else
 #define TFMEM_NOINLINE
 #define TFMEM_COLD
 #define TFMEM_FLATTEN
+#define TFMEM_RARELY(...) (__VA_ARGS__)
 #endif

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
+#include <string_view>
 
 #include "tfmem/core/attributes.hpp"
 #include "tfmem/core/version.hpp"
@@ -35,6 +36,23 @@ TFMEM_INLINE Word load(const char* at) {
   Word word;
   std::memcpy(&word, at, sizeof word);
   return little_endian(word);
+}
+
+/// Moves the first `size` bytes of `word`, at most 8, to its high end, and drops the rest.
+TFMEM_INLINE constexpr std::uint64_t first_bytes_of(std::uint64_t word, std::size_t size) {
+  const std::size_t half_shift = 32 - 4 * size;
+  return word << half_shift << half_shift;
+}
+
+/// Reads fewer than eight bytes as the low end of a word, in pieces that may overlap.
+TFMEM_INLINE std::uint64_t load_short(std::string_view bytes) {
+  const auto piece = [bytes]<class Word>(std::size_t at, Word) {
+    return std::uint64_t{load<Word>(bytes.data() + at)} << 8 * at;
+  };
+  const std::size_t size = bytes.size();
+  if (size >= 4) return piece(0, std::uint32_t{}) | piece(size - 4, std::uint32_t{});
+  if (size >= 2) return piece(0, std::uint16_t{}) | piece(size - 2, std::uint16_t{});
+  return size == 0 ? 0 : byte_at(bytes.data());
 }
 
 /// Writes an unsigned little-endian word at any alignment.

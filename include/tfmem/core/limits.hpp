@@ -30,7 +30,7 @@ constexpr std::size_t memory_limit(const Limits& limits, std::size_t input_size)
   constexpr std::size_t factor = 32;
   constexpr std::size_t floor = std::size_t{256} << 20;
   if (limits.max_memory) return *limits.max_memory;
-  if (input_size <= floor / factor) return floor;
+  if (!TFMEM_RARELY(input_size > floor / factor)) return floor;
   return input_size > unlimited / factor ? unlimited : input_size * factor;
 }
 

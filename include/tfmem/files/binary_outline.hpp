@@ -127,7 +127,8 @@ class OutlineMatch {
   /// What there is of a payload that is cut.
   static std::string_view after_varint(Reader<> reader) {
     std::uint64_t length = 0;
-    return reader.varint(length) ? std::string_view(reader.at, reader.left()) : std::string_view();
+    return reader.number<WireType::varint>(length) ? std::string_view(reader.at, reader.left())
+                                                   : std::string_view();
   }
 
   bool ran_out() { return input_.error().code == ErrorCode::truncated; }

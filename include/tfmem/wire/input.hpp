@@ -19,31 +19,23 @@ class Input {
  public:
   TFMEM_INLINE Input(Bytes bytes, const Limits& limits)
       : begin_(bytes.data()),
-        end_(begin_ + bytes.size()),
-        max_bytes_(limits.max_bytes),
-        memory_left_(memory_limit(limits, bytes.size())),
-        max_memory_(memory_left_),
         depth_left_(limits.max_depth),
-        max_depth_(limits.max_depth) {
-    if (bytes.size() >= 8) [[likely]] {
-      tail_begin_ = end_ - tail_size;
-      tail_ = load<std::uint64_t>(end_ - 8) >> 8;
-    } else {
-      tail_begin_ = begin_;
-      tail_ = 0;
-      for (const char& byte : bytes.view()) {
-        tail_ = tail_ >> 8 | std::uint64_t{byte_at(&byte)} << 8 * (tail_size - 1);
-      }
-    }
-  }
+        max_depth_(limits.max_depth),
+        end_(begin_ + bytes.size()),
+        memory_left_(memory_limit(limits, bytes.size())),
+        tail_begin_(address_of(end_) - tail_size),
+        max_memory_(memory_left_),
+        tail_(TFMEM_RARELY(bytes.size() <= tail_size)
+                  ? load_short(bytes.view()) << 8 * (tail_size - bytes.size())
+                  : load<std::uint64_t>(end_ - 8) >> 8) {}
 
   [[nodiscard]] const char* begin() const { return begin_; }
   [[nodiscard]] const char* end() const { return end_; }
 
   /// Whether the buffer is within the size limit.
-  [[nodiscard]] TFMEM_INLINE bool fits() {
-    return static_cast<std::size_t>(end_ - begin_) <= max_bytes_ ||
-           fail(ErrorCode::size_limit, begin_ + max_bytes_);
+  [[nodiscard]] TFMEM_INLINE bool fits(std::size_t max_bytes) {
+    return static_cast<std::size_t>(end_ - begin_) <= max_bytes ||
+           fail(ErrorCode::size_limit, begin_ + max_bytes);
   }
 
   /// Readies the limits for another pass.
@@ -55,11 +47,13 @@ class Input {
 
   /// The eight bytes from `at`, with zeros in place of any that lie past the buffer.
   [[nodiscard]] TFMEM_INLINE std::uint64_t word_at(const char* at) const {
-    if (at < tail_begin_) [[likely]] {
-      return load<std::uint64_t>(at);
-    }
-    return tail_ >> 8 * (tail_size - (end_ - at));
+    if (TFMEM_RARELY(address_of(at) >= tail_begin_))
+      return tail_ >> 8 * (address_of(at) - tail_begin_);
+    return load<std::uint64_t>(at);
   }
+
+  /// Whether a tag, and a word after it, can be loaded from anywhere up to `at`.
+  [[nodiscard]] TFMEM_INLINE bool is_padded(const char* at) const { return end_ - at >= 16; }
 
   /// Goes one level deeper; `leave` comes back.
   [[nodiscard]] TFMEM_INLINE bool enter(const char* at) {
@@ -109,27 +103,27 @@ class Input {
   [[nodiscard]] Error& error() { return outcome_.error(); }
 
  private:
-  static constexpr std::ptrdiff_t tail_size = 7;
+  static constexpr std::size_t tail_size = 7;
 
   TFMEM_COLD void record(ErrorCode code, const char* at) {
+    const auto offset = static_cast<std::size_t>(at - begin_);
     outcome_ = code == ErrorCode::depth_limit    ? depth_limit_error(max_depth_)
-               : code == ErrorCode::size_limit   ? size_limit_error(max_bytes_)
+               : code == ErrorCode::size_limit   ? size_limit_error(offset)
                : code == ErrorCode::memory_limit ? memory_limit_error(max_memory_)
                                                  : Error{.code = code};
-    error().offset = static_cast<std::uint64_t>(at - begin_);
+    error().offset = offset;
   }
 
   const char* begin_;
-  const char* end_;
-  // The last bytes, from which no whole word can be loaded, are kept in a word of their own.
-  const char* tail_begin_;
-  std::uint64_t tail_;
-  std::size_t max_bytes_;
-  std::size_t memory_left_;
-  std::size_t max_memory_;
-  std::uint64_t reserved_ = 0;
   int depth_left_;
   int max_depth_;
+  const char* end_;
+  std::size_t memory_left_;
+  std::uintptr_t tail_begin_;
+  std::size_t max_memory_;
+  // The last bytes, from which no whole word can be loaded, are kept in a word of their own.
+  std::uint64_t tail_;
+  std::uint64_t reserved_ = 0;
   Result<void> outcome_;
 };
 

@@ -48,9 +48,9 @@ inline Kernel active_kernel = best_kernel();
 
 /// Calls `Job::run<Bits>`, which must be `TFMEM_INLINE`, in a function of its own that is compiled
 /// for the processors that have `Bits`.
-template <class Job, class... Arguments>
-TFMEM_NOINLINE typename Job::Outcome run_outlined(PortableBits, Arguments... arguments) {
-  return Job::template run<PortableBits>(arguments...);
+template <class Job, class Bits, class... Arguments>
+TFMEM_NOINLINE typename Job::Outcome run_outlined(Bits, Arguments... arguments) {
+  return Job::template run<Bits>(arguments...);
 }
 
 #ifdef TFMEM_X86_KERNELS
@@ -64,30 +64,40 @@ struct Bmi2Bits {
   }
 };
 
-template <class Job, class... Arguments>
-TFMEM_NOINLINE TFMEM_AVX2 typename Job::Outcome run_outlined(Bmi2Bits, Arguments... arguments) {
-  return Job::template run<Bmi2Bits>(arguments...);
+template <class Job, class Bits, class... Arguments>
+  requires std::is_base_of_v<Bmi2Bits, Bits>
+TFMEM_NOINLINE TFMEM_AVX2 typename Job::Outcome run_outlined(Bits, Arguments... arguments) {
+  return Job::template run<Bits>(arguments...);
 }
+
+using FastBits = Bmi2Bits;
+#else
+using FastBits = PortableBits;
 #endif
+
+template <class Bits>
+inline constexpr bool is_fast = std::is_base_of_v<FastBits, Bits>;
+
+/// Whether a job that has `Bits` may call one that has `FastBits`.
+template <class Bits = CompactBits>
+TFMEM_INLINE bool can_run_fast() {
+  return is_fast<Bits> || is_fast<PortableBits> || active_kernel != Kernel::portable;
+}
 
 /// Calls the build of `Job::run` that suits this processor.
 template <class Job, class... Arguments>
 TFMEM_INLINE typename Job::Outcome run_best(Arguments... arguments) {
-#ifdef TFMEM_X86_KERNELS
-  if (active_kernel != Kernel::portable) [[likely]] {
-    return run_outlined<Job>(Bmi2Bits{}, arguments...);
+  if (can_run_fast()) [[likely]] {
+    return run_outlined<Job>(FastBits{}, arguments...);
   }
-#endif
   return run_outlined<Job>(PortableBits{}, arguments...);
 }
 
-/// Calls `Job::run` from inside a job that has `Bits`. Only the fastest build inlines a small job,
-/// which keeps compile time down.
-template <class Job, class Bits, bool is_small = false, class... Arguments>
+/// Calls `Job::run<Bits>` from inside a job that has `OuterBits`. Only the fast build inlines a
+/// small job, which keeps compile time down.
+template <class Job, class Bits, bool is_small, class OuterBits = Bits, class... Arguments>
 TFMEM_INLINE typename Job::Outcome run_nested(Arguments... arguments) {
-  if constexpr (std::is_same_v<Bits, CompactBits>) {
-    return run_best<Job>(arguments...);
-  } else if constexpr (is_small && !std::is_same_v<Bits, PortableBits>) {
+  if constexpr (is_small && is_fast<OuterBits>) {
     return Job::template run<Bits>(arguments...);
   } else {
     return run_outlined<Job>(Bits{}, arguments...);

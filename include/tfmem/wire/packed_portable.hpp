@@ -77,8 +77,7 @@ class Starts {
 /// How many varints end in the first `size` bytes of `word`, for a size of at most 8.
 TFMEM_INLINE std::size_t count_stops(std::uint64_t word, std::size_t size) {
   constexpr std::uint64_t ones = high_bits >> 7;
-  const std::size_t half_shift = 32 - 4 * size;
-  return static_cast<std::size_t>((~word >> 7 & ones) * (ones << half_shift << half_shift) >> 56);
+  return static_cast<std::size_t>((~word >> 7 & ones) * first_bytes_of(ones, size) >> 56);
 }
 
 TFMEM_INLINE std::size_t count_words(const char* bytes, std::size_t size) {

@@ -22,11 +22,11 @@ struct Token {
 TFMEM_INLINE bool read_token_value(Reader<>& reader, Token& token) {
   switch (wire_type_of(token.tag)) {
     case WireType::varint:
-      return reader.varint(token.value);
+      return reader.number<WireType::varint>(token.value);
     case WireType::fixed64:
-      return reader.fixed<std::uint64_t>(token.value);
+      return reader.number<WireType::fixed64>(token.value);
     case WireType::fixed32:
-      return reader.fixed<std::uint32_t>(token.value);
+      return reader.number<WireType::fixed32>(token.value);
     case WireType::length_delimited:
       return reader.payload(token.payload);
     default:

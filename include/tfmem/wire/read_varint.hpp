@@ -1,9 +1,13 @@
 #pragma once
 
-// Reading a varint from an `Input`: inline for the fast path, and as a call for the rest.
+// Reading a number from an `Input`: inline for the fast path, and as a call for the rest.
+//
+// A `take` moves `at` past a number that ends by `end`. At one that is cut or too long it stays,
+// and returns false.
 
 #include <cstddef>
 #include <cstdint>
+#include <type_traits>
 
 #include "tfmem/core/attributes.hpp"
 #include "tfmem/wire/input.hpp"
@@ -12,40 +16,86 @@
 
 namespace tfmem::inline TFMEM_RELEASE::detail {
 
-TFMEM_COLD inline void fail_number(const char* at, const char* end, Input& input) {
-  input.fail(end - at < 10 ? ErrorCode::truncated : ErrorCode::bad_varint, at);
+/// `Bits`, for a message that `Input::is_padded`, whose loads need no test of the buffer's end.
+template <class Bits>
+struct Padded : Bits {};
+
+template <class Bits>
+inline constexpr bool is_padded = false;
+template <class Bits>
+inline constexpr bool is_padded<Padded<Bits>> = true;
+
+template <class Bits>
+TFMEM_INLINE std::uint64_t word_at(const char* at, [[maybe_unused]] const Input& input) {
+  if constexpr (is_padded<Bits>) {
+    return load<std::uint64_t>(at);
+  } else {
+    return input.word_at(at);
+  }
 }
 
-/// Moves `at` past a number of `size` bytes, if that many are left before `end`.
-TFMEM_INLINE bool advance(const char*& at, const char* end, Input& input, std::size_t size) {
+TFMEM_INLINE bool take_bytes(const char*& at, const char* end, std::size_t size) {
   // As an integer, since it may lie past the buffer.
-  const std::uintptr_t next = address_of(at) + size;
-  if (next > address_of(end)) [[unlikely]] {
-    fail_number(at, end, input);
-    return false;
-  }
+  const std::uintptr_t next = reinterpret_cast<std::uintptr_t>(at) + size;
+  if (TFMEM_RARELY(next > reinterpret_cast<std::uintptr_t>(end))) return false;
   at = reinterpret_cast<const char*>(next);  // NOLINT(performance-no-int-to-ptr)
   return true;
 }
 
-/// Drops bits past the 64th, as libprotobuf does.
-template <class Bits>
-TFMEM_INLINE bool take_varint(const char*& at, const char* end, Input& input,
-                              std::uint64_t& value) {
-  const std::uint64_t word = input.word_at(at);
-  const std::uint64_t stops = ~word & high_bits;
-  if (stops != 0) [[likely]] {
-    value = Bits::gather(first_varint_of(word));
-    return advance(at, end, input, trailing_zeros(stops) / 8 + 1);
-  }
-  const std::uint64_t top = input.word_at(at + 8);
-  value = Bits::gather(word) | varint_top_bits(top);
-  if ((top & 0x8080) == 0x8080) [[unlikely]] {
-    fail_number(at, end, input);
+/// Takes only a varint of one byte.
+template <class Word>
+TFMEM_INLINE bool take_small_varint(const char*& at, const char* end, Word& value) {
+  if (TFMEM_RARELY(at >= end) || TFMEM_RARELY(byte_at(at) >= 0x80)) return false;
+  value = byte_at(at++);
+  return true;
+}
+
+/// Takes only a varint from -128 to -1, which has ten bytes. Requires that it has more than one.
+template <class Word>
+TFMEM_INLINE bool take_small_negative(const char*& at, const char* end, Word& value) {
+  if (TFMEM_RARELY(end - at < 10) || TFMEM_RARELY(load<std::uint64_t>(at + 1) != UINT64_MAX) ||
+      TFMEM_RARELY(byte_at(at + 9) != 1))
     return false;
+  value = static_cast<Word>(byte_at(at)) - 0x100;
+  at += 10;
+  return true;
+}
+
+/// Drops the bits that do not fit `Word`, as libprotobuf does.
+template <class Bits, class Word>
+TFMEM_INLINE bool take_varint(const char*& at, const char* end, const Input& input, Word& value) {
+  const std::uint64_t word = word_at<Bits>(at, input);
+  // The carry stops at the top bit of the varint's last byte.
+  const std::uint64_t stop = (word | ~high_bits) + 1;
+  if (stop != 0) [[likely]] {
+    value = static_cast<Word>(Bits::gather(word & (stop ^ (stop - 1))));
+    return take_bytes(at, end, trailing_zeros(stop) / 8 + 1);
   }
-  // A branch, since a field this long is mostly a timestamp or mostly negative.
-  return (top & 0x80) == 0 ? advance(at, end, input, 9) : advance(at, end, input, 10);
+  const std::uint64_t top = word_at<Bits>(at + 8, input);
+  value = static_cast<Word>(Bits::gather(word) | varint_top_bits(top));
+  // Branches, since a field this long is mostly a timestamp or mostly negative.
+  if ((top & 0x8080) == 0x80) return take_bytes(at, end, 10);
+  return !TFMEM_RARELY((top & 0x80) != 0) && take_bytes(at, end, 9);
+}
+
+/// Takes a varint, fixed32 or fixed64.
+template <class Bits, WireType type, bool is_mostly_small, class Word>
+TFMEM_INLINE bool take_number(const char*& at, const char* end, const Input& input, Word& value) {
+  if constexpr (type == WireType::varint) {
+    return (is_mostly_small &&
+            (take_small_varint(at, end, value) || take_small_negative(at, end, value))) ||
+           take_varint<Bits>(at, end, input, value);
+  } else {
+    using Fixed = std::conditional_t<type == WireType::fixed32, std::uint32_t, std::uint64_t>;
+    if (!take_bytes(at, end, sizeof(Fixed))) return false;
+    value = load<Fixed>(at - sizeof(Fixed));
+    return true;
+  }
+}
+
+/// Records why the number at `at` could not be taken.
+TFMEM_COLD inline void fail_number(const char* at, const char* end, Input& input) {
+  input.fail(end - at < 10 ? ErrorCode::truncated : ErrorCode::bad_varint, at);
 }
 
 struct Parsed {
@@ -56,7 +106,9 @@ struct Parsed {
 
 TFMEM_NOINLINE inline Parsed read_varint(const char* at, const char* end, Input& input) {
   std::uint64_t value = 0;
-  return take_varint<PortableBits>(at, end, input, value) ? Parsed{at, value} : Parsed{};
+  if (take_varint<PortableBits>(at, end, input, value)) return {at, value};
+  fail_number(at, end, input);
+  return {};
 }
 
 TFMEM_NOINLINE inline Parsed read_length(const char* at, const char* end, Input& input) {

@@ -14,8 +14,8 @@
 
 namespace tfmem::inline TFMEM_RELEASE::detail {
 
-/// A cursor over one message's part of an `Input`. A read that fails records why, and returns
-/// false.
+/// A cursor over one message's part of an `Input`. An `accept` passes what it expects, or stays
+/// where it is. Any other read that fails records why, and returns false.
 ///
 /// It lives in registers only while its address is not taken, so a function that is not inlined
 /// gets `at` and `end` as arguments and makes its own.
@@ -34,62 +34,55 @@ struct Reader {
   /// Passes the next tag if it is `expected`, in its shortest form.
   template <std::uint32_t expected>
   [[nodiscard]] TFMEM_INLINE bool accept() {
-    using Tag = EncodedTag<expected>;
-    if constexpr (Tag::size == 1) {
-      if (done() || byte_at(at) != Tag::word) return false;
-    } else if constexpr (Tag::size == 2) {
-      if (left() < 2 || load<std::uint16_t>(at) != Tag::word) return false;
-    } else {
-      constexpr std::uint64_t mask = (std::uint64_t{1} << 8 * Tag::size) - 1;
-      if (left() < Tag::size || (input.word_at(at) & mask) != Tag::word) return false;
-    }
-    at += Tag::size;
+    if (TFMEM_RARELY(left() < EncodedTag<expected>::size) || TFMEM_RARELY(!is_next<expected>()))
+      return false;
+    at += EncodedTag<expected>::size;
     return true;
   }
 
   /// Passes the next two bytes if they are the one-byte tag `expected` and the value 1.
   template <std::uint32_t expected>
   [[nodiscard]] TFMEM_INLINE bool accept_true() {
-    if (left() < 2) return false;
-    const bool found = load<std::uint16_t>(at) == (expected | 0x100);
-    at += 2 * std::size_t{found};
-    return found;
+    const auto next = static_cast<std::uint16_t>(word_at<Bits>(at, input));
+    const std::size_t found = static_cast<std::size_t>(next == (expected | 0x100)) &
+                              static_cast<std::size_t>(left() >= 2);
+    at += 2 * found;
+    return found != 0;
   }
 
-  [[nodiscard]] TFMEM_INLINE bool varint(std::uint64_t& value) {
-    if constexpr (is_compact) {
-      return small_varint(value);
-    } else {
-      return take_varint<Bits>(at, end, input, value);
-    }
+  /// Passes the next field if it has the tag `expected` and a whole number.
+  template <std::uint32_t expected, bool is_mostly_small, class Word>
+  [[nodiscard]] TFMEM_INLINE bool accept_number(Word& value) {
+    // With padding, the number's own test of the end also covers its tag.
+    if (TFMEM_RARELY(!is_padded<Bits> && left() < EncodedTag<expected>::size) ||
+        TFMEM_RARELY(!is_next<expected>()))
+      return false;
+    const char* next = at + EncodedTag<expected>::size;
+    if (!take_number<Bits, wire_type_of(expected), is_mostly_small>(next, end, input, value))
+      return false;
+    at = next;
+    return true;
   }
 
-  /// The same, for a value that most likely takes one byte.
-  [[nodiscard]] TFMEM_INLINE bool small_varint(std::uint64_t& value) {
-    if (!done() && byte_at(at) < 0x80) [[likely]] {
-      value = byte_at(at++);
-      return true;
-    }
-    if constexpr (is_compact) {
+  /// Reads a varint, fixed32 or fixed64.
+  template <WireType type, bool is_mostly_small = false>
+  [[nodiscard]] TFMEM_INLINE bool number(std::uint64_t& value) {
+    if constexpr (is_compact && type == WireType::varint) {
+      if (take_small_varint(at, end, value)) return true;
       const Parsed parsed = read_varint(at, end, input);
       value = parsed.value;
       return resume(parsed.end);
     } else {
-      return varint(value);
+      if (take_number<Bits, type, is_mostly_small>(at, end, input, value)) return true;
+      fail_number(at, end, input);
+      return false;
     }
-  }
-
-  template <class Word>
-  [[nodiscard]] TFMEM_INLINE bool fixed(std::uint64_t& value) {
-    if (!advance(at, end, input, sizeof(Word))) return false;
-    value = load<Word>(at - sizeof(Word));
-    return true;
   }
 
   [[nodiscard]] TFMEM_INLINE bool tag(std::uint32_t& value) {
     const char* const start = at;
     std::uint64_t wide = 0;
-    if (!small_varint(wide)) return false;
+    if (!number<WireType::varint>(wide)) return false;
     value = static_cast<std::uint32_t>(wide);
     const bool valid =
         at - start <= 5 && is_field_number(wide >> 3) && wire_type_of(value) <= WireType::fixed32;
@@ -129,22 +122,24 @@ struct Reader {
     return outcome;
   }
 
-  /// Reads a varint, fixed32 or fixed64.
-  template <WireType type>
-  [[nodiscard]] TFMEM_INLINE bool number(std::uint64_t& value) {
-    if constexpr (type == WireType::fixed32) {
-      return fixed<std::uint32_t>(value);
-    } else if constexpr (type == WireType::fixed64) {
-      return fixed<std::uint64_t>(value);
-    } else {
-      return varint(value);
-    }
-  }
-
   /// Continues from where a function that had its own reader stopped; null is its failure.
   [[nodiscard]] TFMEM_INLINE bool resume(const char* next) {
     at = next;
     return next != nullptr;
+  }
+
+ private:
+  /// Requires as many readable bytes as the tag has.
+  template <std::uint32_t expected>
+  [[nodiscard]] TFMEM_INLINE bool is_next() const {
+    using Tag = EncodedTag<expected>;
+    if constexpr (Tag::size == 1) {
+      return byte_at(at) == Tag::word;
+    } else if constexpr (Tag::size == 2) {
+      return load<std::uint16_t>(at) == Tag::word;
+    } else {
+      return (word_at<Bits>(at, input) & ((std::uint64_t{1} << 8 * Tag::size) - 1)) == Tag::word;
+    }
   }
 };
 
