@@ -12,18 +12,15 @@
 #include "tfmem/binary/scan.hpp"
 #include "tfmem/core/attributes.hpp"
 #include "tfmem/schema/traits.hpp"
-#include "tfmem/wire/kernel.hpp"
 
 namespace tfmem::inline TFMEM_RELEASE::detail {
 
-/// Whether the bytes from `at` to `end` would decode as a `T`, within the limits.
 template <class T>
-struct Verify {
-  using Outcome = bool;
+struct Check;
 
-  template <class Bits>
-  TFMEM_INLINE static bool run(const char* at, const char* end, Input* input);
-};
+/// The job that says whether bytes would decode as a `T`, within the limits.
+template <class T>
+using Verify = Scan<Check<T>, FieldsOf<T>>;
 
 template <class T>
 struct Check : Passing<T> {
@@ -50,17 +47,10 @@ struct Check : Passing<T> {
   }
 
   static bool unknown(std::uint32_t tag, const char* start, Reader<>& reader) {
-    return skip_unknown(tag, start, reader) &&
+    return Passing<T>::unknown(tag, start, reader) &&
            (!KeepsUnknownFields<T> ||
             reader.input.charge(static_cast<std::size_t>(reader.at - start), start));
   }
 };
-
-template <class T>
-template <class Bits>
-TFMEM_INLINE bool Verify<T>::run(const char* at, const char* end, Input* input) {
-  Check<T> check;
-  return scan(check, Reader<Bits>{at, end, *input}, FieldsOf<T>{});
-}
 
 }  // namespace tfmem::inline TFMEM_RELEASE::detail

@@ -24,7 +24,7 @@ TFMEM_INLINE Result<void> replace_content(Bytes bytes, T& message, const Limits&
   }
   Input input(bytes, limits);
   if (input.fits(limits.max_bytes) &&
-      run_best<Replace>(&message, input.begin(), input.end(), &input)) [[likely]] {
+      run_best<Replace<T>>(input.begin(), input.end(), &input, &message)) [[likely]] {
     return {};
   }
   return std::move(input.error());

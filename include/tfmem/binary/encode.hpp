@@ -17,35 +17,17 @@
 namespace tfmem::inline TFMEM_RELEASE {
 namespace detail {
 
-/// `WriteMessage`, for a whole output.
-struct Encode {
-  using Outcome = Result<std::size_t>;
-
-  template <class Bits, class T>
-  TFMEM_INLINE static Result<std::size_t> run(const T* message, std::span<char> buffer,
-                                              const Limits* limits) {
-    Output output(buffer, *limits);
-    const char* const end = WriteMessage::run<Bits>(message, output.begin(), &output, nullptr);
-    if (end == nullptr) [[unlikely]] {
-      return std::move(output.error());
-    }
-    return static_cast<std::size_t>(end - output.begin());
+template <class T>
+TFMEM_INLINE Result<std::size_t> encode_in_place(const T& message, std::span<char> buffer,
+                                                 const Limits& limits) {
+  Output output(buffer, limits);
+  const char* const end = run_best<WriteMessage>(&message, buffer.data(), &output,
+                                                 static_cast<OpenField*>(nullptr), FieldsOf<T>{});
+  if (end == nullptr) [[unlikely]] {
+    return std::move(output.error());
   }
-};
-
-}  // namespace detail
-
-/// Encodes into `buffer` and returns the size. Allocates nothing and writes nothing outside the
-/// buffer, where an exact fit works. The buffer's bytes past the returned size are unspecified.
-template <class T, ByteBuffer Buffer = std::span<char>>
-TFMEM_INLINE Result<std::size_t> encode_to(const T& message, Buffer&& buffer,
-                                           const Limits& limits = {}) {
-  if (detail::is_blank(message)) return std::size_t{0};
-  return detail::run_best<detail::Encode>(
-      &message, std::span(reinterpret_cast<char*>(std::data(buffer)), std::size(buffer)), &limits);
+  return static_cast<std::size_t>(end - buffer.data());
 }
-
-namespace detail {
 
 /// Most messages fit this much stack, which spares them a pass to learn their size.
 inline constexpr std::size_t scratch_size = 512;
@@ -71,7 +53,7 @@ Result<void> append_large(const T& message, Container& container, bool delimited
   container.resize(old_size + prefix_size + size);
   char* at = reinterpret_cast<char*>(container.data()) + old_size;
   if (delimited) at = put_varint_exactly(at, size);
-  auto written = encode_to(message, std::span(at, size), limits);
+  auto written = encode_in_place(message, {at, size}, limits);
   if (written) return {};
   container.resize(old_size);
   return std::move(written).error();
@@ -95,7 +77,8 @@ TFMEM_INLINE auto encode_small(const T& message, bool delimited, const Limits& l
   constexpr std::size_t prefix_room = varint_size(scratch_size);
   char scratch[prefix_room + scratch_size];
   char* const body = scratch + prefix_room;
-  auto size = encode_to(message, std::span(body, scratch_size), limits);
+  auto size =
+      is_blank(message) ? std::size_t{0} : encode_in_place(message, {body, scratch_size}, limits);
   if (!size) [[unlikely]] {
     if (size.error().code == ErrorCode::buffer_too_small) return otherwise();
     return std::move(size).error();
@@ -121,7 +104,38 @@ TFMEM_INLINE Result<void> append_message(const T& message, Container& container,
   });
 }
 
+/// The last bytes of a buffer are written with care, so one this small is filled from the stack.
+inline constexpr std::size_t tight_size = 64;
+
+template <class T>
+TFMEM_NOINLINE Result<std::size_t> encode_tight(const T& message, std::span<char> buffer,
+                                                const Limits& limits) {
+  const auto in_place = [&] { return encode_in_place(message, buffer, limits); };
+  const auto in_buffer = [buffer](const auto& held) { return overlap(bytes_of(held), buffer); };
+  return encode_small(
+      message, false, limits,
+      [&](std::string_view bytes) -> Result<std::size_t> {
+        if (bytes.size() > buffer.size() || any_bytes(message, in_buffer)) [[unlikely]] {
+          return in_place();
+        }
+        return bytes.copy(buffer.data(), bytes.size());
+      },
+      in_place);
+}
+
 }  // namespace detail
+
+/// Encodes into `buffer` and returns the size. Allocates nothing and writes nothing outside the
+/// buffer, where an exact fit works. The buffer's bytes past the returned size are unspecified.
+template <class T, ByteBuffer Buffer = std::span<char>>
+TFMEM_INLINE Result<std::size_t> encode_to(const T& message, Buffer&& buffer,
+                                           const Limits& limits = {}) {
+  const std::span bytes(reinterpret_cast<char*>(std::data(buffer)), std::size(buffer));
+  if (detail::is_blank(message)) return std::size_t{0};
+  if (bytes.size() < detail::tight_size)
+    return detail::encode_tight(message, bytes, Limits(limits));
+  return detail::encode_in_place(message, bytes, limits);
+}
 
 /// Fails for what no decoder would read: a string that is not UTF-8, or a size or depth past the
 /// limit.

@@ -78,11 +78,11 @@ struct Route<Target, Target, FieldList<Fields...>> {
   std::size_t memory = 0;
 
   template <class Bits, class V>
-  TFMEM_INLINE static bool run(Route* route, V*, const char* at, const char* end, Input* input) {
+  TFMEM_INLINE static bool run(const char* at, const char* end, Input* input, Route* route, V*) {
     const std::size_t before = input->memory_left();
     const bool ok = std::exchange(route->pending, true)
                         ? merge_encoded(route->value, at, end, *input)
-                        : run_outlined<Replace>(Bits{}, &route->value, at, end, input);
+                        : run_outlined<Replace<Target>>(Bits{}, at, end, input, &route->value);
     route->memory += before - input->memory_left();
     return ok;
   }
@@ -95,6 +95,14 @@ struct Route<Target, Target, FieldList<Fields...>> {
   }
 };
 
+template <class Target, class T, class V>
+struct Find;
+
+/// The job that reads a `T` for its `Route` and a `Visitor`.
+template <class Target, class T, class V>
+using Walk = std::conditional_t<std::is_same_v<T, Target>, Route<Target, T>,
+                                Scan<Find<Target, T, V>, FieldsOf<T>>>;
+
 /// The handler for a message on the way to `Target`.
 template <class Target, class T, class V>
 struct Find : Passing<T> {
@@ -106,8 +114,8 @@ struct Find : Passing<T> {
     if constexpr (leads_to<F, Target>()) {
       using Inner = typename F::Value;
       auto& next = static_cast<Branch<Target, F>&>(route).route;
-      return descend<Route<Target, Inner>, std::is_same_v<Inner, Target>>(reader, &next,
-                                                                          &visitor) &&
+      return descend<Walk<Target, Inner, V>, std::is_same_v<Inner, Target>>(reader, &next,
+                                                                            &visitor) &&
              (!F::repeated || next.flush(reader.input, visitor));
     } else if constexpr (wire_type_of(tag_for<F, packed>) == WireType::length_delimited) {
       std::string_view body;
@@ -121,15 +129,6 @@ struct Find : Passing<T> {
 
 template <class Target, class T, class... Fields>
 struct Route<Target, T, FieldList<Fields...>> : Branch<Target, Fields>... {
-  using Outcome = bool;
-
-  template <class Bits, class V>
-  TFMEM_INLINE static bool run(Route* route, V* visitor, const char* at, const char* end,
-                               Input* input) {
-    Find<Target, T, V> find{{}, *route, *visitor};
-    return scan(find, Reader<Bits>{at, end, *input}, FieldList<Fields...>{});
-  }
-
   /// Visits the targets that wait behind singular fields.
   template <class V>
   TFMEM_INLINE bool flush(Input& input, V& visitor) {
@@ -166,10 +165,10 @@ Result<void> for_each(Range&& bytes, Visit&& visit,
     detail::Input input(bytes, limits);
     detail::Visitor<Visit> visitor{visit};
     detail::Route<Target, Root> route;
-    const bool ok =
-        input.fits(limits.max_bytes) &&
-        detail::run_best<decltype(route)>(&route, &visitor, input.begin(), input.end(), &input) &&
-        route.flush(input, visitor);
+    const bool ok = input.fits(limits.max_bytes) &&
+                    detail::run_best<detail::Walk<Target, Root, decltype(visitor)>>(
+                        input.begin(), input.end(), &input, &route, &visitor) &&
+                    route.flush(input, visitor);
     if (!ok && !visitor.stopped) return std::move(input.error());
   }
   return {};

@@ -14,6 +14,7 @@
 #include "tfmem/core/bytes.hpp"
 #include "tfmem/core/endian.hpp"
 #include "tfmem/core/utf8.hpp"
+#include "tfmem/wire/kernel.hpp"
 #include "tfmem/wire/reader.hpp"
 
 namespace tfmem::inline TFMEM_RELEASE::detail {
@@ -36,16 +37,16 @@ TFMEM_INLINE bool check_string(std::string_view bytes, Input& input) {
 /// `copy_is_ascii` into a string of any size, for `bytes` that lie in `input`.
 TFMEM_NOINLINE inline bool assign_is_ascii(std::string& value, std::string_view bytes,
                                            const Input& input) {
-  value.clear();
   constexpr std::string_view short_room = "fifteen letters";
-  if (bytes.size() > short_room.size()) {
-    value.append(bytes.data(), bytes.size());
-    return is_ascii(bytes);
+  if (bytes.size() > short_room.size() || bytes.size() == value.size()) {
+    value.resize(bytes.size());
+    return copy_is_ascii(bytes, value.data());
   }
   // Two words that may overlap cover a short string, with no branch on its size.
   const std::size_t back = bytes.size() < 8 ? 0 : bytes.size() - 8;
   const std::uint64_t first = input.word_at(bytes.data());
   const std::uint64_t last = input.word_at(bytes.data() + back);
+  value.clear();
   char* const to = value.append(short_room.data(), short_room.size()).data();
   store(to, first);
   store(to + back, last);
@@ -66,7 +67,7 @@ TFMEM_INLINE bool read_string(R& reader, Value& value) {
   std::string_view bytes;
   if (!read_payload<Value>(reader, bytes)) return false;
   if constexpr (std::is_same_v<Value, std::string>) {
-    const bool ascii = !R::is_compact && bytes.size() == value.size()
+    const bool ascii = is_fast<typename R::Bits> && bytes.size() == value.size()
                            ? copy_is_ascii(bytes, value.data())
                            : assign_is_ascii(value, bytes, reader.input);
     return type == FieldType::bytes || ascii || check_utf8(bytes, reader.input);

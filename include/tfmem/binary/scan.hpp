@@ -2,7 +2,7 @@
 
 // The one loop over an encoded message. A handler says what becomes of each field:
 //
-//   tally                        a `Tally`, which the loop keeps for all but packed runs
+//   begin(input), end(input)     before the first field, and after the last
 //   read<F, packed>(reader)      reads one occurrence of F, after its tag
 //   absent<F>(input)             F was not where number order puts it, though it may come later
 //   number<F>(bits)              the same place held these bits of the plain number F; 0 if none
@@ -41,15 +41,14 @@ struct Tally {
   }
 };
 
-inline bool skip_unknown(std::uint32_t tag, const char* start, Reader<>& reader) {
-  return reader.resume(
-      read_raw_field(tag, start, reader.at, reader.end, reader.input, IgnoreTokens{}));
-}
-
-/// The base of a handler that builds no `T`.
+/// The base of every handler for a `T`, which keeps nothing.
 template <class T>
 struct Passing {
+  /// Kept by the loop, for all but packed runs.
   Tally<T> tally{};
+
+  static bool begin(Input&) { return true; }
+  static bool end(Input&) { return true; }
 
   template <class F>
   static bool absent(Input&) {
@@ -60,11 +59,12 @@ struct Passing {
   static void number(std::uint64_t) {}
 
   static bool unknown(std::uint32_t tag, const char* start, Reader<>& reader) {
-    return skip_unknown(tag, start, reader);
+    return reader.resume(
+        read_raw_field(tag, start, reader.at, reader.end, reader.input, IgnoreTokens{}));
   }
 };
 
-/// Reads a submessage with `Job::run(arguments..., at, end, &input)`. The fast build counts on
+/// Reads a submessage with `Job::run(at, end, &input, arguments...)`. The fast build counts on
 /// padding, so the few submessages that end with the input go to the portable one.
 template <class Job, bool is_small, class Bits, class... Arguments>
 TFMEM_INLINE bool descend(Reader<Bits>& reader, Arguments... arguments) {
@@ -74,11 +74,11 @@ TFMEM_INLINE bool descend(Reader<Bits>& reader, Arguments... arguments) {
   if constexpr (!is_padded<Bits>) {
     if (TFMEM_RARELY(!can_run_fast<Bits>() || !input->is_padded(reader.at))) {
       return reader.leave(
-          run_outlined<Job>(PortableBits{}, arguments..., body.data(), reader.at, input));
+          run_outlined<Job>(PortableBits{}, body.data(), reader.at, input, arguments...));
     }
   }
-  return reader.leave(run_nested<Job, Padded<FastBits>, is_small, Bits>(arguments..., body.data(),
-                                                                        reader.at, input));
+  return reader.leave(run_nested<Job, Padded<FastBits>, is_small, Bits>(body.data(), reader.at,
+                                                                        input, arguments...));
 }
 
 /// Reads an occurrence of `F` and, if it is repeated, those that follow it directly.
@@ -87,8 +87,9 @@ TFMEM_INLINE bool scan_run(Handler& handler, R& reader) {
   do {
     if (!handler.template read<F, packed>(reader)) [[unlikely]] {
       if constexpr (F::repeated && !packed)
-        reader.input.fail_in_element(handler.tally.template of<F>());
-      return reader.input.fail_in(F::name);
+        reader.input.blame_element(handler.tally.template of<F>());
+      reader.input.blame(F::name);
+      return false;
     }
     if constexpr (is_tallied<F> && !packed) ++handler.tally.template of<F>();
   } while (F::repeated && !packed && reader.template accept<tag_for<F, packed>>());
@@ -105,8 +106,13 @@ TFMEM_INLINE bool scan_if_next(Handler& handler, R& reader) {
     // Zeroing first makes an absent field one jump, and a present one none.
     std::conditional_t<sizeof(typename F::Value) == 4, std::uint32_t, std::uint64_t> bits = 0;
     handler.template number<F>(bits);
-    if (reader.template accept_number<tag_for<F>, is_mostly_small(F::type)>(bits))
+    // With padding, the number's own test of the end also covers its tag.
+    R ahead = reader;
+    if (ahead.template accept<tag_for<F>, is_padded<typename R::Bits>>() &&
+        ahead.template accept_number<wire_type_for(F::type), is_mostly_small(F::type)>(bits)) {
+      reader.at = ahead.at;
       handler.template number<F>(bits);
+    }
     return true;
   } else if (reader.template accept<tag_for<F>>()) [[likely]] {
     return scan_run<F, F::packed>(handler, reader);
@@ -148,19 +154,30 @@ TFMEM_NOINLINE bool scan_any_order(Handler& handler, const char* at, const char*
   return ok;
 }
 
-/// Reads a whole message. Writers put fields in number order, so each is first tried once, in that
-/// order, as straight-line code; `scan_any_order` takes whatever is left.
-template <class Handler, class R, class... Fields>
-TFMEM_INLINE bool scan(Handler& handler, R reader, FieldList<Fields...> fields) {
-  if (!(scan_if_next<Fields>(handler, reader) && ...)) return false;
-  if (reader.done()) [[likely]] {
-    return true;
+/// The job that reads a whole message with `Handler{{}, *arguments...}`. Writers put fields in
+/// number order, so each is first tried once, in that order, as straight-line code;
+/// `scan_any_order` takes whatever is left.
+template <class Handler, class Fields>
+struct Scan;
+
+template <class Handler, class... Fields>
+struct Scan<Handler, FieldList<Fields...>> {
+  using Outcome = bool;
+
+  template <class Bits, class... Arguments>
+  TFMEM_INLINE static bool run(const char* at, const char* end, Input* input,
+                               Arguments*... arguments) {
+    Handler handler{{}, *arguments...};
+    Reader<Bits> reader{at, end, *input};
+    if (!handler.begin(*input) || !(scan_if_next<Fields>(handler, reader) && ...)) return false;
+    if (!reader.done()) [[unlikely]] {
+      // The copy lets the handler stay in registers on the usual path.
+      Handler spilled = handler;
+      if (!scan_any_order(spilled, reader.at, end, *input, FieldList<Fields...>{})) return false;
+      handler.tally = spilled.tally;
+    }
+    return handler.end(*input);
   }
-  // The copy lets the handler stay in registers on the usual path.
-  Handler spilled = handler;
-  const bool ok = scan_any_order(spilled, reader.at, reader.end, reader.input, fields);
-  handler.tally = spilled.tally;
-  return ok;
-}
+};
 
 }  // namespace tfmem::inline TFMEM_RELEASE::detail

@@ -24,22 +24,21 @@
 
 namespace tfmem::inline TFMEM_RELEASE::detail {
 
-/// Makes `*message` the one encoded from `at` to `end`.
-struct Replace {
-  using Outcome = bool;
+template <class T>
+struct Store;
 
-  template <class Bits, class T>
-  TFMEM_INLINE static bool run(T* message, const char* at, const char* end, Input* input);
-};
+/// The job that makes a `T` the one that is encoded.
+template <class T>
+using Replace = Scan<Store<T>, FieldsOf<T>>;
 
 /// Merges the message encoded from `at` to `end` into `message`.
 template <class T>
 bool merge_encoded(T& message, const char* at, const char* end, Input& input);
 
 template <class T>
-struct Store {
+struct Store : Passing<T> {
+  using Passing<T>::tally;
   T& message;
-  Tally<T> tally{};
 
   template <class F, bool packed, class R>
   TFMEM_INLINE bool read(R& reader) {
@@ -55,8 +54,10 @@ struct Store {
         return read_entry<F>(reader);
       } else if constexpr (F::shape == Shape::list) {
         return read_element<F>(reader);
+      } else if constexpr (F::shape == Shape::plain) {
+        return read_value<F>(reader, F::get(message));
       } else {
-        return read_singular<F>(reader);
+        return read_optional<F>(reader);
       }
     }
   }
@@ -82,27 +83,23 @@ struct Store {
                                                      reader.end, reader.input)) &&
              reader.input.charge(static_cast<std::size_t>(reader.at - start), start);
     } else {
-      return skip_unknown(tag, start, reader);
+      return Passing<T>::unknown(tag, start, reader);
     }
   }
 
   /// Readies the old content for being overwritten.
-  template <class... Fields>
-  TFMEM_INLINE bool begin_replacing([[maybe_unused]] Input& input, FieldList<Fields...>) {
+  TFMEM_INLINE bool begin(Input& input) {
     if constexpr (KeepsUnknownFields<T>) {
       if (!message.unknown_fields.empty()) [[unlikely]] {
         if (!may_change(message.unknown_fields, input)) return false;
         message.unknown_fields.clear();
       }
     }
-    return (begin_replacing_field<Fields>(input) && ...);
+    return drop_maps(input, FieldsOf<T>{});
   }
 
   /// Drops the old content that the input did not overwrite.
-  template <class... Fields>
-  TFMEM_INLINE bool end_replacing([[maybe_unused]] Input& input, FieldList<Fields...>) {
-    return (end_replacing_field<Fields>(input) && ...);
-  }
+  TFMEM_INLINE bool end(Input& input) { return drop_unread(input, FieldsOf<T>{}); }
 
   template <class F>
   void count_as_read() {
@@ -120,8 +117,18 @@ struct Store {
     return !any_bytes(value, Owns{input.begin()}) || input.fail(ErrorCode::aliased, input.begin());
   }
 
+  template <class... Fields>
+  TFMEM_INLINE bool drop_maps([[maybe_unused]] Input& input, FieldList<Fields...>) {
+    return (drop_if_map<Fields>(input) && ...);
+  }
+
+  template <class... Fields>
+  TFMEM_INLINE bool drop_unread([[maybe_unused]] Input& input, FieldList<Fields...>) {
+    return (drop_if_unread<Fields>(input) && ...);
+  }
+
   template <class F>
-  TFMEM_INLINE bool begin_replacing_field([[maybe_unused]] Input& input) {
+  TFMEM_INLINE bool drop_if_map([[maybe_unused]] Input& input) {
     if constexpr (F::shape == Shape::map) {
       return !F::has(message) || drop<F>(message, 0, input);
     } else {
@@ -130,7 +137,7 @@ struct Store {
   }
 
   template <class F>
-  TFMEM_INLINE bool end_replacing_field([[maybe_unused]] Input& input) {
+  TFMEM_INLINE bool drop_if_unread([[maybe_unused]] Input& input) {
     if constexpr (F::shape == Shape::list) {
       const std::size_t count = tally.template of<F>();
       if constexpr (is_numeric(F::type)) {
@@ -171,12 +178,12 @@ struct Store {
     } else if constexpr (is_string_like(F::type)) {
       return may_change(value, reader.input) && read_string<F::type>(reader, value);
     } else {
-      return descend<Replace, is_leaf<typename F::Value>>(reader, &value);
+      return descend<Replace<typename F::Value>, is_leaf<typename F::Value>>(reader, &value);
     }
   }
 
   template <class F, class R>
-  TFMEM_INLINE bool read_singular(R& reader) {
+  TFMEM_INLINE bool read_optional(R& reader) {
     if constexpr (F::shape == Shape::oneof) {
       if (!F::has(message) && !may_leave_oneof<F>(reader.input)) return false;
     }
@@ -246,17 +253,9 @@ struct Store {
   }
 };
 
-template <class Bits, class T>
-TFMEM_INLINE bool Replace::run(T* message, const char* at, const char* end, Input* input) {
-  Store<T> store{*message};
-  constexpr FieldsOf<T> fields;
-  return store.begin_replacing(*input, fields) &&
-         scan(store, Reader<Bits>{at, end, *input}, fields) && store.end_replacing(*input, fields);
-}
-
 template <class T>
 bool merge_encoded(T& message, const char* at, const char* end, Input& input) {
-  Store<T> store{message};
+  Store<T> store{{}, message};
   for_each_field<T>([&store]<class F>(F) { store.template count_as_read<F>(); });
   return scan_any_order(store, at, end, input, FieldsOf<T>{});
 }

@@ -21,8 +21,9 @@ namespace tfmem::inline TFMEM_RELEASE::detail {
 struct WriteMessage {
   using Outcome = char*;
 
-  template <class Bits, class T>
-  TFMEM_INLINE static char* run(const T* message, char* at, Output* output, OpenField* outer);
+  template <class Bits, class T, class... Fields>
+  TFMEM_INLINE static char* run(const T* message, char* at, Output* output, OpenField* outer,
+                                FieldList<Fields...> fields);
 };
 
 template <std::uint32_t tag, class W, class Inner>
@@ -30,7 +31,7 @@ TFMEM_INLINE bool write_submessage(W& writer, const Inner& inner, std::size_t wi
   OpenField field;
   if (!writer.template open<tag>(field, width) || !writer.output.enter()) return false;
   if (!writer.resume(run_nested<WriteMessage, typename W::Bits, is_leaf<Inner>>(
-          &inner, writer.at, &writer.output, &field)))
+          &inner, writer.at, &writer.output, &field, FieldsOf<Inner>{})))
     return false;
   writer.output.leave();
   return writer.close(field);
@@ -142,7 +143,8 @@ TFMEM_INLINE bool write_elements(W& writer, const typename F::Member& elements) 
       written = write_value<F::number, F::type>(writer, element);
     }
     if (!written) [[unlikely]] {
-      return writer.output.fail_in_element(index);
+      writer.output.blame_element(index);
+      return false;
     }
     ++index;
   }
@@ -166,30 +168,27 @@ TFMEM_INLINE bool write_field(W& writer, const typename F::Owner& message) {
   } else {
     written = write_value<F::number, F::type>(writer, held);
   }
-  return written || writer.output.fail_in(F::name);
+  if ((F::repeated || !is_numeric(F::type)) && !written) writer.output.blame(F::name);
+  return written;
 }
+
+template <class F>
+inline constexpr bool takes_payload =
+    wire_type_of(tag_for<F, is_packable<F>>) == WireType::length_delimited;
 
 /// A decoder would read an unknown payload under a declared number as that field, and might refuse
 /// it. Only a caller can have added one.
 template <class... Fields>
 TFMEM_NOINLINE char* write_unknown(const UnknownFields& unknown, char* at, Output& output,
                                    FieldList<Fields...>) {
-  constexpr std::uint64_t declared =
-      ((wire_type_of(tag_for<Fields, is_packable<Fields>>) == WireType::length_delimited
-            ? payload_bit(Fields::number)
-            : 0) |
-       ... | 0);
-  if ((UnknownFieldsAccess::payload_bits(unknown) & declared) != 0) {
-    for (const UnknownField& field : unknown) {
-      [[maybe_unused]] const std::uint32_t tag = make_tag(field.number, field.type);
-      if (field.type == WireType::length_delimited &&
-          ((tag == tag_for<Fields, is_packable<Fields>>) || ...)) {
-        output.fail(ErrorCode::duplicate);
-        append_number(output.error().cause, "an unknown field has the number of declared field ",
-                      field.number);
-        return nullptr;
-      }
-    }
+  std::uint32_t clash = 0;
+  if (((takes_payload<Fields> && UnknownFieldsAccess::has_payload<Fields::number>(unknown) &&
+        (clash = Fields::number) != 0) ||
+       ...)) {
+    output.fail(ErrorCode::duplicate);
+    append_number(output.error().cause, "an unknown field has the number of declared field ",
+                  clash);
+    return nullptr;
   }
   const int depth = UnknownFieldsAccess::depth(unknown);
   if (!output.enter(depth)) return nullptr;
@@ -197,22 +196,18 @@ TFMEM_NOINLINE char* write_unknown(const UnknownFields& unknown, char* at, Outpu
   return output.put(at, unknown.bytes());
 }
 
-template <class W, class T, class... Fields>
-TFMEM_INLINE bool write_fields([[maybe_unused]] W& writer, [[maybe_unused]] const T& message,
-                               [[maybe_unused]] FieldList<Fields...> fields) {
-  if (!(write_field<Fields>(writer, message) && ...)) return false;
+template <class Bits, class T, class... Fields>
+TFMEM_INLINE char* WriteMessage::run([[maybe_unused]] const T* message, char* at, Output* output,
+                                     OpenField* outer,
+                                     [[maybe_unused]] FieldList<Fields...> fields) {
+  Writer<Bits> writer{at, *output, outer};
+  if (!(write_field<Fields>(writer, *message) && ...)) return nullptr;
   if constexpr (KeepsUnknownFields<T>) {
-    if (!message.unknown_fields.empty()) [[unlikely]] {
-      return writer.resume(write_unknown(message.unknown_fields, writer.at, writer.output, fields));
+    if (!message->unknown_fields.empty()) [[unlikely]] {
+      return write_unknown(message->unknown_fields, writer.at, *output, fields);
     }
   }
-  return true;
-}
-
-template <class Bits, class T>
-TFMEM_INLINE char* WriteMessage::run(const T* message, char* at, Output* output, OpenField* outer) {
-  Writer<Bits> writer{at, *output, outer};
-  return write_fields(writer, *message, FieldsOf<T>{}) ? writer.at : nullptr;
+  return writer.at;
 }
 
 }  // namespace tfmem::inline TFMEM_RELEASE::detail

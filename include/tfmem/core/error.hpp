@@ -107,7 +107,8 @@ TFMEM_COLD inline void prepend_field(Error& error, std::string_view name) {
   append_text(path, name);
   if (!error.path.empty() && error.path.front() != '[') append_text(path, ".");
   append_text(path, error.path);
-  error.path.swap(path);
+  error.path.clear();
+  append_text(error.path, path);
 }
 
 /// Adds `[subscript]`, for a list index or a map key; `prepend_field` follows it.

@@ -18,9 +18,11 @@ namespace detail {
 
 struct UnknownFieldsAccess;
 
-/// A field number's place in a 64-bit filter.
+/// Field numbers from this one on share a `payload_bit`.
+inline constexpr std::uint32_t first_shared_number = 63;
+
 constexpr std::uint64_t payload_bit(std::uint32_t number) {
-  return std::uint64_t{1} << number % 64;
+  return std::uint64_t{1} << (number < first_shared_number ? number : first_shared_number);
 }
 
 }  // namespace detail
@@ -77,7 +79,7 @@ class UnknownFields {
   Result<void> add_group(std::uint32_t number, const UnknownFields& content) {
     UnknownFields group;
     if (auto opened = group.add(number, WireType::start_group, 0, {}); !opened) return opened;
-    group.append(content);
+    group.push_bytes({}, content.bytes(), 0);
     group.push({.tag = detail::make_tag(number, WireType::end_group)}, content.depth() + 1);
     append(group);
     return {};
@@ -129,7 +131,8 @@ class UnknownFields {
     std::size_t size = 0;
     /// How deep the groups nest, which counts against the depth limit when they are written.
     int depth = 0;
-    /// The `payload_bit` of each length-delimited field, which spares the encoder a search.
+    /// The `payload_bit` of each length-delimited field outside a group, which spares the encoder a
+    /// search.
     std::uint64_t payload_bits = 0;
 
     char* data() { return reinterpret_cast<char*>(this + 1); }
@@ -158,7 +161,7 @@ class UnknownFields {
       at = detail::put_number(at, type, token.value);
     }
     push_bytes({head, at}, token.payload, depth);
-    if (type == WireType::length_delimited) {
+    if (type == WireType::length_delimited && depth == 0) {
       block_->payload_bits |= detail::payload_bit(detail::number_of(token.tag));
     }
   }
@@ -190,9 +193,19 @@ namespace detail {
 /// What the binary format needs beyond the public interface.
 struct UnknownFieldsAccess {
   static int depth(const UnknownFields& fields) { return fields.depth(); }
-  /// Requires `!fields.empty()`.
-  static std::uint64_t payload_bits(const UnknownFields& fields) {
-    return fields.block_->payload_bits;
+
+  /// Whether a length-delimited field has this number. Requires `!fields.empty()`.
+  template <std::uint32_t number>
+  static bool has_payload(const UnknownFields& fields) {
+    if ((fields.block_->payload_bits & payload_bit(number)) == 0) return false;
+    if constexpr (number < first_shared_number) {
+      return true;
+    } else {
+      for (const UnknownField& field : fields) {
+        if (field.number == number && field.type == WireType::length_delimited) return true;
+      }
+      return false;
+    }
   }
 
   /// Appends the field that `read_raw_field` finds: all of it or, on any failure, none of it.

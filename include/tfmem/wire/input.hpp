@@ -90,14 +90,8 @@ class Input {
   }
 
   /// Adds the field that a failure happened in to its path.
-  TFMEM_INLINE bool fail_in(std::string_view field) {
-    prepend_field(error(), field);
-    return false;
-  }
-  TFMEM_INLINE bool fail_in_element(std::size_t index) {
-    prepend_index(error(), index);
-    return false;
-  }
+  TFMEM_COLD void blame(std::string_view field) { prepend_field(error(), field); }
+  TFMEM_COLD void blame_element(std::size_t index) { prepend_index(error(), index); }
 
   /// Requires a failure.
   [[nodiscard]] Error& error() { return outcome_.error(); }

@@ -88,21 +88,23 @@ class Output {
     return nullptr;
   }
 
-  /// Adds the field that a failure happened in to its path. A full buffer is no field's fault, and
-  /// is reported without allocating.
-  TFMEM_INLINE bool fail_in(std::string_view field) {
-    if (error().code != ErrorCode::buffer_too_small) prepend_field(error(), field);
-    return false;
+  /// Adds the field that a failure happened in to its path. Running out of room is no field's
+  /// fault, and a full buffer is reported without allocating.
+  TFMEM_COLD void blame(std::string_view field) {
+    if (!is_out_of_room()) prepend_field(error(), field);
   }
-  TFMEM_INLINE bool fail_in_element(std::size_t index) {
-    if (error().code != ErrorCode::buffer_too_small) prepend_index(error(), index);
-    return false;
+  TFMEM_COLD void blame_element(std::size_t index) {
+    if (!is_out_of_room()) prepend_index(error(), index);
   }
 
   /// Requires a failure.
   [[nodiscard]] Error& error() { return outcome_.error(); }
 
  private:
+  bool is_out_of_room() {
+    return error().code == ErrorCode::buffer_too_small || error().code == ErrorCode::size_limit;
+  }
+
   char* move_body(OpenField& field, char* at, std::size_t width) {
     const auto size = static_cast<std::size_t>(at - field.body);
     char* const prefix = field.body - field.width;

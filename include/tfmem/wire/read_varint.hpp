@@ -7,7 +7,6 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <type_traits>
 
 #include "tfmem/core/attributes.hpp"
 #include "tfmem/wire/input.hpp"
@@ -61,6 +60,31 @@ TFMEM_INLINE bool take_small_negative(const char*& at, const char* end, Word& va
   return true;
 }
 
+/// Takes only a varint whose first eight bytes, `word`, all continue.
+template <class Bits, class Word>
+TFMEM_INLINE bool take_long_varint(const char*& at, const char* end, const Input& input,
+                                   std::uint64_t word, Word& value) {
+  const std::uint64_t top = word_at<Bits>(at + 8, input);
+  value = static_cast<Word>(Bits::gather(word) | varint_top_bits(top));
+  // Branches, since a field this long is mostly a timestamp or mostly negative.
+  if ((top & 0x8080) == 0x80) return take_bytes(at, end, 10);
+  return !TFMEM_RARELY((top & 0x80) != 0) && take_bytes(at, end, 9);
+}
+
+struct Parsed {
+  /// Null on a failure.
+  const char* end = nullptr;
+  std::uint64_t value = 0;
+};
+
+TFMEM_NOINLINE inline Parsed parse_long_varint(const char* at, const char* end,
+                                               const Input& input) {
+  std::uint64_t value = 0;
+  return take_long_varint<PortableBits>(at, end, input, load<std::uint64_t>(at), value)
+             ? Parsed{at, value}
+             : Parsed{};
+}
+
 /// Drops the bits that do not fit `Word`, as libprotobuf does.
 template <class Bits, class Word>
 TFMEM_INLINE bool take_varint(const char*& at, const char* end, const Input& input, Word& value) {
@@ -71,24 +95,13 @@ TFMEM_INLINE bool take_varint(const char*& at, const char* end, const Input& inp
     value = static_cast<Word>(Bits::gather(word & (stop ^ (stop - 1))));
     return take_bytes(at, end, trailing_zeros(stop) / 8 + 1);
   }
-  const std::uint64_t top = word_at<Bits>(at + 8, input);
-  value = static_cast<Word>(Bits::gather(word) | varint_top_bits(top));
-  // Branches, since a field this long is mostly a timestamp or mostly negative.
-  if ((top & 0x8080) == 0x80) return take_bytes(at, end, 10);
-  return !TFMEM_RARELY((top & 0x80) != 0) && take_bytes(at, end, 9);
-}
-
-/// Takes a varint, fixed32 or fixed64.
-template <class Bits, WireType type, bool is_mostly_small, class Word>
-TFMEM_INLINE bool take_number(const char*& at, const char* end, const Input& input, Word& value) {
-  if constexpr (type == WireType::varint) {
-    return (is_mostly_small &&
-            (take_small_varint(at, end, value) || take_small_negative(at, end, value))) ||
-           take_varint<Bits>(at, end, input, value);
+  if constexpr (is_padded<Bits>) {
+    return take_long_varint<Bits>(at, end, input, word, value);
   } else {
-    using Fixed = std::conditional_t<type == WireType::fixed32, std::uint32_t, std::uint64_t>;
-    if (!take_bytes(at, end, sizeof(Fixed))) return false;
-    value = load<Fixed>(at - sizeof(Fixed));
+    const Parsed parsed = parse_long_varint(at, end, input);
+    if (parsed.end == nullptr) return false;
+    at = parsed.end;
+    value = static_cast<Word>(parsed.value);
     return true;
   }
 }
@@ -97,12 +110,6 @@ TFMEM_INLINE bool take_number(const char*& at, const char* end, const Input& inp
 TFMEM_COLD inline void fail_number(const char* at, const char* end, Input& input) {
   input.fail(end - at < 10 ? ErrorCode::truncated : ErrorCode::bad_varint, at);
 }
-
-struct Parsed {
-  /// Null on a failure.
-  const char* end = nullptr;
-  std::uint64_t value = 0;
-};
 
 TFMEM_NOINLINE inline Parsed read_varint(const char* at, const char* end, Input& input) {
   std::uint64_t value = 0;

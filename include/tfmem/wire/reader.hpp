@@ -32,9 +32,10 @@ struct Reader {
   [[nodiscard]] TFMEM_INLINE std::size_t left() const { return static_cast<std::size_t>(end - at); }
 
   /// Passes the next tag if it is `expected`, in its shortest form.
-  template <std::uint32_t expected>
+  template <std::uint32_t expected, bool may_pass_end = false>
   [[nodiscard]] TFMEM_INLINE bool accept() {
-    if (TFMEM_RARELY(left() < EncodedTag<expected>::size) || TFMEM_RARELY(!is_next<expected>()))
+    if (TFMEM_RARELY(!may_pass_end && left() < EncodedTag<expected>::size) ||
+        TFMEM_RARELY(!is_next<expected>()))
       return false;
     at += EncodedTag<expected>::size;
     return true;
@@ -50,30 +51,32 @@ struct Reader {
     return found != 0;
   }
 
-  /// Passes the next field if it has the tag `expected` and a whole number.
-  template <std::uint32_t expected, bool is_mostly_small, class Word>
+  /// Passes a varint, fixed32 or fixed64, unless it is cut or too long.
+  template <WireType type, bool is_mostly_small, class Word>
   [[nodiscard]] TFMEM_INLINE bool accept_number(Word& value) {
-    // With padding, the number's own test of the end also covers its tag.
-    if (TFMEM_RARELY(!is_padded<Bits> && left() < EncodedTag<expected>::size) ||
-        TFMEM_RARELY(!is_next<expected>()))
-      return false;
-    const char* next = at + EncodedTag<expected>::size;
-    if (!take_number<Bits, wire_type_of(expected), is_mostly_small>(next, end, input, value))
-      return false;
-    at = next;
-    return true;
+    if constexpr (type != WireType::varint) {
+      using Fixed = std::conditional_t<type == WireType::fixed32, std::uint32_t, std::uint64_t>;
+      if (!take_bytes(at, end, sizeof(Fixed))) return false;
+      value = load<Fixed>(at - sizeof(Fixed));
+      return true;
+    } else if constexpr (is_mostly_small) {
+      return take_small_varint(at, end, value) || take_small_negative(at, end, value) ||
+             take_varint<Bits>(at, end, input, value);
+    } else {
+      return take_varint<Bits>(at, end, input, value);
+    }
   }
 
   /// Reads a varint, fixed32 or fixed64.
   template <WireType type, bool is_mostly_small = false>
   [[nodiscard]] TFMEM_INLINE bool number(std::uint64_t& value) {
     if constexpr (is_compact && type == WireType::varint) {
-      if (take_small_varint(at, end, value)) return true;
+      if (is_mostly_small && take_small_varint(at, end, value)) return true;
       const Parsed parsed = read_varint(at, end, input);
       value = parsed.value;
       return resume(parsed.end);
     } else {
-      if (take_number<Bits, type, is_mostly_small>(at, end, input, value)) return true;
+      if (accept_number<type, is_mostly_small>(value)) return true;
       fail_number(at, end, input);
       return false;
     }
@@ -82,7 +85,7 @@ struct Reader {
   [[nodiscard]] TFMEM_INLINE bool tag(std::uint32_t& value) {
     const char* const start = at;
     std::uint64_t wide = 0;
-    if (!number<WireType::varint>(wide)) return false;
+    if (!number<WireType::varint, true>(wide)) return false;
     value = static_cast<std::uint32_t>(wide);
     const bool valid =
         at - start <= 5 && is_field_number(wide >> 3) && wire_type_of(value) <= WireType::fixed32;

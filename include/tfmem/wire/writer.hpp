@@ -21,9 +21,11 @@ inline constexpr std::uint32_t no_tag = 0;
 /// Writes a tag and a number, and touches nothing after them.
 TFMEM_NOINLINE inline char* put_near_end(char* to, Output& output, std::uint32_t tag, WireType type,
                                          std::uint64_t value) {
-  char scratch[Output::slack];
-  char* const after_tag = tag == no_tag ? scratch : put_varint_exactly(scratch, tag);
-  return output.put(to, {scratch, put_number(after_tag, type, value)});
+  const std::size_t tag_size = tag == no_tag ? 0 : varint_size(tag);
+  if (tag_size + number_size(type, value) > output.room(to)) {
+    return output.fail_to_write(ErrorCode::buffer_too_small);
+  }
+  return put_number(tag == no_tag ? to : put_varint_exactly(to, tag), type, value);
 }
 
 TFMEM_NOINLINE inline char* put_any_payload(char* to, Output& output, std::uint32_t tag,
