@@ -1,6 +1,7 @@
 #pragma once
 
 #include <string>
+#include <string_view>
 #include <utility>
 
 #include "tfmem/binary/check.hpp"
@@ -41,13 +42,21 @@ TFMEM_COLD void recover(Result<void>& outcome, Bytes bytes, T& message, const Li
 }
 
 template <class T>
-Result<void> merge_checked(Bytes bytes, T& message, const Limits& limits) {
+TFMEM_INLINE Result<void> merge_checked(Bytes bytes, T& message, const Limits& limits) {
   Input input(bytes, limits);
   if (input.fits(limits.max_bytes) && run_best<Verify<T>>(input.begin(), input.end(), &input)) {
     input.restart();
-    if (merge_encoded(message, input.begin(), input.end(), input)) return {};
+    if (run_best<Merge<T>>(input.begin(), input.end(), &input, &message)) return {};
   }
   return std::move(input.error());
+}
+
+template <class T>
+TFMEM_NOINLINE Result<void> merge_copy(std::string_view bytes, T& message, Limits limits) {
+  char small[256];
+  const std::string large(bytes.size() > sizeof small ? bytes : std::string_view());
+  return merge_checked(large.empty() ? Bytes(small, bytes.copy(small, bytes.size())) : Bytes(large),
+                       message, limits);
 }
 
 }  // namespace detail
@@ -82,18 +91,15 @@ Result<void> merge_from(Range&& bytes, T& message, const Limits& limits = {}) {
   detail::require_lasting_input<T, Range>();
   const Bytes input(bytes);
   if (input.size() > limits.max_bytes) return detail::size_limit_error(limits.max_bytes);
+  if (input.empty()) return {};
   if constexpr (detail::borrows<T>) {
     if (any_bytes(message, detail::OwnsOutsideLists{{input.data()}}))
       return Error{.code = ErrorCode::aliased};
-    return detail::merge_checked(input, message, limits);
-  } else {
+  } else if (detail::has_growing_bytes<T> || any_bytes(message, detail::Owns{input.data()})) {
     // Searching a growing message for the input would take ever longer; a copy does not.
-    char small[256];
-    if (input.size() > sizeof small) {
-      return detail::merge_checked(std::string(input.view()), message, limits);
-    }
-    return detail::merge_checked({small, input.view().copy(small, input.size())}, message, limits);
+    return detail::merge_copy(input.view(), message, limits);
   }
+  return detail::merge_checked(input, message, limits);
 }
 
 }  // namespace tfmem::inline TFMEM_RELEASE

@@ -109,6 +109,8 @@ struct Find : Passing<T> {
   Route<Target, T>& route;
   V& visitor;
 
+  TFMEM_INLINE Find(Route<Target, T>& from_here, V& to_call) : route(from_here), visitor(to_call) {}
+
   template <class F, bool packed, class R>
   TFMEM_INLINE bool read(R& reader) {
     if constexpr (leads_to<F, Target>()) {

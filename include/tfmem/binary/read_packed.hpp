@@ -102,9 +102,8 @@ TFMEM_NOINLINE bool check_packed(std::string_view run, std::size_t cost, std::si
   const std::size_t count = packed_count<wire_type>(run, input);
   filled += count;
   if (!input.charge(std::uint64_t{count} * cost, run.data())) return false;
-  const auto ignore = [](std::uint64_t) {};
-  if (suits_kernel<wire_type>(run)) run = take_batches(run, ignore);
-  return take_each<wire_type, PortableBits>(run, input, ignore);
+  return (suits_kernel<wire_type>(run) && check_varints(run)) ||
+         take_each<wire_type, PortableBits>(run, input, [](std::uint64_t) {});
 }
 
 }  // namespace tfmem::inline TFMEM_RELEASE::detail

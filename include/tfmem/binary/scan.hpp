@@ -5,7 +5,7 @@
 //   begin(input), end(input)     before the first field, and after the last
 //   read<F, packed>(reader)      reads one occurrence of F, after its tag
 //   absent<F>(input)             F was not where number order puts it, though it may come later
-//   number<F>(bits)              the same place held these bits of the plain number F; 0 if none
+//   number<F>(present, bits)     the same place held the plain number F, or else `bits` is 0
 //   unknown(tag, start, reader)  reads a field that the list lacks, or has with another wire type
 
 #include <array>
@@ -56,7 +56,7 @@ struct Passing {
   }
 
   template <class F>
-  static void number(std::uint64_t) {}
+  static void number(bool, std::uint64_t) {}
 
   static bool unknown(std::uint32_t tag, const char* start, Reader<>& reader) {
     return reader.resume(
@@ -100,18 +100,19 @@ template <class F, class Handler, class R>
 TFMEM_INLINE bool scan_if_next(Handler& handler, R& reader) {
   // Any other spelling of a plain number, or a faulty one, is left to `scan_any_order`.
   if constexpr (is_flag<F>) {
-    handler.template number<F>(reader.template accept_true<tag_for<F>>());
+    const bool present = reader.template accept_true<tag_for<F>>();
+    handler.template number<F>(present, present);
     return true;
   } else if constexpr (F::shape == Shape::plain && is_numeric(F::type)) {
     // Zeroing first makes an absent field one jump, and a present one none.
     std::conditional_t<sizeof(typename F::Value) == 4, std::uint32_t, std::uint64_t> bits = 0;
-    handler.template number<F>(bits);
+    handler.template number<F>(false, bits);
     // With padding, the number's own test of the end also covers its tag.
     R ahead = reader;
     if (ahead.template accept<tag_for<F>, is_padded<typename R::Bits>>() &&
         ahead.template accept_number<wire_type_for(F::type), is_mostly_small(F::type)>(bits)) {
       reader.at = ahead.at;
-      handler.template number<F>(bits);
+      handler.template number<F>(true, bits);
     }
     return true;
   } else if (reader.template accept<tag_for<F>>()) [[likely]] {
@@ -154,7 +155,7 @@ TFMEM_NOINLINE bool scan_any_order(Handler& handler, const char* at, const char*
   return ok;
 }
 
-/// The job that reads a whole message with `Handler{{}, *arguments...}`. Writers put fields in
+/// The job that reads a whole message with `Handler{*arguments...}`. Writers put fields in
 /// number order, so each is first tried once, in that order, as straight-line code;
 /// `scan_any_order` takes whatever is left.
 template <class Handler, class Fields>
@@ -167,7 +168,7 @@ struct Scan<Handler, FieldList<Fields...>> {
   template <class Bits, class... Arguments>
   TFMEM_INLINE static bool run(const char* at, const char* end, Input* input,
                                Arguments*... arguments) {
-    Handler handler{{}, *arguments...};
+    Handler handler{*arguments...};
     Reader<Bits> reader{at, end, *input};
     if (!handler.begin(*input) || !(scan_if_next<Fields>(handler, reader) && ...)) return false;
     if (!reader.done()) [[unlikely]] {

@@ -3,8 +3,7 @@
 // The handler that decodes into a message.
 //
 // Old content is overwritten in place, so that strings and lists keep their capacity, and what the
-// input did not replace is dropped at the end. Merging is the same, with the old content counted as
-// already read.
+// input did not replace is dropped at the end.
 
 #include <cstddef>
 #include <cstdint>
@@ -40,6 +39,8 @@ struct Store : Passing<T> {
   using Passing<T>::tally;
   T& message;
 
+  TFMEM_INLINE explicit Store(T& target) : message(target) {}
+
   template <class F, bool packed, class R>
   TFMEM_INLINE bool read(R& reader) {
     if constexpr (packed) {
@@ -73,7 +74,7 @@ struct Store : Passing<T> {
   }
 
   template <class F>
-  TFMEM_INLINE void number(std::uint64_t bits) {
+  TFMEM_INLINE void number(bool, std::uint64_t bits) {
     F::get(message) = from_wire<F::type, typename F::Value>(bits);
   }
 
@@ -100,15 +101,6 @@ struct Store : Passing<T> {
 
   /// Drops the old content that the input did not overwrite.
   TFMEM_INLINE bool end(Input& input) { return drop_unread(input, FieldsOf<T>{}); }
-
-  template <class F>
-  void count_as_read() {
-    if constexpr (F::repeated) {
-      tally.template of<F>() = F::get(message).size();
-    } else if constexpr (is_tallied<F>) {
-      tally.template of<F>() = F::has(message) ? 1 : 0;
-    }
-  }
 
  private:
   /// Asked before any old content changes or moves, since the input may be one of its strings.
@@ -253,11 +245,39 @@ struct Store : Passing<T> {
   }
 };
 
+/// `Store`, with the old content counted as already read.
+template <class T>
+struct Extend : Store<T> {
+  TFMEM_INLINE explicit Extend(T& target) : Store<T>(target) {}
+
+  TFMEM_INLINE bool begin(Input&) {
+    for_each_field<T>([this]<class F>(F) {
+      if constexpr (F::repeated) {
+        this->tally.template of<F>() = F::get(this->message).size();
+      } else if constexpr (is_tallied<F>) {
+        this->tally.template of<F>() = F::has(this->message) ? 1 : 0;
+      }
+    });
+    return true;
+  }
+
+  template <class F>
+  TFMEM_INLINE void number(bool present, std::uint64_t bits) {
+    if (present) Store<T>::template number<F>(present, bits);
+  }
+
+  using Passing<T>::absent;
+  using Passing<T>::end;
+};
+
+/// The job that merges what is encoded into a `T`.
+template <class T>
+using Merge = Scan<Extend<T>, FieldsOf<T>>;
+
 template <class T>
 bool merge_encoded(T& message, const char* at, const char* end, Input& input) {
-  Store<T> store{{}, message};
-  for_each_field<T>([&store]<class F>(F) { store.template count_as_read<F>(); });
-  return scan_any_order(store, at, end, input, FieldsOf<T>{});
+  Extend<T> extend(message);
+  return extend.begin(input) && scan_any_order<Store<T>>(extend, at, end, input, FieldsOf<T>{});
 }
 
 }  // namespace tfmem::inline TFMEM_RELEASE::detail

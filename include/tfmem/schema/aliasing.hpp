@@ -34,6 +34,16 @@ struct Owns {
 /// repeated merges quadratic; `Store` asks before it moves them.
 struct OwnsOutsideLists : Owns {};
 
+struct RepeatsBytes {
+  template <class F>
+  static constexpr bool accepts =
+      F::boxed || F::shape == Shape::map || (F::repeated && !is_numeric(F::type));
+};
+
+/// Whether `any_bytes` can take longer as a `T` grows.
+template <class T>
+inline constexpr bool has_growing_bytes = any_field_below<RepeatsBytes, T>(FieldsOf<T>{});
+
 template <class T, class Test, class... Fields>
 bool any_bytes_in_fields(const T& message, Test test, FieldList<Fields...>);
 

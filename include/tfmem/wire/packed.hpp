@@ -27,6 +27,11 @@ inline std::size_t count_varints(std::string_view run) {
   return with_kernel([&](auto kernel) { return kernel.count(run.data(), run.size()); });
 }
 
+/// Whether `run`, of at least `block_size` bytes, is all whole varints.
+inline bool check_varints(std::string_view run) {
+  return with_kernel([&](auto kernel) { return kernel.check(run.data(), run.size()); });
+}
+
 /// Decodes the start of `run` into at most `room` 64-bit integers.
 inline Progress decode_varints(std::string_view run, void* values, std::size_t room) {
   return with_kernel(

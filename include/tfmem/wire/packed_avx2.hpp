@@ -22,6 +22,10 @@ class Avx2Kernel {
     return count_blocks<Avx2Kernel>(bytes, size);
   }
 
+  TFMEM_AVX2 static bool check(const char* bytes, std::size_t size) {
+    return check_blocks<Avx2Kernel>(bytes, size);
+  }
+
   TFMEM_AVX2 static Progress decode(const char* bytes, std::size_t size, void* values,
                                     std::size_t room) {
     return decode_blocks<Avx2Kernel>(bytes, size, values, room);

@@ -33,6 +33,10 @@ class Avx512Kernel {
     return count_blocks<Avx512Kernel>(bytes, size);
   }
 
+  TFMEM_AVX512 static bool check(const char* bytes, std::size_t size) {
+    return check_blocks<Avx512Kernel>(bytes, size);
+  }
+
   TFMEM_AVX512 static Progress decode(const char* bytes, std::size_t size, void* values,
                                       std::size_t room) {
     return decode_blocks<Avx512Kernel>(bytes, size, values, room);

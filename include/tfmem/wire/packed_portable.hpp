@@ -98,6 +98,17 @@ TFMEM_INLINE std::size_t count_blocks(const char* bytes, std::size_t size) {
   return found + count_words(bytes + at, size - at);
 }
 
+/// Whether a run of at least one block is all whole varints. The blocks overlap, so that one of
+/// them has the start of any varint that is too long.
+template <class Steps>
+TFMEM_INLINE bool check_blocks(const char* bytes, std::size_t size) {
+  for (std::size_t at = 0; size - at > block_size; at += block_size - max_varint_size) {
+    if (has_run<max_varint_size>(~Steps::stops(bytes + at))) return false;
+  }
+  return !has_run<max_varint_size>(~Steps::stops(bytes + size - block_size)) &&
+         byte_at(bytes + size - 1) < 0x80;
+}
+
 template <class Steps>
 TFMEM_INLINE Progress decode_blocks(const char* bytes, std::size_t size, void* values,
                                     std::size_t room) {
@@ -146,6 +157,10 @@ struct PortableKernel {
   static constexpr std::size_t values_per_group = 4;
 
   static std::size_t count(const char* bytes, std::size_t size) { return count_words(bytes, size); }
+
+  static bool check(const char* bytes, std::size_t size) {
+    return check_blocks<PortableKernel>(bytes, size);
+  }
 
   static Progress decode(const char* bytes, std::size_t size, void* values, std::size_t room) {
     return decode_blocks<PortableKernel>(bytes, size, values, room);
