@@ -1,5 +1,6 @@
-// Prints the time per byte of each format for a small and a large trace, and for shallow and deep
-// nesting. Each pair should be level.
+// Prints the time per byte of each format for small and large traces, and for shallow and deep
+// nesting. One small trace stays in the cache and reuses the heap's pages, so the row to hold the
+// large one against is that of as many bytes in small traces.
 
 #include <algorithm>
 #include <chrono>
@@ -13,6 +14,8 @@
 #include "tfmem/tfmem.hpp"
 
 namespace {
+
+constexpr tfmem::TextWriteOptions one_line{.single_line = true};
 
 struct Nest {
   tfmem::Box<Nest> inner{};
@@ -50,23 +53,45 @@ double best_nanoseconds(Call call) {
   return std::chrono::duration<double, std::nano>(best).count();
 }
 
-void print_row(const char* name, const Nest& message) {
-  const tfmem::TextWriteOptions one_line{.single_line = true};
+/// One trace in every format, with a used object to decode it into.
+struct Trace {
+  Nest message;
   std::string binary = tfmem::encode(message).value();
-  const std::string json = tfmem::to_json(message).value();
-  const std::string text = tfmem::to_text(message, one_line);
-  const auto print = [](const std::string& bytes, auto call) {
-    std::printf(" %.2f |", best_nanoseconds(call) / static_cast<double>(bytes.size()));
-  };
-  Nest used;
+  std::string json = tfmem::to_json(message).value();
+  std::string text = tfmem::to_text(message, one_line);
+  Nest used = message;
+};
+
+/// Times `call` on each trace. Its results are all kept to the end, as one large result is.
+template <class Call>
+void print_cell(std::vector<Trace>& traces, std::string Trace::* format, Call call) {
+  const double time = best_nanoseconds([&] {
+    std::vector<decltype(call(traces.front()))> results;
+    results.reserve(traces.size());
+    for (Trace& trace : traces) results.push_back(call(trace));
+  });
+  std::printf(" %.2f |",
+              time / static_cast<double>(traces.size() * (traces.front().*format).size()));
+}
+
+void print_row(const char* name, const Nest& message, std::size_t count = 1) {
+  std::vector<Trace> all(count, Trace{message});
   std::printf("| %s |", name);
-  print(binary, [&] { tfmem::encode_to(message, binary).value(); });
-  print(binary, [&] { tfmem::decode_into(binary, used).value(); });
-  print(binary, [&] { tfmem::decode<Nest>(binary).value(); });
-  print(json, [&] { tfmem::to_json(message).value(); });
-  print(json, [&] { tfmem::from_json<Nest>(json).value(); });
-  print(text, [&] { static_cast<void>(tfmem::to_text(message, one_line)); });
-  print(text, [&] { tfmem::from_text<Nest>(text).value(); });
+  print_cell(all, &Trace::binary,
+             [](Trace& trace) { return tfmem::encode_to(trace.message, trace.binary).value(); });
+  print_cell(all, &Trace::binary, [](Trace& trace) {
+    tfmem::decode_into(trace.binary, trace.used).value();
+    return 0;
+  });
+  print_cell(all, &Trace::binary,
+             [](Trace& trace) { return tfmem::decode<Nest>(trace.binary).value(); });
+  print_cell(all, &Trace::json, [](Trace& trace) { return tfmem::to_json(trace.message).value(); });
+  print_cell(all, &Trace::json,
+             [](Trace& trace) { return tfmem::from_json<Nest>(trace.json).value(); });
+  print_cell(all, &Trace::text,
+             [](Trace& trace) { return tfmem::to_text(trace.message, one_line); });
+  print_cell(all, &Trace::text,
+             [](Trace& trace) { return tfmem::from_text<Nest>(trace.text).value(); });
   std::printf("\n");
 }
 
@@ -81,5 +106,6 @@ int main() {
   print_row("1 MB trace", nest(2, 0));
   print_row("1 MB trace, 100 levels deep", nest(2, deepest));
   print_row("10 MB trace", nest(19, 0));
+  print_row("100 MB in traces of 1 MB", nest(2, 0), 94);
   print_row("100 MB trace", nest(188, 0));
 }

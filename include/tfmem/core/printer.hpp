@@ -3,6 +3,7 @@
 // The growing output of JSON and text.
 
 #include <cstddef>
+#include <cstdint>
 #include <cstring>
 #include <string>
 #include <string_view>
@@ -63,23 +64,42 @@ class Printer {
   [[nodiscard]] std::size_t size() const { return static_cast<std::size_t>(at_ - begin_); }
   void cut_to(std::size_t shorter) { at_ = begin_ + shorter; }
 
+  /// Says that `done` of a list's `count` elements have been written since the size was `start`.
+  /// A long list's likely end spares most of the copying that growing by doubles would do.
+  TFMEM_INLINE void note_progress(std::size_t start, std::size_t done, std::size_t count) {
+    if (done % 256 == 0) [[unlikely]] {
+      const std::uint64_t list_size = std::uint64_t{(size() - start) / done + 1} * count;
+      likely_size_ = start + list_size + list_size / 8;
+    }
+  }
+
   [[nodiscard]] std::string take() && {
     if (begin_ == scratch_) return {begin_, size()};
     text_.resize(size());
+    if (text_.capacity() / 4 > text_.size()) text_.shrink_to_fit();
     return std::move(text_);
   }
 
  private:
-  // The capacity doubles but the size follows in steps, so that the zeros that `resize` writes are
+  // The capacity leaps but the size follows in steps, so that the zeros that `resize` writes are
   // still in the cache when they are overwritten, and unused capacity is never touched.
   TFMEM_NOINLINE void grow(std::size_t wanted) {
     constexpr std::size_t step = 8192;
     const std::size_t used = size();
-    text_.resize(used + wanted + (used < step ? used : step));
+    const std::size_t next = used + wanted + (used < step ? used : step);
+    if (next > text_.capacity() && likely_size_ > next) text_.reserve(capacity_for(next));
+    text_.resize(next);
     if (begin_ == scratch_) std::memcpy(text_.data(), scratch_, used);
     begin_ = text_.data();
     at_ = begin_ + used;
     end_ = begin_ + text_.size();
+  }
+
+  /// A step on the way to the likely size. That is a guess, so a step is less than eightfold.
+  [[nodiscard]] std::size_t capacity_for(std::size_t needed) const {
+    std::uint64_t capacity = likely_size_;
+    while (capacity / 8 >= needed || capacity > text_.max_size()) capacity /= 4;
+    return static_cast<std::size_t>(capacity);
   }
 
   char scratch_[1024];
@@ -87,6 +107,7 @@ class Printer {
   char* at_ = scratch_;
   char* end_ = scratch_ + sizeof scratch_;
   std::string text_;
+  std::uint64_t likely_size_ = 0;
 };
 
 }  // namespace tfmem::inline TFMEM_RELEASE::detail

@@ -73,12 +73,14 @@ class JsonWriter {
 
   bool write_list(const FieldDescriptor& field, const void* message, std::size_t count) {
     open('[');
+    const std::size_t start = out_.size();
     for (std::size_t index = 0; index < count; ++index) {
       out_.stop_at(start_item(0));
       if (!write_value(field, field.access.get(message, {.bits = index}))) {
         prepend_index(error_, index);
         return false;
       }
+      out_.note_progress(start, index + 1, count);
     }
     return close(']');
   }

@@ -38,16 +38,24 @@ class TextWriter {
     for (const FieldDescriptor& field : type.fields) {
       const std::size_t count = field.access.count(message);
       if (count == 0) continue;
-      if (field.shape == Shape::map) {
+      if (!field.repeated) {
+        write_value(field.name, field, field.access.get(message, {}));
+      } else if (field.shape == Shape::list) {
+        write_list(field, message, count);
+      } else {
         write_map(field, message);
-        continue;
-      }
-      for (std::size_t index = 0; index < count; ++index) {
-        write_value(field.name, field, field.access.get(message, {.bits = index}));
       }
     }
     const UnknownFields* const unknown = type.access.unknown_fields(message);
     if (unknown != nullptr && !unknown->empty()) UnknownFieldWriter::write(out_, unknown->bytes());
+  }
+
+  void write_list(const FieldDescriptor& field, const void* message, std::size_t count) {
+    const std::size_t start = out_.size();
+    for (std::size_t index = 0; index < count; ++index) {
+      write_value(field.name, field, field.access.get(message, {.bits = index}));
+      out_.note_progress(start, index + 1, count);
+    }
   }
 
   TFMEM_NOINLINE void write_map(const FieldDescriptor& field, const void* message) {
