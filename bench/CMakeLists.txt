@@ -20,7 +20,7 @@ if(PROTOZERO_INCLUDE_DIR)
   # A copy, since naming /usr/include would put the system's C headers before another toolchain's.
   file(COPY "${PROTOZERO_INCLUDE_DIR}/" DESTINATION peers/protozero)
   target_include_directories(tfmem_bench SYSTEM PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/peers")
-  target_sources(tfmem_bench PRIVATE protozero_codec.cpp)
+  target_sources(tfmem_bench PRIVATE protozero_codec.cpp protozero_files.cpp)
   target_compile_definitions(tfmem_bench PRIVATE TFMEM_WITH_PROTOZERO)
 endif()
 

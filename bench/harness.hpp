@@ -108,6 +108,7 @@ void add_tfmem_calls();
 void add_libprotobuf();
 void add_libprotobuf_calls();
 void add_protozero();
+void add_protozero_files();
 void add_upb();
 
 }  // namespace bench

@@ -48,6 +48,7 @@ int main(int argc, char** argv) {
   bench::add_libprotobuf();
 #ifdef TFMEM_WITH_PROTOZERO
   bench::add_protozero();
+  bench::add_protozero_files();
 #endif
 #ifdef TFMEM_WITH_UPB
   bench::add_upb();

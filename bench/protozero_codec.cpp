@@ -1,17 +1,14 @@
 // protozero, written by hand as its users write it, over the same plain structs. It checks no UTF-8
-// and keeps no unknown fields.
+// and keeps no unknown fields. It is flattened, to keep its reader and writer in registers.
 
 #include <cstdint>
-#include <protozero/buffer_fixed.hpp>
-#include <protozero/buffer_string.hpp>
 #include <protozero/pbf_reader.hpp>
-#include <protozero/pbf_writer.hpp>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include "harness.hpp"
 #include "own_pools.hpp"
+#include "protozero_harness.hpp"
 
 namespace bench {
 namespace {
@@ -34,7 +31,7 @@ void read_ids(pbf_reader& in, std::vector<std::int64_t>& ids) {
 }
 
 // clang-format off
-void read(pbf_reader in, tfmem::AllocationDescription& out) {
+[[gnu::flatten]] void read(pbf_reader in, tfmem::AllocationDescription& out) {
   while (in.next()) {
     switch (in.tag_and_type()) {
       case varint(1): out.requested_bytes = in.get_int64(); break;
@@ -48,7 +45,7 @@ void read(pbf_reader in, tfmem::AllocationDescription& out) {
   }
 }
 
-void read(pbf_reader in, tfmem::MemoryStats& out) {
+[[gnu::flatten]] void read(pbf_reader in, tfmem::MemoryStats& out) {
   while (in.next()) {
     switch (in.tag_and_type()) {
       case varint(1): out.temp_memory_size = in.get_int64(); break;
@@ -62,7 +59,7 @@ void read(pbf_reader in, tfmem::MemoryStats& out) {
   }
 }
 
-void read(pbf_reader in, tfmem::MemAllocatorStats& out) {
+[[gnu::flatten]] void read(pbf_reader in, tfmem::MemAllocatorStats& out) {
   while (in.next()) {
     switch (in.tag_and_type()) {
       case varint(1): out.num_allocs = in.get_int64(); break;
@@ -75,7 +72,7 @@ void read(pbf_reader in, tfmem::MemAllocatorStats& out) {
   }
 }
 
-void read(pbf_reader in, tfmem::TensorMemoryStats& out) {
+[[gnu::flatten]] void read(pbf_reader in, tfmem::TensorMemoryStats& out) {
   while (in.next()) {
     switch (in.tag_and_type()) {
       case varint(1): out.total_bytes = in.get_uint64(); break;
@@ -90,7 +87,7 @@ void read(pbf_reader in, tfmem::TensorMemoryStats& out) {
 // clang-format on
 
 template <class Writer>
-void write(Writer out, const tfmem::AllocationDescription& in) {
+[[gnu::flatten]] void write(Writer& out, const tfmem::AllocationDescription& in) {
   if (in.requested_bytes != 0) out.add_int64(1, in.requested_bytes);
   if (in.allocated_bytes != 0) out.add_int64(2, in.allocated_bytes);
   if (!in.allocator_name.empty()) out.add_string(3, in.allocator_name);
@@ -100,7 +97,7 @@ void write(Writer out, const tfmem::AllocationDescription& in) {
 }
 
 template <class Writer>
-void write(Writer out, const tfmem::MemoryStats& in) {
+[[gnu::flatten]] void write(Writer& out, const tfmem::MemoryStats& in) {
   if (in.temp_memory_size != 0) out.add_int64(1, in.temp_memory_size);
   if (in.device_temp_memory_size != 0) out.add_int64(2, in.device_temp_memory_size);
   if (in.persistent_memory_size != 0) out.add_int64(3, in.persistent_memory_size);
@@ -112,7 +109,7 @@ void write(Writer out, const tfmem::MemoryStats& in) {
 }
 
 template <class Writer>
-void write(Writer out, const tfmem::MemAllocatorStats& in) {
+[[gnu::flatten]] void write(Writer& out, const tfmem::MemAllocatorStats& in) {
   if (in.num_allocs != 0) out.add_int64(1, in.num_allocs);
   if (in.bytes_in_use != 0) out.add_int64(2, in.bytes_in_use);
   if (in.peak_bytes_in_use != 0) out.add_int64(3, in.peak_bytes_in_use);
@@ -121,7 +118,7 @@ void write(Writer out, const tfmem::MemAllocatorStats& in) {
 }
 
 template <class Writer>
-void write(Writer out, const tfmem::TensorMemoryStats& in) {
+[[gnu::flatten]] void write(Writer& out, const tfmem::TensorMemoryStats& in) {
   if (in.total_bytes != 0) out.add_uint64(1, in.total_bytes);
   if (in.element_size != 0) out.add_uint64(2, in.element_size);
   if (in.total_elements != 0) out.add_uint64(3, in.total_elements);
@@ -138,33 +135,10 @@ void reread(pbf_reader in, T& message) {
 
 template <class T>
 void add_codec(const Pool& pool) {
-  const auto parse = [](std::string_view bytes) {
-    T message;
-    read({bytes.data(), bytes.size()}, message);
-    return message;
-  };
-  add(pool, "decode new", {"protozero"}, &pool.messages,
-      [parse](std::string_view bytes) { keep(parse(bytes)); });
-  add(pool, "decode used", {"protozero"}, &pool.messages,
-      [message = T{}](std::string_view bytes) mutable {
-        reread({bytes.data(), bytes.size()}, message);
-      });
-
-  const auto objects = parse_all(pool, parse);
-  add_encode(pool, {"protozero", "fixed buffer"}, objects,
-             [](const T& message, std::vector<char>& buffer) {
-               protozero::fixed_size_buffer_adaptor fixed(buffer.data(), buffer.size());
-               write(protozero::basic_pbf_writer<protozero::fixed_size_buffer_adaptor>(fixed),
-                     message);
-               return fixed.size();
-             });
-  add_encode(pool, {"protozero", "reused string"}, objects,
-             [bytes = std::string()](const T& message, std::vector<char>&) mutable {
-               bytes.clear();
-               write(protozero::pbf_writer(bytes), message);
-               keep(*bytes.data());
-               return bytes.size();
-             });
+  add_protozero_codec<T>(
+      pool, [](pbf_reader in, T& out) { read(in, out); },
+      [](pbf_reader in, T& out) { reread(in, out); },
+      [](auto out, const T& in) { write(out, in); });
 }
 
 void walk_node(pbf_reader node, tfmem::AllocationDescription& found) {
@@ -183,7 +157,7 @@ void walk_node(pbf_reader node, tfmem::AllocationDescription& found) {
   }
 }
 
-void walk_trace(std::string_view bytes) {
+[[gnu::flatten]] void walk_trace(std::string_view bytes) {
   tfmem::AllocationDescription found;
   for (pbf_reader trace(bytes.data(), bytes.size()); trace.next(1);) {
     for (pbf_reader device = trace.get_message(); device.next(2);) {

@@ -3,9 +3,11 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <span>
 #include <sstream>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "harness.hpp"
 #include "own_pools.hpp"
@@ -21,6 +23,10 @@ void add_value_calls(const Pool& pool, const Objects& objects) {
     const auto bytes = tfmem::encode(message);
     keep(*bytes);
   });
+  add(pool, "encode to an exact fit", tfmem, objects,
+      [buffer = std::vector<char>(pool.buffer_size)](const T& message) mutable {
+        keep(*tfmem::encode_to(message, std::span(buffer.data(), tfmem::encoded_size(message))));
+      });
   add(pool, "append", tfmem, objects, [bytes = std::string()](const T& message) mutable {
     bytes.clear();
     require(tfmem::append(message, bytes).has_value());

@@ -17,18 +17,37 @@
 namespace tfmem::inline TFMEM_RELEASE {
 namespace detail {
 
+/// `Replace`, for a whole input.
+struct Decode {
+  using Outcome = void;
+
+  template <class Bits, class T>
+  TFMEM_INLINE static void run(T* message, Bytes bytes, const Limits* limits,
+                               Result<void>* outcome) {
+    Input input(bytes, *limits, *outcome);
+    if (input.fits()) Replace<T>::template run<Bits>(input.begin(), input.end(), &input, message);
+  }
+};
+
+/// `Verify` and then `Merge`, for a whole input.
+struct MergeChecked {
+  using Outcome = void;
+
+  template <class Bits, class T>
+  TFMEM_INLINE static void run(T* message, Bytes bytes, const Limits* limits,
+                               Result<void>* outcome) {
+    Input input(bytes, *limits, *outcome);
+    if (!Verify<T>::template run<Bits>(input.begin(), input.end(), &input)) return;
+    input.restart();
+    Merge<T>::template run<Bits>(input.begin(), input.end(), &input, message);
+  }
+};
+
 template <class T>
 TFMEM_INLINE Result<void> replace_content(Bytes bytes, T& message, const Limits& limits) {
-  if (bytes.empty()) {
-    clear(message);
-    return {};
-  }
-  Input input(bytes, limits);
-  if (input.fits(limits.max_bytes) &&
-      run_best<Replace<T>>(input.begin(), input.end(), &input, &message)) [[likely]] {
-    return {};
-  }
-  return std::move(input.error());
+  Result<void> outcome;
+  bytes.empty() ? clear(message) : run_best<Decode>(&message, bytes, &limits, &outcome);
+  return outcome;
 }
 
 /// After a failure, `Store` has left the input whole, even if it lives in `message`.
@@ -43,16 +62,13 @@ TFMEM_COLD void recover(Result<void>& outcome, Bytes bytes, T& message, const Li
 
 template <class T>
 TFMEM_INLINE Result<void> merge_checked(Bytes bytes, T& message, const Limits& limits) {
-  Input input(bytes, limits);
-  if (input.fits(limits.max_bytes) && run_best<Verify<T>>(input.begin(), input.end(), &input)) {
-    input.restart();
-    if (run_best<Merge<T>>(input.begin(), input.end(), &input, &message)) return {};
-  }
-  return std::move(input.error());
+  Result<void> outcome;
+  run_best<MergeChecked>(&message, bytes, &limits, &outcome);
+  return outcome;
 }
 
 template <class T>
-TFMEM_NOINLINE Result<void> merge_copy(std::string_view bytes, T& message, Limits limits) {
+TFMEM_NOINLINE Result<void> merge_copy(std::string_view bytes, T& message, const Limits& limits) {
   char small[256];
   const std::string large(bytes.size() > sizeof small ? bytes : std::string_view());
   return merge_checked(large.empty() ? Bytes(small, bytes.copy(small, bytes.size())) : Bytes(large),
@@ -64,18 +80,19 @@ TFMEM_NOINLINE Result<void> merge_copy(std::string_view bytes, T& message, Limit
 /// Replaces the content of `message`, and reuses its capacity. On an error `message` is cleared.
 /// `bytes` may be one of the message's own strings, unless the message borrows from its input.
 template <class T, ByteRange Range = Bytes>
-TFMEM_INLINE Result<void> decode_into(Range&& bytes, T& message, const Limits& limits = {}) {
+TFMEM_INLINE Result<void> decode_into(Range&& bytes, T& message,
+                                      const Limits& limits = detail::default_limits) {
   detail::require_lasting_input<T, Range>();
   const Bytes input(bytes);
   Result<void> outcome = detail::replace_content(input, message, limits);
   if (!outcome) [[unlikely]] {
-    detail::recover(outcome, input, message, Limits(limits));
+    detail::recover(outcome, input, message, limits);
   }
   return outcome;
 }
 
 template <class T, ByteRange Range = Bytes>
-TFMEM_INLINE Result<T> decode(Range&& bytes, const Limits& limits = {}) {
+TFMEM_INLINE Result<T> decode(Range&& bytes, const Limits& limits = detail::default_limits) {
   detail::require_lasting_input<T, Range>();
   Result<T> result;
   if (auto outcome = detail::replace_content(bytes, *result, limits); !outcome) [[unlikely]] {
@@ -87,7 +104,7 @@ TFMEM_INLINE Result<T> decode(Range&& bytes, const Limits& limits = {}) {
 /// Protobuf's merge from bytes, in which an explicit zero overwrites too. On an error `message` is
 /// unchanged. `bytes` may be one of its own strings, unless the message borrows from its input.
 template <class T, ByteRange Range = Bytes>
-Result<void> merge_from(Range&& bytes, T& message, const Limits& limits = {}) {
+Result<void> merge_from(Range&& bytes, T& message, const Limits& limits = detail::default_limits) {
   detail::require_lasting_input<T, Range>();
   const Bytes input(bytes);
   if (input.size() > limits.max_bytes) return detail::size_limit_error(limits.max_bytes);

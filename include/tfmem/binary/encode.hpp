@@ -17,16 +17,27 @@
 namespace tfmem::inline TFMEM_RELEASE {
 namespace detail {
 
+/// `WriteMessage`, for a whole output.
+struct Encode {
+  using Outcome = Result<std::size_t>;
+
+  template <class Bits, class T>
+  TFMEM_INLINE static Result<std::size_t> run(const T* message, std::span<char> buffer,
+                                              const Limits* limits) {
+    Output output(buffer, *limits);
+    const char* const end =
+        WriteMessage::run<Bits>(message, output.begin(), &output, nullptr, FieldsOf<T>{});
+    if (end == nullptr) [[unlikely]] {
+      return std::move(output.error());
+    }
+    return static_cast<std::size_t>(end - output.begin());
+  }
+};
+
 template <class T>
 TFMEM_INLINE Result<std::size_t> encode_in_place(const T& message, std::span<char> buffer,
                                                  const Limits& limits) {
-  Output output(buffer, limits);
-  const char* const end = run_best<WriteMessage>(&message, buffer.data(), &output,
-                                                 static_cast<OpenField*>(nullptr), FieldsOf<T>{});
-  if (end == nullptr) [[unlikely]] {
-    return std::move(output.error());
-  }
-  return static_cast<std::size_t>(end - buffer.data());
+  return run_best<Encode>(&message, buffer, &limits);
 }
 
 /// Most messages fit this much stack, which spares them a pass to learn their size.
@@ -129,18 +140,17 @@ TFMEM_NOINLINE Result<std::size_t> encode_tight(const T& message, std::span<char
 /// buffer, where an exact fit works. The buffer's bytes past the returned size are unspecified.
 template <class T, ByteBuffer Buffer = std::span<char>>
 TFMEM_INLINE Result<std::size_t> encode_to(const T& message, Buffer&& buffer,
-                                           const Limits& limits = {}) {
+                                           const Limits& limits = detail::default_limits) {
   const std::span bytes(reinterpret_cast<char*>(std::data(buffer)), std::size(buffer));
   if (detail::is_blank(message)) return std::size_t{0};
-  if (bytes.size() < detail::tight_size)
-    return detail::encode_tight(message, bytes, Limits(limits));
+  if (bytes.size() < detail::tight_size) return detail::encode_tight(message, bytes, limits);
   return detail::encode_in_place(message, bytes, limits);
 }
 
 /// Fails for what no decoder would read: a string that is not UTF-8, or a size or depth past the
 /// limit.
 template <class T>
-Result<std::string> encode(const T& message, const Limits& limits = {}) {
+Result<std::string> encode(const T& message, const Limits& limits = detail::default_limits) {
   return detail::encode_small(
       message, false, limits,
       [](std::string_view bytes) { return Result<std::string>(std::in_place, bytes); },
@@ -155,7 +165,8 @@ Result<std::string> encode(const T& message, const Limits& limits = {}) {
 /// Encodes onto the end of a string or vector of bytes, which may be part of `message`. On an error
 /// the container is unchanged.
 template <class T, ByteContainer Container>
-Result<void> append(const T& message, Container& container, const Limits& limits = {}) {
+Result<void> append(const T& message, Container& container,
+                    const Limits& limits = detail::default_limits) {
   return detail::append_message(message, container, false, limits);
 }
 

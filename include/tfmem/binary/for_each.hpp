@@ -164,14 +164,15 @@ Result<void> for_each(Range&& bytes, Visit&& visit,
   static_assert(walkable, "tfmem: for_each cannot go through a map, a oneof or a recursive type");
   if constexpr (reachable && walkable) {
     detail::require_lasting_input<Target, Range>();
-    detail::Input input(bytes, limits);
+    Result<void> outcome;
+    detail::Input input(bytes, limits, outcome);
     detail::Visitor<Visit> visitor{visit};
     detail::Route<Target, Root> route;
-    const bool ok = input.fits(limits.max_bytes) &&
-                    detail::run_best<detail::Walk<Target, Root, decltype(visitor)>>(
-                        input.begin(), input.end(), &input, &route, &visitor) &&
-                    route.flush(input, visitor);
-    if (!ok && !visitor.stopped) return std::move(input.error());
+    using Walk = detail::Walk<Target, Root, detail::Visitor<Visit>>;
+    if (input.fits() &&
+        detail::run_best<Walk>(input.begin(), input.end(), &input, &route, &visitor))
+      route.flush(input, visitor);
+    if (!visitor.stopped) return outcome;
   }
   return {};
 }

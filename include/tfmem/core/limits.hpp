@@ -26,10 +26,13 @@ struct Limits {
 
 namespace detail {
 
+/// As a default argument, this spares each call a temporary.
+inline constexpr Limits default_limits{};
+
 constexpr std::size_t memory_limit(const Limits& limits, std::size_t input_size) {
   constexpr std::size_t factor = 32;
   constexpr std::size_t floor = std::size_t{256} << 20;
-  if (limits.max_memory) return *limits.max_memory;
+  if (TFMEM_RARELY(limits.max_memory.has_value())) return *limits.max_memory;
   if (!TFMEM_RARELY(input_size > floor / factor)) return floor;
   return input_size > unlimited / factor ? unlimited : input_size * factor;
 }

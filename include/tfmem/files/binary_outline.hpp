@@ -71,7 +71,7 @@ inline bool has_binary_characters(std::string_view bytes) {
 class OutlineMatch {
  public:
   /// `start` may end anywhere.
-  OutlineMatch(std::string_view start, Outline outline) : input_(start, {}) {
+  OutlineMatch(std::string_view start, Outline outline) : input_(start, default_limits, outcome_) {
     consistent_ = walk(start, outline, true);
   }
 
@@ -133,6 +133,7 @@ class OutlineMatch {
 
   bool ran_out() { return input_.error().code == ErrorCode::truncated; }
 
+  Result<void> outcome_;
   Input input_;
   int known_ = 0;
   int unknown_ = 0;

@@ -64,7 +64,9 @@ class UnknownFieldIterator {
   explicit UnknownFieldIterator(std::string_view encoded) : rest_(encoded) { ++*this; }
 
   void read() {
-    detail::Input input(rest_, {.max_depth = INT_MAX});
+    static constexpr Limits limits{.max_depth = INT_MAX};
+    Result<void> outcome;
+    detail::Input input(rest_, limits, outcome);
     detail::Reader<> reader{input.begin(), input.end(), input};
     detail::Token token;
     bool valid = reader.tag(token.tag) && read_token_value(reader, token);

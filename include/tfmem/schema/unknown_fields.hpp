@@ -95,7 +95,9 @@ class UnknownFields {
   std::size_t erase(std::uint32_t number) {
     UnknownFields kept;
     std::size_t erased = 0;
-    detail::Input input(bytes(), {.max_depth = depth()});
+    const Limits limits{.max_depth = depth()};
+    Result<void> outcome;
+    detail::Input input(bytes(), limits, outcome);
     const auto keep = [&kept](const detail::Token& token, int open_groups) {
       kept.push(token, open_groups);
       return true;

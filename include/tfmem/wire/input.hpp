@@ -17,14 +17,15 @@ namespace tfmem::inline TFMEM_RELEASE::detail {
 /// Every `fail` returns false, for its caller to return.
 class Input {
  public:
-  TFMEM_INLINE Input(Bytes bytes, const Limits& limits)
+  /// `limits` and `outcome`, which gets any failure, must outlive this.
+  TFMEM_INLINE Input(Bytes bytes, const Limits& limits, Result<void>& outcome)
       : begin_(bytes.data()),
         depth_left_(limits.max_depth),
-        max_depth_(limits.max_depth),
         end_(begin_ + bytes.size()),
         memory_left_(memory_limit(limits, bytes.size())),
+        limits_(limits),
         tail_begin_(address_of(end_) - tail_size),
-        max_memory_(memory_left_),
+        outcome_(outcome),
         tail_(TFMEM_RARELY(bytes.size() <= tail_size)
                   ? load_short(bytes.view()) << 8 * (tail_size - bytes.size())
                   : load<std::uint64_t>(end_ - 8) >> 8) {}
@@ -33,16 +34,15 @@ class Input {
   [[nodiscard]] const char* end() const { return end_; }
 
   /// Whether the buffer is within the size limit.
-  [[nodiscard]] TFMEM_INLINE bool fits(std::size_t max_bytes) {
-    return static_cast<std::size_t>(end_ - begin_) <= max_bytes ||
-           fail(ErrorCode::size_limit, begin_ + max_bytes);
+  [[nodiscard]] TFMEM_INLINE bool fits() {
+    return size() <= limits_.max_bytes || fail(ErrorCode::size_limit, begin_ + limits_.max_bytes);
   }
 
   /// Readies the limits for another pass.
   void restart() {
-    memory_left_ = max_memory_;
+    memory_left_ = max_memory();
     reserved_ = 0;
-    depth_left_ = max_depth_;
+    depth_left_ = limits_.max_depth;
   }
 
   /// The eight bytes from `at`, with zeros in place of any that lie past the buffer.
@@ -75,7 +75,7 @@ class Input {
   /// several nested lists could reserve the whole limit.
   [[nodiscard]] bool reserve(std::uint64_t bytes, const char* at) {
     reserved_ += bytes;
-    return reserved_ <= max_memory_ || fail(ErrorCode::memory_limit, at);
+    return reserved_ <= max_memory() || fail(ErrorCode::memory_limit, at);
   }
 
   /// Gives back what was charged for a value that is not kept.
@@ -99,26 +99,27 @@ class Input {
  private:
   static constexpr std::size_t tail_size = 7;
 
+  [[nodiscard]] std::size_t size() const { return static_cast<std::size_t>(end_ - begin_); }
+  [[nodiscard]] std::size_t max_memory() const { return memory_limit(limits_, size()); }
+
   TFMEM_COLD void record(ErrorCode code, const char* at) {
-    const auto offset = static_cast<std::size_t>(at - begin_);
-    outcome_ = code == ErrorCode::depth_limit    ? depth_limit_error(max_depth_)
-               : code == ErrorCode::size_limit   ? size_limit_error(offset)
-               : code == ErrorCode::memory_limit ? memory_limit_error(max_memory_)
+    outcome_ = code == ErrorCode::depth_limit    ? depth_limit_error(limits_.max_depth)
+               : code == ErrorCode::size_limit   ? size_limit_error(limits_.max_bytes)
+               : code == ErrorCode::memory_limit ? memory_limit_error(max_memory())
                                                  : Error{.code = code};
-    error().offset = offset;
+    error().offset = static_cast<std::uint64_t>(at - begin_);
   }
 
   const char* begin_;
   int depth_left_;
-  int max_depth_;
   const char* end_;
   std::size_t memory_left_;
+  const Limits& limits_;
   std::uintptr_t tail_begin_;
-  std::size_t max_memory_;
+  Result<void>& outcome_;
   // The last bytes, from which no whole word can be loaded, are kept in a word of their own.
   std::uint64_t tail_;
   std::uint64_t reserved_ = 0;
-  Result<void> outcome_;
 };
 
 }  // namespace tfmem::inline TFMEM_RELEASE::detail

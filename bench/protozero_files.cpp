@@ -1,0 +1,138 @@
+// protozero for traces and dumps: the calls that a user would write by hand for their
+// messages, expanded from the field lists. A used object's elements are overwritten in place.
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <protozero/pbf_reader.hpp>
+#include <string>
+#include <type_traits>
+
+#include "own_pools.hpp"
+#include "protozero_harness.hpp"
+#include "tfmem/binary/layout.hpp"
+#include "tfmem/schema/traits.hpp"
+
+namespace bench {
+namespace {
+
+using protozero::pbf_reader;
+using tfmem::FieldType;
+using tfmem::Shape;
+using tfmem::detail::FieldList;
+using tfmem::detail::FieldsOf;
+
+template <class T, class... Fields>
+void read(protozero::data_view bytes, T& out, FieldList<Fields...>);
+
+template <class Value>
+void read_value(pbf_reader& in, Value& out) {
+  if constexpr (tfmem::Message<Value>) {
+    read(in.get_view(), out, FieldsOf<Value>{});
+  } else if constexpr (std::is_same_v<Value, std::string>) {
+    const protozero::data_view view = in.get_view();
+    out.assign(view.data(), view.size());
+  } else if constexpr (std::is_same_v<Value, float>) {
+    out = in.get_float();
+  } else {
+    out = static_cast<Value>(in.get_uint64());
+  }
+}
+
+template <class F>
+void read_field(pbf_reader& in, typename F::Owner& out, std::uint32_t& count) {
+  auto& held = F::ensure(out);
+  if constexpr (F::packed) {
+    for (const std::int64_t value : in.get_packed_int64()) held.push_back(value);
+  } else if constexpr (F::shape == Shape::map) {
+    pbf_reader entry = in.get_message();
+    typename F::Key key{};
+    while (entry.next()) entry.tag() == 1 ? read_value(entry, key) : read_value(entry, held[key]);
+  } else if constexpr (F::shape == Shape::list) {
+    read_value(in, count < held.size() ? held[count] : held.emplace_back());
+  } else {
+    read_value(in, held);
+  }
+  ++count;
+}
+
+template <class F>
+inline constexpr bool is_reused = F::type == FieldType::message && F::shape != Shape::map;
+
+template <class F>
+void drop_unread(typename F::Owner& out, std::size_t count) {
+  if constexpr (is_reused<F> && F::repeated) {
+    if (count < F::get(out).size()) F::get(out).resize(count);
+  } else if constexpr (is_reused<F>) {
+    if (count == 0) F::clear(out);
+  }
+}
+
+template <class T, class... Fields>
+[[gnu::flatten]] void read(protozero::data_view bytes, T& out, FieldList<Fields...>) {
+  pbf_reader in(bytes);
+  std::array<std::uint32_t, sizeof...(Fields)> counts{};
+  ((is_reused<Fields> ? void() : Fields::clear(out)), ...);
+  while (in.next()) {
+    const std::uint32_t tag = in.tag_and_type();
+    if (!((tag == tfmem::detail::tag_for<Fields> &&
+           (read_field<Fields>(in, out, counts[Fields::index]), true)) ||
+          ...)) {
+      in.skip();
+    }
+  }
+  (drop_unread<Fields>(out, counts[Fields::index]), ...);
+}
+
+template <class Writer, class T>
+void write(Writer& out, const T& in);
+
+template <class Writer, class Value>
+void write_value(Writer& out, std::uint32_t number, const Value& in) {
+  if constexpr (tfmem::Message<Value>) {
+    // A nested writer would leave an empty message out.
+    if (tfmem::detail::is_blank(in)) return out.add_message(number, "", 0);
+    Writer inner(out, number);
+    write(inner, in);
+  } else if constexpr (std::is_same_v<Value, std::string>) {
+    out.add_string(number, in);
+  } else if constexpr (std::is_same_v<Value, float>) {
+    out.add_float(number, in);
+  } else if constexpr (requires { in.first; }) {
+    Writer entry(out, number);
+    write_value(entry, 1, in.first);
+    write_value(entry, 2, in.second);
+  } else {
+    out.add_uint64(number, static_cast<std::uint64_t>(in));
+  }
+}
+
+template <class Writer, class T>
+[[gnu::flatten]] void write(Writer& out, const T& in) {
+  tfmem::for_each_present_field(in, [&out]<class F>(F, const auto& held) {
+    if constexpr (F::packed) {
+      out.add_packed_int64(F::number, held.begin(), held.end());
+    } else if constexpr (F::repeated) {
+      for (const auto& element : held) write_value(out, F::number, element);
+    } else {
+      write_value(out, F::number, held);
+    }
+  });
+}
+
+}  // namespace
+
+void add_protozero_files() {
+  for_each_pool([]<class T>(const Pool& pool) {
+    if constexpr (!tfmem::detail::is_leaf<T>) {
+      const auto read_file = [](protozero::data_view bytes, T& out) {
+        read(bytes, out, FieldsOf<T>{});
+        keep(out);
+      };
+      add_protozero_codec<T>(pool, read_file, read_file,
+                             [](auto out, const T& in) { write(out, in); });
+    }
+  });
+}
+
+}  // namespace bench

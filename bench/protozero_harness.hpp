@@ -1,0 +1,46 @@
+#pragma once
+
+#include <protozero/buffer_fixed.hpp>
+#include <protozero/buffer_string.hpp>
+#include <protozero/pbf_writer.hpp>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "harness.hpp"
+
+namespace bench {
+
+/// Times `read(bytes, new_message)`, `reread(bytes, used_message)` and `write(writer, message)`.
+template <class T, class Read, class Reread, class Write>
+void add_protozero_codec(const Pool& pool, Read read, Reread reread, Write write) {
+  const auto parse = [read](std::string_view bytes) {
+    T message;
+    read({bytes.data(), bytes.size()}, message);
+    return message;
+  };
+  add(pool, "decode new", {"protozero"}, &pool.messages,
+      [parse](std::string_view bytes) { keep(parse(bytes)); });
+  add(pool, "decode used", {"protozero"}, &pool.messages,
+      [reread, message = T{}](std::string_view bytes) mutable {
+        reread({bytes.data(), bytes.size()}, message);
+      });
+
+  const auto objects = parse_all(pool, parse);
+  add_encode(pool, {"protozero", "fixed buffer"}, objects,
+             [write](const T& message, std::vector<char>& buffer) {
+               protozero::fixed_size_buffer_adaptor fixed(buffer.data(), buffer.size());
+               write(protozero::basic_pbf_writer<protozero::fixed_size_buffer_adaptor>(fixed),
+                     message);
+               return fixed.size();
+             });
+  add_encode(pool, {"protozero", "reused string"}, objects,
+             [write, bytes = std::string()](const T& message, std::vector<char>&) mutable {
+               bytes.clear();
+               write(protozero::pbf_writer(bytes), message);
+               keep(*bytes.data());
+               return bytes.size();
+             });
+}
+
+}  // namespace bench
