@@ -65,10 +65,13 @@ template <class Bits, class Word>
 TFMEM_INLINE bool take_long_varint(const char*& at, const char* end, const Input& input,
                                    std::uint64_t word, Word& value) {
   const std::uint64_t top = word_at<Bits>(at + 8, input);
-  value = static_cast<Word>(Bits::gather(word) | varint_top_bits(top));
   // Branches, since a field this long is mostly a timestamp or mostly negative.
-  if ((top & 0x8080) == 0x80) return take_bytes(at, end, 10);
-  return !TFMEM_RARELY((top & 0x80) != 0) && take_bytes(at, end, 9);
+  if ((top & 0x80) == 0) {
+    value = static_cast<Word>(Bits::gather(word) | top << 56);
+    return take_bytes(at, end, 9);
+  }
+  value = static_cast<Word>(Bits::gather(word) | varint_top_bits(top));
+  return !TFMEM_RARELY((top & 0x8000) != 0) && take_bytes(at, end, 10);
 }
 
 struct Parsed {
@@ -92,8 +95,9 @@ TFMEM_INLINE bool take_varint(const char*& at, const char* end, const Input& inp
   // The carry stops at the top bit of the varint's last byte.
   const std::uint64_t stop = (word | ~high_bits) + 1;
   if (stop != 0) [[likely]] {
-    value = static_cast<Word>(Bits::gather(word & (stop ^ (stop - 1))));
-    return take_bytes(at, end, trailing_zeros(stop) / 8 + 1);
+    const std::size_t last_bit = trailing_zeros(stop);
+    value = static_cast<Word>(Bits::gather(word & ((std::uint64_t{1} << last_bit) - 1)));
+    return take_bytes(at, end, last_bit / 8 + 1);
   }
   if constexpr (is_padded<Bits>) {
     return take_long_varint<Bits>(at, end, input, word, value);
