@@ -124,7 +124,7 @@ template <class Writer, class T>
 
 void add_protozero_files() {
   for_each_pool([]<class T>(const Pool& pool) {
-    if constexpr (!tfmem::detail::is_leaf<T>) {
+    if constexpr (std::is_same_v<T, tfmem::StepStats> || std::is_same_v<T, tfmem::MemoryDump>) {
       const auto read_file = [](protozero::data_view bytes, T& out) {
         read(bytes, out, FieldsOf<T>{});
         keep(out);

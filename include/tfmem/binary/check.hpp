@@ -35,7 +35,7 @@ struct Check : Passing<T> {
       if (heap_cost<F>() != 0 && !reader.input.charge(heap_cost<F>(), reader.at)) return false;
       if constexpr (F::shape == Shape::map || F::type == FieldType::message) {
         using Inner = std::conditional_t<F::shape == Shape::map, MapEntry<F>, typename F::Value>;
-        return descend<Verify<Inner>, is_leaf<Inner>>(reader);
+        return descend<Verify<Inner>, is_small<Inner>>(reader);
       } else if constexpr (is_string_like(F::type)) {
         return read_payload<typename F::Value>(reader, body) &&
                check_string<F::type>(body, reader.input);

@@ -77,15 +77,30 @@ TFMEM_INLINE constexpr Value from_wire(std::uint64_t bits) {
   }
 }
 
-template <class... Fields>
-constexpr bool has_no_submessage(FieldList<Fields...>) {
-  return ((Fields::type != FieldType::message && Fields::shape != Shape::map) && ...);
+inline constexpr std::size_t most_inlined_fields = 16;
+
+template <int levels, class... Fields>
+constexpr std::size_t count_fields(FieldList<Fields...>);
+
+/// `F` and the fields below it; too many to inline if they go on for more than `levels`.
+template <int levels, class F>
+constexpr std::size_t count_fields_from() {
+  if constexpr (F::type != FieldType::message) {
+    return 1;
+  } else if constexpr (levels == 0) {
+    return most_inlined_fields + 1;
+  } else {
+    return 1 + count_fields<levels - 1>(FieldsOf<typename F::Value>{});
+  }
 }
 
-/// Whether `T` is a message with none inside it. A leaf's code is inlined into its parent's.
+template <int levels, class... Fields>
+constexpr std::size_t count_fields(FieldList<Fields...>) {
+  return (count_fields_from<levels, Fields>() + ... + 0);
+}
+
+/// Whether the code for the message `T` is inlined into its parent's.
 template <class T>
-inline constexpr bool is_leaf = false;
-template <Message T>
-inline constexpr bool is_leaf<T> = has_no_submessage(FieldsOf<T>{});
+inline constexpr bool is_small = count_fields<3>(FieldsOf<T>{}) <= most_inlined_fields;
 
 }  // namespace tfmem::inline TFMEM_RELEASE::detail

@@ -66,7 +66,7 @@ struct Passing {
 
 /// Reads a submessage with `Job::run(at, end, &input, arguments...)`. The fast build counts on
 /// padding, so the few submessages that end with the input go to the portable one.
-template <class Job, bool is_small, class Bits, class... Arguments>
+template <class Job, bool is_inlined, class Bits, class... Arguments>
 TFMEM_INLINE bool descend(Reader<Bits>& reader, Arguments... arguments) {
   std::string_view body;
   if (!reader.enter(body)) return false;
@@ -77,8 +77,8 @@ TFMEM_INLINE bool descend(Reader<Bits>& reader, Arguments... arguments) {
           run_outlined<Job>(PortableBits{}, body.data(), reader.at, input, arguments...));
     }
   }
-  return reader.leave(run_nested<Job, Padded<FastBits>, is_small, Bits>(body.data(), reader.at,
-                                                                        input, arguments...));
+  return reader.leave(run_nested<Job, Padded<FastBits>, is_inlined, Bits>(body.data(), reader.at,
+                                                                          input, arguments...));
 }
 
 /// Reads an occurrence of `F` and, if it is repeated, those that follow it directly.

@@ -170,7 +170,7 @@ struct Store : Passing<T> {
     } else if constexpr (is_string_like(F::type)) {
       return may_change(value, reader.input) && read_string<F::type>(reader, value);
     } else {
-      return descend<Replace<typename F::Value>, is_leaf<typename F::Value>>(reader, &value);
+      return descend<Replace<typename F::Value>, is_small<typename F::Value>>(reader, &value);
     }
   }
 

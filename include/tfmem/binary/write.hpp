@@ -30,7 +30,7 @@ template <std::uint32_t tag, class W, class Inner>
 TFMEM_INLINE bool write_submessage(W& writer, const Inner& inner, std::size_t width) {
   OpenField field;
   if (!writer.template open<tag>(field, width) || !writer.output.enter()) return false;
-  if (!writer.resume(run_nested<WriteMessage, typename W::Bits, is_leaf<Inner>>(
+  if (!writer.resume(run_nested<WriteMessage, typename W::Bits, is_small<Inner>>(
           &inner, writer.at, &writer.output, &field, FieldsOf<Inner>{})))
     return false;
   writer.output.leave();
@@ -132,11 +132,12 @@ TFMEM_INLINE bool write_elements(W& writer, const typename F::Member& elements) 
     if constexpr (F::shape == Shape::map) {
       written = writer.resume(run_outlined<WriteMapEntry<F>>(
           typename W::Bits{}, &element, writer.at, &writer.output, writer.outer));
-    } else if constexpr (F::type == FieldType::message && !is_leaf<typename F::Value>) {
+    } else if constexpr (F::type == FieldType::message) {
       // An element is likely to be as long as the one before it. With this much room, a guess that
       // is too wide cannot make a message that would fit overflow.
       const char* const start = writer.at;
-      const bool guess_long = was_long && writer.output.is_roomy(start, 512);
+      const bool guess_long =
+          !is_small<typename F::Value> && was_long && writer.output.is_roomy(start, 512);
       written = write_submessage<tag_for<F>>(writer, element, guess_long ? 2 : 1);
       was_long = address_of(writer.at) - address_of(start) > 0x81;
     } else {

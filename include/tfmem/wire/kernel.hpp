@@ -95,9 +95,9 @@ TFMEM_INLINE typename Job::Outcome run_best(Arguments... arguments) {
 
 /// Calls `Job::run<Bits>` from inside a job that has `OuterBits`. Only the fast build inlines a
 /// small job, which keeps compile time down.
-template <class Job, class Bits, bool is_small, class OuterBits = Bits, class... Arguments>
+template <class Job, class Bits, bool is_inlined, class OuterBits = Bits, class... Arguments>
 TFMEM_INLINE typename Job::Outcome run_nested(Arguments... arguments) {
-  if constexpr (is_small && is_fast<OuterBits>) {
+  if constexpr (is_inlined && is_fast<OuterBits>) {
     return Job::template run<Bits>(arguments...);
   } else {
     return run_outlined<Job>(Bits{}, arguments...);
