@@ -19,13 +19,14 @@ namespace detail {
 
 /// `Replace`, for a whole input.
 struct Decode {
-  using Outcome = void;
+  using Outcome = bool;
 
   template <class Bits, class T>
-  TFMEM_INLINE static void run(T* message, Bytes bytes, const Limits* limits,
+  TFMEM_INLINE static bool run(T* message, Bytes bytes, const Limits* limits,
                                Result<void>* outcome) {
-    Input input(bytes, *limits, *outcome);
-    if (input.fits()) Replace<T>::template run<Bits>(input.begin(), input.end(), &input, message);
+    Input input(bytes, *limits, outcome);
+    return input.fits() &&
+           Replace<T>::template run<Bits>(input.begin(), input.end(), &input, message);
   }
 };
 
@@ -36,28 +37,52 @@ struct MergeChecked {
   template <class Bits, class T>
   TFMEM_INLINE static void run(T* message, Bytes bytes, const Limits* limits,
                                Result<void>* outcome) {
-    Input input(bytes, *limits, *outcome);
+    Input input(bytes, *limits, outcome);
     if (!Verify<T>::template run<Bits>(input.begin(), input.end(), &input)) return;
     input.restart();
     Merge<T>::template run<Bits>(input.begin(), input.end(), &input, message);
   }
 };
 
+/// Gives only a verdict, which keeps an `Error` out of the caller's code. A failure leaves the
+/// input whole, even if it lives in `message`.
 template <class T>
-TFMEM_INLINE Result<void> replace_content(Bytes bytes, T& message, const Limits& limits) {
+TFMEM_INLINE bool try_replace(Bytes bytes, T& message, const Limits& limits) {
+  if (!bytes.empty()) {
+    return !TFMEM_RARELY(
+        !run_best<Decode>(&message, bytes, &limits, static_cast<Result<void>*>(nullptr)));
+  }
+  clear(message);
+  return true;
+}
+
+/// Repeats a `try_replace` that failed, to learn why.
+template <class T>
+TFMEM_COLD Result<void> explain(Bytes bytes, T& message, const Limits& limits) {
   Result<void> outcome;
-  bytes.empty() ? clear(message) : run_best<Decode>(&message, bytes, &limits, &outcome);
+  run_best<Decode>(&message, bytes, &limits, &outcome);
   return outcome;
 }
 
-/// After a failure, `Store` has left the input whole, even if it lives in `message`.
 template <class T>
-TFMEM_COLD void recover(Result<void>& outcome, Bytes bytes, T& message, const Limits& limits) {
+TFMEM_COLD void explain_in(Result<T>& result, Bytes bytes, T& message, const Limits& limits) {
+  result = explain(bytes, message, limits).error();
+}
+
+template <class T>
+TFMEM_INLINE Result<void> replace_content(Bytes bytes, T& message, const Limits& limits) {
+  return try_replace(bytes, message, limits) ? Result<void>() : explain(bytes, message, limits);
+}
+
+/// `explain`, except that input which lives in `message` is decoded from a copy.
+template <class T>
+TFMEM_COLD Result<void> recover(Bytes bytes, T& message, const Limits& limits) {
+  Result<void> outcome = explain(bytes, message, limits);
   if (!borrows<T> && outcome.error().code == ErrorCode::aliased) {
-    const std::string apart(bytes.view());
-    outcome = replace_content(apart, message, limits);
+    outcome = replace_content(std::string(bytes.view()), message, limits);
   }
   if (!outcome) clear(message);
+  return outcome;
 }
 
 template <class T>
@@ -84,20 +109,16 @@ TFMEM_INLINE Result<void> decode_into(Range&& bytes, T& message,
                                       const Limits& limits = detail::default_limits) {
   detail::require_lasting_input<T, Range>();
   const Bytes input(bytes);
-  Result<void> outcome = detail::replace_content(input, message, limits);
-  if (!outcome) [[unlikely]] {
-    detail::recover(outcome, input, message, limits);
-  }
-  return outcome;
+  if (detail::try_replace(input, message, limits)) return {};
+  return detail::recover(input, message, limits);
 }
 
 template <class T, ByteRange Range = Bytes>
 TFMEM_INLINE Result<T> decode(Range&& bytes, const Limits& limits = detail::default_limits) {
   detail::require_lasting_input<T, Range>();
   Result<T> result;
-  if (auto outcome = detail::replace_content(bytes, *result, limits); !outcome) [[unlikely]] {
-    detail::fail(result, outcome);
-  }
+  if (!detail::try_replace(bytes, *result, limits))
+    detail::explain_in(result, bytes, *result, limits);
   return result;
 }
 

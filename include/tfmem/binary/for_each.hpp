@@ -165,7 +165,7 @@ Result<void> for_each(Range&& bytes, Visit&& visit,
   if constexpr (reachable && walkable) {
     detail::require_lasting_input<Target, Range>();
     Result<void> outcome;
-    detail::Input input(bytes, limits, outcome);
+    detail::Input input(bytes, limits, &outcome);
     detail::Visitor<Visit> visitor{visit};
     detail::Route<Target, Root> route;
     using Walk = detail::Walk<Target, Root, detail::Visitor<Visit>>;

@@ -188,14 +188,4 @@ class [[nodiscard]] Result<void> : Result<detail::Success> {
   void value() const { Base::value(); }
 };
 
-namespace detail {
-
-/// Gives `result` the error of `failed`, out of line.
-template <class T, class Other>
-TFMEM_COLD void fail(Result<T>& result, Result<Other>& failed) {
-  result = std::move(failed).error();
-}
-
-}  // namespace detail
-
 }  // namespace tfmem::inline TFMEM_RELEASE

@@ -71,7 +71,7 @@ inline bool has_binary_characters(std::string_view bytes) {
 class OutlineMatch {
  public:
   /// `start` may end anywhere.
-  OutlineMatch(std::string_view start, Outline outline) : input_(start, default_limits, outcome_) {
+  OutlineMatch(std::string_view start, Outline outline) : input_(start, default_limits, &outcome_) {
     consistent_ = walk(start, outline, true);
   }
 
@@ -131,7 +131,7 @@ class OutlineMatch {
                                                    : std::string_view();
   }
 
-  bool ran_out() { return input_.error().code == ErrorCode::truncated; }
+  bool ran_out() { return outcome_.error().code == ErrorCode::truncated; }
 
   Result<void> outcome_;
   Input input_;

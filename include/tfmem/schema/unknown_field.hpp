@@ -65,8 +65,7 @@ class UnknownFieldIterator {
 
   void read() {
     static constexpr Limits limits{.max_depth = INT_MAX};
-    Result<void> outcome;
-    detail::Input input(rest_, limits, outcome);
+    detail::Input input(rest_, limits, nullptr);
     detail::Reader<> reader{input.begin(), input.end(), input};
     detail::Token token;
     bool valid = reader.tag(token.tag) && read_token_value(reader, token);

@@ -96,8 +96,7 @@ class UnknownFields {
     UnknownFields kept;
     std::size_t erased = 0;
     const Limits limits{.max_depth = depth()};
-    Result<void> outcome;
-    detail::Input input(bytes(), limits, outcome);
+    detail::Input input(bytes(), limits, nullptr);
     const auto keep = [&kept](const detail::Token& token, int open_groups) {
       kept.push(token, open_groups);
       return true;

@@ -17,8 +17,8 @@ namespace tfmem::inline TFMEM_RELEASE::detail {
 /// Every `fail` returns false, for its caller to return.
 class Input {
  public:
-  /// `limits` and `outcome`, which gets any failure, must outlive this.
-  TFMEM_INLINE Input(Bytes bytes, const Limits& limits, Result<void>& outcome)
+  /// `limits` must outlive this. A failure is described in `*outcome`, unless that is null.
+  TFMEM_INLINE Input(Bytes bytes, const Limits& limits, Result<void>* outcome)
       : begin_(bytes.data()),
         depth_left_(limits.max_depth),
         end_(begin_ + bytes.size()),
@@ -90,11 +90,12 @@ class Input {
   }
 
   /// Adds the field that a failure happened in to its path.
-  TFMEM_COLD void blame(std::string_view field) { prepend_field(error(), field); }
-  TFMEM_COLD void blame_element(std::size_t index) { prepend_index(error(), index); }
-
-  /// Requires a failure.
-  [[nodiscard]] Error& error() { return outcome_.error(); }
+  TFMEM_COLD void blame(std::string_view field) {
+    if (outcome_ != nullptr) prepend_field(outcome_->error(), field);
+  }
+  TFMEM_COLD void blame_element(std::size_t index) {
+    if (outcome_ != nullptr) prepend_index(outcome_->error(), index);
+  }
 
  private:
   static constexpr std::size_t tail_size = 7;
@@ -103,11 +104,12 @@ class Input {
   [[nodiscard]] std::size_t max_memory() const { return memory_limit(limits_, size()); }
 
   TFMEM_COLD void record(ErrorCode code, const char* at) {
-    outcome_ = code == ErrorCode::depth_limit    ? depth_limit_error(limits_.max_depth)
-               : code == ErrorCode::size_limit   ? size_limit_error(limits_.max_bytes)
-               : code == ErrorCode::memory_limit ? memory_limit_error(max_memory())
-                                                 : Error{.code = code};
-    error().offset = static_cast<std::uint64_t>(at - begin_);
+    if (outcome_ == nullptr) return;
+    *outcome_ = code == ErrorCode::depth_limit    ? depth_limit_error(limits_.max_depth)
+                : code == ErrorCode::size_limit   ? size_limit_error(limits_.max_bytes)
+                : code == ErrorCode::memory_limit ? memory_limit_error(max_memory())
+                                                  : Error{.code = code};
+    outcome_->error().offset = static_cast<std::uint64_t>(at - begin_);
   }
 
   const char* begin_;
@@ -116,7 +118,7 @@ class Input {
   std::size_t memory_left_;
   const Limits& limits_;
   std::uintptr_t tail_begin_;
-  Result<void>& outcome_;
+  Result<void>* outcome_;
   // The last bytes, from which no whole word can be loaded, are kept in a word of their own.
   std::uint64_t tail_;
   std::uint64_t reserved_ = 0;
