@@ -1,6 +1,7 @@
 #include <gtest/gtest.h>
 
 #include <cstddef>
+#include <cstdint>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -80,6 +81,29 @@ TEST(Encode, RefusesAnUnknownPayloadThatADecoderWouldTakeForADeclaredField) {
   probe.unknown_fields.add_bytes(3, std::string_view("\xff")).value();
   EXPECT_EQ(outcome_of(tfmem::encode(probe)),
             "an unknown field has the number of declared field 3");
+}
+
+struct HighNumbers {
+  std::string low{};
+  std::string high{};
+  tfmem::UnknownFields unknown_fields{};
+};
+
+constexpr auto tfmem_schema(tfmem::Type<HighNumbers>) {
+  return tfmem::message("HighNumbers", tfmem::field(62, "low", &HighNumbers::low),
+                        tfmem::field(100, "high", &HighNumbers::high));
+}
+
+TEST(Encode, RefusesAnUnknownPayloadOnlyUnderItsOwnNumberAndOutsideGroups) {
+  for (std::uint32_t number = 1; number < 200; ++number) {
+    HighNumbers message;
+    message.unknown_fields.add_bytes(number, std::string_view("x")).value();
+    EXPECT_EQ(tfmem::encode(message).has_value(), number != 62 && number != 100) << number;
+    HighNumbers grouped;
+    grouped.unknown_fields.add_group(1, message.unknown_fields).value();
+    const std::string bytes = tfmem::encode(grouped).value();
+    EXPECT_TRUE(tfmem::encode(tfmem::decode<HighNumbers>(bytes).value()) == bytes) << number;
+  }
 }
 
 TEST(Encode, RefusesTheSizesThatDecodingWould) {

@@ -77,6 +77,24 @@ TEST(Allocations, NoneToDecodeARealFileAgain) {
   }
 }
 
+// Unknown fields are the exception: their block grows by copying.
+TEST(Allocations, NeverPeakAboveWhatTheKnownFieldsOfARealFileHold) {
+  for (const support::Capture& capture : support::captures("binary")) {
+    const auto blank = support::blank_subject(capture.facts["message_type"].text);
+    const auto known = blank->decode(support::read_file(capture.path)).value();
+    known->discard_unknown_fields();
+    const std::string bytes = known->encode().value();
+    const auto bytes_held = [&](std::size_t cap) {
+      const support::SubjectPointer message = blank->copy();
+      const heap::Watch watch({.cap = cap});
+      message->decode_into(bytes).value();
+      return watch.live;
+    };
+    const std::size_t held = bytes_held(SIZE_MAX);
+    EXPECT_NO_THROW(bytes_held(held)) << capture.name;
+  }
+}
+
 TEST(Allocations, GrowAListGeometricallyWhenItsElementsComeApart) {
   const auto message = support::blank_subject("Everything");
   const std::string apart = payload_field(3, "") + payload_field(2, payload_field(2, "\1")) +

@@ -119,6 +119,11 @@ void decode_around(std::string_view odd, std::size_t after, Check check) {
       SCOPED_TRACE(kernel);
       check(tfmem::decode<Runs>(wide), tfmem::decode<Runs>(narrow), before,
             wide.size() - after - odd.size());
+      // A merge first checks the run without converting it, and so changes nothing if it is bad.
+      Runs merged;
+      const bool ok = tfmem::merge_from(wide, merged).has_value();
+      EXPECT_EQ(merged.wide, ok ? tfmem::decode<Runs>(wide).value().wide : Runs{}.wide);
+      EXPECT_EQ(ok, tfmem::decode<Runs>(wide).has_value());
     });
   }
 }
