@@ -50,6 +50,14 @@ TEST(EncodeTo, RefusesEverySmallerBufferAndWritesNothingOutsideIt) {
   }
 }
 
+TEST(EncodeTo, ReportsAFullBufferOfAnySizeBeforeAFaultPastItsEnd) {
+  const Probe probe{.us = {{1, std::string(70, 'x') + '\xff'}}};
+  for (std::size_t size = 0; size < 70; ++size) {
+    EXPECT_EQ(code_of(tfmem::encode_to(probe, std::string(size, ' '), {.max_bytes = 72})),
+              ErrorCode::buffer_too_small);
+  }
+}
+
 TEST(Append, AddsToAStringOrAVectorOfAnyBytes) {
   for (const std::size_t size : {1U, 509U, 510U, 5000U}) {
     const Probe probe{.raw = std::string(size, 'x')};

@@ -8,6 +8,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 
 #include "support/bytes.hpp"
 #include "support/kernels.hpp"
@@ -125,6 +126,22 @@ TEST(FastPath, AByteThatIsNotUtf8IsFoundAnywhereInAString) {
     }
   }
 }
+
+/// Its 40 fields share one member. Following each of them four levels down is millions of paths.
+struct Bushy {
+  tfmem::Box<Bushy> child{};
+};
+
+constexpr std::string_view forty_letters = "xxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxx";
+
+constexpr auto tfmem_schema(tfmem::Type<Bushy>) {
+  return []<std::uint32_t... i>(std::integer_sequence<std::uint32_t, i...>) {
+    return tfmem::message("Bushy",
+                          tfmem::field(i + 1, forty_letters.substr(0, i + 1), &Bushy::child)...);
+  }(std::make_integer_sequence<std::uint32_t, 40>{});
+}
+
+static_assert(tfmem::detail::is_small<Outer> && !tfmem::detail::is_small<Bushy>);
 
 }  // namespace
 }  // namespace fast_path

@@ -90,6 +90,14 @@ TEST(ForEach, JoinsThePiecesOfOneTargetButNotThoseOfTheNextElement) {
   EXPECT_TRUE(walk.visited == expected);
 }
 
+TEST(ForEach, TakesAnEmptyInputThatHasNoAddress) {
+  int visits = 0;
+  tfmem::for_each<tfmem::AllocationDescription, tfmem::AllocationDescription>(
+      std::string_view(), [&visits](const auto&) { ++visits; })
+      .value();
+  EXPECT_EQ(visits, 1);
+}
+
 TEST(ForEach, StopsWithSuccessWhenAskedAndReadsNoFurther) {
   const Walk walk(trace_of(tensor_of(1) + tensor_of(2) + tensor_of(3)) + "\xff", {}, 2);
   EXPECT_EQ(outcome_of(walk.result), "ok");

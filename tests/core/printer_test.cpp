@@ -33,4 +33,20 @@ TEST(Printer, KeepsLittleSpareRoomHoweverWrongAListsStartIsAboutItsEnd) {
   }
 }
 
+TEST(Printer, GrowsGeometricallyThroughManyLongLists) {
+  tfmem::detail::Printer printer;
+  const char* place = nullptr;
+  int moves = 0;
+  for (int list = 0; list < 300; ++list) {
+    const std::size_t start = printer.size();
+    for (std::size_t done = 1; done <= 1000; ++done) {
+      printer.put("0123456789");
+      printer.note_progress(start, done, 1000);
+      const char* const now = printer.room(0) - printer.size();
+      moves += std::exchange(place, now) != now ? 1 : 0;
+    }
+  }
+  EXPECT_LT(moves, 20);
+}
+
 }  // namespace

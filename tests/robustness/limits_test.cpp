@@ -134,7 +134,7 @@ TEST(Limits, ListsInsideListsCannotEachReserveTheWholeMemoryLimit) {
         payload_field(1, bytes) + repeat(payload_field(1, ""), mebibyte * 9 / 10 / sizeof(Node));
   }
   const auto decoded =
-      within(4 * mebibyte, [&] { return tfmem::decode<Node>(bytes, {.max_memory = mebibyte}); });
+      within(mebibyte, [&] { return tfmem::decode<Node>(bytes, {.max_memory = mebibyte}); });
   EXPECT_EQ(code_of(decoded), ErrorCode::memory_limit);
 }
 

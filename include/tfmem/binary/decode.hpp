@@ -59,6 +59,12 @@ TFMEM_INLINE bool try_replace(Bytes bytes, T& message, const Limits& limits) {
 /// Repeats a `try_replace` that failed, to learn why.
 template <class T>
 TFMEM_COLD Result<void> explain(Bytes bytes, T& message, const Limits& limits) {
+  if constexpr (has_growing_bytes<T>) {
+    // The lists that the first pass reserved would not count against the limit in this one.
+    if (!any_bytes(message, Owns{bytes.data()})) {
+      for_each_field<T>([&message]<class F>(F) { message.*F::member = typename F::Member{}; });
+    }
+  }
   Result<void> outcome;
   run_best<Decode>(&message, bytes, &limits, &outcome);
   return outcome;
@@ -66,7 +72,8 @@ TFMEM_COLD Result<void> explain(Bytes bytes, T& message, const Limits& limits) {
 
 template <class T>
 TFMEM_COLD void explain_in(Result<T>& result, Bytes bytes, T& message, const Limits& limits) {
-  result = explain(bytes, message, limits).error();
+  if (Result<void> outcome = explain(bytes, message, limits); !outcome)
+    result = std::move(outcome).error();
 }
 
 template <class T>
@@ -78,7 +85,7 @@ TFMEM_INLINE Result<void> replace_content(Bytes bytes, T& message, const Limits&
 template <class T>
 TFMEM_COLD Result<void> recover(Bytes bytes, T& message, const Limits& limits) {
   Result<void> outcome = explain(bytes, message, limits);
-  if (!borrows<T> && outcome.error().code == ErrorCode::aliased) {
+  if (!borrows<T> && !outcome && outcome.error().code == ErrorCode::aliased) {
     outcome = replace_content(std::string(bytes.view()), message, limits);
   }
   if (!outcome) clear(message);

@@ -121,17 +121,13 @@ inline constexpr std::size_t tight_size = 64;
 template <class T>
 TFMEM_NOINLINE Result<std::size_t> encode_tight(const T& message, std::span<char> buffer,
                                                 const Limits& limits) {
-  const auto in_place = [&] { return encode_in_place(message, buffer, limits); };
+  char scratch[tight_size + Output::slack];
   const auto in_buffer = [buffer](const auto& held) { return overlap(bytes_of(held), buffer); };
-  return encode_small(
-      message, false, limits,
-      [&](std::string_view bytes) -> Result<std::size_t> {
-        if (bytes.size() > buffer.size() || any_bytes(message, in_buffer)) [[unlikely]] {
-          return in_place();
-        }
-        return bytes.copy(buffer.data(), bytes.size());
-      },
-      in_place);
+  if (const auto size = encode_in_place(message, scratch, limits);
+      size && *size <= buffer.size() && !any_bytes(message, in_buffer)) [[likely]] {
+    return std::string_view(scratch, *size).copy(buffer.data(), *size);
+  }
+  return encode_in_place(message, buffer, limits);
 }
 
 }  // namespace detail

@@ -82,6 +82,10 @@ inline constexpr std::size_t most_inlined_fields = 16;
 template <int levels, class... Fields>
 constexpr std::size_t count_fields(FieldList<Fields...>);
 
+// A variable, so that each type is counted once at each level however many fields lead to it.
+template <class T, int levels>
+inline constexpr std::size_t fields_within = count_fields<levels>(FieldsOf<T>{});
+
 /// `F` and the fields below it; too many to inline if they go on for more than `levels`.
 template <int levels, class F>
 constexpr std::size_t count_fields_from() {
@@ -90,7 +94,7 @@ constexpr std::size_t count_fields_from() {
   } else if constexpr (levels == 0) {
     return most_inlined_fields + 1;
   } else {
-    return 1 + count_fields<levels - 1>(FieldsOf<typename F::Value>{});
+    return 1 + fields_within<typename F::Value, levels - 1>;
   }
 }
 
@@ -101,6 +105,6 @@ constexpr std::size_t count_fields(FieldList<Fields...>) {
 
 /// Whether the code for the message `T` is inlined into its parent's.
 template <class T>
-inline constexpr bool is_small = count_fields<3>(FieldsOf<T>{}) <= most_inlined_fields;
+inline constexpr bool is_small = fields_within<T, 3> <= most_inlined_fields;
 
 }  // namespace tfmem::inline TFMEM_RELEASE::detail

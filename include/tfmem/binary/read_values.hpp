@@ -38,11 +38,13 @@ TFMEM_INLINE bool check_string(std::string_view bytes, Input& input) {
 TFMEM_NOINLINE inline bool assign_is_ascii(std::string& value, std::string_view bytes,
                                            const Input& input) {
   constexpr std::string_view short_room = "fifteen letters";
-  if (bytes.size() > short_room.size() || bytes.size() == value.size()) {
+  if (bytes.size() > short_room.size() || bytes.size() == value.size() ||
+      value.capacity() < short_room.size()) {
     value.resize(bytes.size());
     return copy_is_ascii(bytes, value.data());
   }
-  // Two words that may overlap cover a short string, with no branch on its size.
+  // A short string is grown to a constant size, overwritten by two words that may overlap, and cut:
+  // none of that branches on its size.
   const std::size_t back = bytes.size() < 8 ? 0 : bytes.size() - 8;
   const std::uint64_t first = input.word_at(bytes.data());
   const std::uint64_t last = input.word_at(bytes.data() + back);

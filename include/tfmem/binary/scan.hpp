@@ -5,7 +5,8 @@
 //   begin(input), end(input)     before the first field, and after the last
 //   read<F, packed>(reader)      reads one occurrence of F, after its tag
 //   absent<F>(input)             F was not where number order puts it, though it may come later
-//   number<F>(present, bits)     the same place held the plain number F, or else `bits` is 0
+//   number<F>(present, bits)     stands for the last two there, for a plain number; a call with
+//                                (false, 0) may come before the one that says it is present
 //   unknown(tag, start, reader)  reads a field that the list lacks, or has with another wire type
 
 #include <array>
@@ -41,7 +42,7 @@ struct Tally {
   }
 };
 
-/// The base of every handler for a `T`, which keeps nothing.
+/// What a handler for a `T` does unless it says otherwise: it passes a field and keeps nothing.
 template <class T>
 struct Passing {
   /// Kept by the loop, for all but packed runs.
@@ -65,7 +66,7 @@ struct Passing {
 };
 
 /// Reads a submessage with `Job::run(at, end, &input, arguments...)`. The fast build counts on
-/// padding, so the few submessages that end with the input go to the portable one.
+/// padding, so the few submessages at the very end of the input go to the portable one.
 template <class Job, bool is_inlined, class Bits, class... Arguments>
 TFMEM_INLINE bool descend(Reader<Bits>& reader, Arguments... arguments) {
   std::string_view body;

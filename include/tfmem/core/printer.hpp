@@ -87,7 +87,7 @@ class Printer {
     constexpr std::size_t step = 8192;
     const std::size_t used = size();
     const std::size_t next = used + wanted + (used < step ? used : step);
-    if (next > text_.capacity() && likely_size_ > next) text_.reserve(capacity_for(next));
+    if (next > text_.capacity()) leap(next);
     text_.resize(next);
     if (begin_ == scratch_) std::memcpy(text_.data(), scratch_, used);
     begin_ = text_.data();
@@ -95,11 +95,12 @@ class Printer {
     end_ = begin_ + text_.size();
   }
 
-  /// A step on the way to the likely size. That is a guess, so a step is less than eightfold.
-  [[nodiscard]] std::size_t capacity_for(std::size_t needed) const {
+  /// Reserves a step on the way to the likely size, if that is more than the doubling which
+  /// `resize` does. The size is a guess, so a step is less than eightfold.
+  void leap(std::size_t needed) {
     std::uint64_t capacity = likely_size_;
     while (capacity / 8 >= needed || capacity > text_.max_size()) capacity /= 4;
-    return static_cast<std::size_t>(capacity);
+    if (capacity / 2 > needed) text_.reserve(static_cast<std::size_t>(capacity));
   }
 
   char scratch_[1024];

@@ -194,19 +194,9 @@ namespace detail {
 /// What the binary format needs beyond the public interface.
 struct UnknownFieldsAccess {
   static int depth(const UnknownFields& fields) { return fields.depth(); }
-
-  /// Whether a length-delimited field has this number. Requires `!fields.empty()`.
-  template <std::uint32_t number>
-  static bool has_payload(const UnknownFields& fields) {
-    if ((fields.block_->payload_bits & payload_bit(number)) == 0) return false;
-    if constexpr (number < first_shared_number) {
-      return true;
-    } else {
-      for (const UnknownField& field : fields) {
-        if (field.number == number && field.type == WireType::length_delimited) return true;
-      }
-      return false;
-    }
+  /// Requires `!fields.empty()`.
+  static std::uint64_t payload_bits(const UnknownFields& fields) {
+    return fields.block_->payload_bits;
   }
 
   /// Appends the field that `read_raw_field` finds: all of it or, on any failure, none of it.

@@ -24,11 +24,15 @@ class Input {
         end_(begin_ + bytes.size()),
         memory_left_(memory_limit(limits, bytes.size())),
         limits_(limits),
-        tail_begin_(address_of(end_) - tail_size),
-        outcome_(outcome),
-        tail_(TFMEM_RARELY(bytes.size() <= tail_size)
-                  ? load_short(bytes.view()) << 8 * (tail_size - bytes.size())
-                  : load<std::uint64_t>(end_ - 8) >> 8) {}
+        tail_begin_(begin_),
+        outcome_(outcome) {
+    if (TFMEM_RARELY(bytes.size() <= tail_size)) {
+      tail_ = load_short(bytes.view());
+    } else {
+      tail_begin_ = end_ - tail_size;
+      tail_ = load<std::uint64_t>(end_ - 8) >> 8;
+    }
+  }
 
   [[nodiscard]] const char* begin() const { return begin_; }
   [[nodiscard]] const char* end() const { return end_; }
@@ -47,13 +51,13 @@ class Input {
 
   /// The eight bytes from `at`, with zeros in place of any that lie past the buffer.
   [[nodiscard]] TFMEM_INLINE std::uint64_t word_at(const char* at) const {
-    if (TFMEM_RARELY(address_of(at) >= tail_begin_))
-      return tail_ >> 8 * (address_of(at) - tail_begin_);
+    if (TFMEM_RARELY(at >= tail_begin_)) return tail_ >> 8 * (at - tail_begin_);
     return load<std::uint64_t>(at);
   }
 
-  /// Whether a tag, and a word after it, can be loaded from anywhere up to `at`.
-  [[nodiscard]] TFMEM_INLINE bool is_padded(const char* at) const { return end_ - at >= 16; }
+  /// Whether the longest tag, and the two words of the longest varint after it, can be loaded from
+  /// anywhere up to `at`.
+  [[nodiscard]] TFMEM_INLINE bool is_padded(const char* at) const { return end_ - at >= 5 + 2 * 8; }
 
   /// Goes one level deeper; `leave` comes back.
   [[nodiscard]] TFMEM_INLINE bool enter(const char* at) {
@@ -117,7 +121,7 @@ class Input {
   const char* end_;
   std::size_t memory_left_;
   const Limits& limits_;
-  std::uintptr_t tail_begin_;
+  const char* tail_begin_;
   Result<void>* outcome_;
   // The last bytes, from which no whole word can be loaded, are kept in a word of their own.
   std::uint64_t tail_;
