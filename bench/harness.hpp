@@ -53,13 +53,21 @@ struct Contender {
 void add_pass(const Pool& pool, const std::string& call, const Contender& contender,
               std::function<void()> pass);
 
+/// Whether the compiler decides what is inlined into the timed loop, or all of it is.
+enum class Inlining : bool { usual, flattened };
+
 /// Times `step` on each element of `*inputs`, which has one for each message of the pool.
-template <class Inputs, class Step>
+template <Inlining inlining = Inlining::usual, class Inputs, class Step>
 void add(const Pool& pool, const std::string& call, const Contender& contender,
          const Inputs& inputs, Step step) {
-  add_pass(pool, call, contender, [inputs, step = std::move(step)]() mutable {
+  auto pass = [inputs, step = std::move(step)]() mutable {
     for (const auto& input : *inputs) step(input);
-  });
+  };
+  if constexpr (inlining == Inlining::flattened) {
+    add_pass(pool, call, contender, [pass]() mutable __attribute__((flatten)) { pass(); });
+  } else {
+    add_pass(pool, call, contender, std::move(pass));
+  }
 }
 
 /// The pool's messages as objects, each made by `parse(bytes)`.
@@ -72,14 +80,14 @@ auto parse_all(const Pool& pool, Parse parse) {
 }
 
 /// Times `encode(object, buffer)`, which returns a size, once it is seen to lose nothing.
-template <class Objects, class Encode>
+template <Inlining inlining = Inlining::usual, class Objects, class Encode>
 void add_encode(const Pool& pool, const Contender& contender, const Objects& objects,
                 Encode encode) {
   std::vector<char> buffer(pool.buffer_size);
   for (std::size_t i = 0; i < objects->size(); ++i) {
     require(encode((*objects)[i], buffer) == pool.messages[i].size());
   }
-  add(pool, "encode", contender, objects, [buffer, encode](const auto& object) mutable {
+  add<inlining>(pool, "encode", contender, objects, [buffer, encode](const auto& object) mutable {
     auto size = encode(object, buffer);
     benchmark::DoNotOptimize(size);
     keep(*buffer.data());

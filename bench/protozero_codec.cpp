@@ -1,5 +1,5 @@
 // protozero, written by hand as its users write it, over the same plain structs. It checks no UTF-8
-// and keeps no unknown fields. It is flattened, to keep its reader and writer in registers.
+// and keeps no unknown fields.
 
 #include <cstdint>
 #include <protozero/pbf_reader.hpp>
@@ -31,7 +31,7 @@ void read_ids(pbf_reader& in, std::vector<std::int64_t>& ids) {
 }
 
 // clang-format off
-[[gnu::flatten]] void read(pbf_reader in, tfmem::AllocationDescription& out) {
+void read(pbf_reader in, tfmem::AllocationDescription& out) {
   while (in.next()) {
     switch (in.tag_and_type()) {
       case varint(1): out.requested_bytes = in.get_int64(); break;
@@ -45,7 +45,7 @@ void read_ids(pbf_reader& in, std::vector<std::int64_t>& ids) {
   }
 }
 
-[[gnu::flatten]] void read(pbf_reader in, tfmem::MemoryStats& out) {
+void read(pbf_reader in, tfmem::MemoryStats& out) {
   while (in.next()) {
     switch (in.tag_and_type()) {
       case varint(1): out.temp_memory_size = in.get_int64(); break;
@@ -59,7 +59,7 @@ void read_ids(pbf_reader& in, std::vector<std::int64_t>& ids) {
   }
 }
 
-[[gnu::flatten]] void read(pbf_reader in, tfmem::MemAllocatorStats& out) {
+void read(pbf_reader in, tfmem::MemAllocatorStats& out) {
   while (in.next()) {
     switch (in.tag_and_type()) {
       case varint(1): out.num_allocs = in.get_int64(); break;
@@ -72,7 +72,7 @@ void read_ids(pbf_reader& in, std::vector<std::int64_t>& ids) {
   }
 }
 
-[[gnu::flatten]] void read(pbf_reader in, tfmem::TensorMemoryStats& out) {
+void read(pbf_reader in, tfmem::TensorMemoryStats& out) {
   while (in.next()) {
     switch (in.tag_and_type()) {
       case varint(1): out.total_bytes = in.get_uint64(); break;
@@ -87,7 +87,7 @@ void read_ids(pbf_reader& in, std::vector<std::int64_t>& ids) {
 // clang-format on
 
 template <class Writer>
-[[gnu::flatten]] void write(Writer& out, const tfmem::AllocationDescription& in) {
+void write(Writer& out, const tfmem::AllocationDescription& in) {
   if (in.requested_bytes != 0) out.add_int64(1, in.requested_bytes);
   if (in.allocated_bytes != 0) out.add_int64(2, in.allocated_bytes);
   if (!in.allocator_name.empty()) out.add_string(3, in.allocator_name);
@@ -97,7 +97,7 @@ template <class Writer>
 }
 
 template <class Writer>
-[[gnu::flatten]] void write(Writer& out, const tfmem::MemoryStats& in) {
+void write(Writer& out, const tfmem::MemoryStats& in) {
   if (in.temp_memory_size != 0) out.add_int64(1, in.temp_memory_size);
   if (in.device_temp_memory_size != 0) out.add_int64(2, in.device_temp_memory_size);
   if (in.persistent_memory_size != 0) out.add_int64(3, in.persistent_memory_size);
@@ -109,7 +109,7 @@ template <class Writer>
 }
 
 template <class Writer>
-[[gnu::flatten]] void write(Writer& out, const tfmem::MemAllocatorStats& in) {
+void write(Writer& out, const tfmem::MemAllocatorStats& in) {
   if (in.num_allocs != 0) out.add_int64(1, in.num_allocs);
   if (in.bytes_in_use != 0) out.add_int64(2, in.bytes_in_use);
   if (in.peak_bytes_in_use != 0) out.add_int64(3, in.peak_bytes_in_use);
@@ -118,7 +118,7 @@ template <class Writer>
 }
 
 template <class Writer>
-[[gnu::flatten]] void write(Writer& out, const tfmem::TensorMemoryStats& in) {
+void write(Writer& out, const tfmem::TensorMemoryStats& in) {
   if (in.total_bytes != 0) out.add_uint64(1, in.total_bytes);
   if (in.element_size != 0) out.add_uint64(2, in.element_size);
   if (in.total_elements != 0) out.add_uint64(3, in.total_elements);
@@ -157,7 +157,7 @@ void walk_node(pbf_reader node, tfmem::AllocationDescription& found) {
   }
 }
 
-[[gnu::flatten]] void walk_trace(std::string_view bytes) {
+void walk_trace(std::string_view bytes) {
   tfmem::AllocationDescription found;
   for (pbf_reader trace(bytes.data(), bytes.size()); trace.next(1);) {
     for (pbf_reader device = trace.get_message(); device.next(2);) {
@@ -173,7 +173,9 @@ void add_protozero() {
     if constexpr (requires(T message) { read(pbf_reader(), message); }) {
       if (pool.group != "odd") add_codec<T>(pool);
     }
-    if (pool.group == "trace") add(pool, "for_each", {"protozero"}, &pool.messages, walk_trace);
+    if (pool.group == "trace")
+      add<Inlining::flattened>(pool, "for_each", {"protozero"}, &pool.messages,
+                               [](std::string_view bytes) { walk_trace(bytes); });
   });
 }
 

@@ -12,35 +12,39 @@
 namespace bench {
 
 /// Times `read(bytes, new_message)`, `reread(bytes, used_message)` and `write(writer, message)`.
+/// They are flattened, since protozero is far slower unless its reader and writer stay in
+/// registers.
 template <class T, class Read, class Reread, class Write>
 void add_protozero_codec(const Pool& pool, Read read, Reread reread, Write write) {
+  constexpr Inlining flattened = Inlining::flattened;
   const auto parse = [read](std::string_view bytes) {
     T message;
     read({bytes.data(), bytes.size()}, message);
     return message;
   };
-  add(pool, "decode new", {"protozero"}, &pool.messages,
-      [parse](std::string_view bytes) { keep(parse(bytes)); });
-  add(pool, "decode used", {"protozero"}, &pool.messages,
-      [reread, message = T{}](std::string_view bytes) mutable {
-        reread({bytes.data(), bytes.size()}, message);
-      });
+  add<flattened>(pool, "decode new", {"protozero"}, &pool.messages,
+                 [parse](std::string_view bytes) { keep(parse(bytes)); });
+  add<flattened>(pool, "decode used", {"protozero"}, &pool.messages,
+                 [reread, message = T{}](std::string_view bytes) mutable {
+                   reread({bytes.data(), bytes.size()}, message);
+                 });
 
   const auto objects = parse_all(pool, parse);
-  add_encode(pool, {"protozero", "fixed buffer"}, objects,
-             [write](const T& message, std::vector<char>& buffer) {
-               protozero::fixed_size_buffer_adaptor fixed(buffer.data(), buffer.size());
-               write(protozero::basic_pbf_writer<protozero::fixed_size_buffer_adaptor>(fixed),
-                     message);
-               return fixed.size();
-             });
-  add_encode(pool, {"protozero", "reused string"}, objects,
-             [write, bytes = std::string()](const T& message, std::vector<char>&) mutable {
-               bytes.clear();
-               write(protozero::pbf_writer(bytes), message);
-               keep(*bytes.data());
-               return bytes.size();
-             });
+  add_encode<flattened>(
+      pool, {"protozero", "fixed buffer"}, objects,
+      [write](const T& message, std::vector<char>& buffer) {
+        protozero::fixed_size_buffer_adaptor fixed(buffer.data(), buffer.size());
+        write(protozero::basic_pbf_writer<protozero::fixed_size_buffer_adaptor>(fixed), message);
+        return fixed.size();
+      });
+  add_encode<flattened>(
+      pool, {"protozero", "reused string"}, objects,
+      [write, bytes = std::string()](const T& message, std::vector<char>&) mutable {
+        bytes.clear();
+        write(protozero::pbf_writer(bytes), message);
+        keep(*bytes.data());
+        return bytes.size();
+      });
 }
 
 }  // namespace bench
