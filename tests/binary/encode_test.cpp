@@ -2,8 +2,10 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <span>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "support/bytes.hpp"
@@ -56,6 +58,47 @@ TEST(EncodeTo, ReportsAFullBufferOfAnySizeBeforeAFaultPastItsEnd) {
     EXPECT_EQ(code_of(tfmem::encode_to(probe, std::string(size, ' '), {.max_bytes = 72})),
               ErrorCode::buffer_too_small);
   }
+}
+
+/// Its 19 numbers share one member, and have the longest tags.
+struct LongRun {
+  std::uint64_t value = 0;
+};
+
+constexpr std::string_view nineteen_letters = "xxxxxxxxxxxxxxxxxxx";
+constexpr std::uint32_t first_of_run = 1U << 28;
+
+constexpr auto tfmem_schema(tfmem::Type<LongRun>) {
+  return []<std::uint32_t... i>(std::integer_sequence<std::uint32_t, i...>) {
+    return tfmem::message(
+        "LongRun",
+        tfmem::field(first_of_run + i, nineteen_letters.substr(0, i + 1), &LongRun::value)...);
+  }(std::make_integer_sequence<std::uint32_t, nineteen_letters.size()>{});
+}
+
+TEST(EncodeTo, WritesALongRunOfNumbersHoweverNearTheBuffersEnd) {
+  for (const std::uint64_t value : {std::uint64_t{1}, UINT64_MAX >> 1, UINT64_MAX}) {
+    std::string expected;
+    for (std::uint32_t i = 0; i < nineteen_letters.size(); ++i)
+      expected += support::varint_field(first_of_run + i, value);
+    support::for_each_kernel([&](std::string_view kernel) {
+      for (std::size_t size = 0; size < expected.size() + 130; ++size) {
+        std::string guarded(size + 1, '#');
+        const auto written = tfmem::encode_to(LongRun{value}, std::span(guarded.data(), size));
+        ASSERT_EQ(guarded.back(), '#') << kernel << size;
+        ASSERT_EQ(written ? guarded.substr(0, *written) : outcome_of(written),
+                  size >= expected.size() ? expected : "the buffer is too small for the message")
+            << kernel << size;
+      }
+    });
+  }
+}
+
+TEST(EncodeTo, RefusesABufferThatHasNoAddress) {
+  EXPECT_EQ(code_of(tfmem::encode_to(LongRun{1}, std::span<char>())), ErrorCode::buffer_too_small);
+  EXPECT_EQ(code_of(tfmem::encode_to(tfmem::MemoryStats{.persistent_tensor_alloc_ids = {1}},
+                                     std::span<char>())),
+            ErrorCode::buffer_too_small);
 }
 
 TEST(Append, AddsToAStringOrAVectorOfAnyBytes) {

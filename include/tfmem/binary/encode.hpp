@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <span>
 #include <string>
 #include <string_view>
@@ -17,27 +18,37 @@
 namespace tfmem::inline TFMEM_RELEASE {
 namespace detail {
 
-/// `WriteMessage`, for a whole output.
+/// `WriteMessage`, for a whole output. Gives its size, or one of two values that no size reaches.
 struct Encode {
-  using Outcome = Result<std::size_t>;
+  using Outcome = std::size_t;
+  static constexpr std::size_t full = SIZE_MAX - 1;
+  static constexpr std::size_t refused = SIZE_MAX;
 
   template <class Bits, class T>
-  TFMEM_INLINE static Result<std::size_t> run(const T* message, std::span<char> buffer,
-                                              const Limits* limits) {
-    Output output(buffer, *limits);
+  TFMEM_INLINE static std::size_t run(const T* message, std::span<char> buffer,
+                                      const Limits* limits, Result<void>* outcome) {
+    Output output(buffer, *limits, outcome);
     const char* const end =
-        WriteMessage::run<Bits>(message, output.begin(), &output, nullptr, FieldsOf<T>{});
-    if (end == nullptr) [[unlikely]] {
-      return std::move(output.error());
-    }
-    return static_cast<std::size_t>(end - output.begin());
+        WriteMessage::run<Bits, true>(message, buffer.data(), &output, nullptr, FieldsOf<T>{});
+    if (TFMEM_RARELY(end == nullptr)) return output.is_full() ? full : refused;
+    return static_cast<std::size_t>(end - buffer.data());
   }
 };
 
+/// Gives only a verdict, which keeps an `Error` out of the caller's code.
 template <class T>
-TFMEM_INLINE Result<std::size_t> encode_in_place(const T& message, std::span<char> buffer,
-                                                 const Limits& limits) {
-  return run_best<Encode>(&message, buffer, &limits);
+TFMEM_INLINE std::size_t try_encode(const T& message, std::span<char> buffer,
+                                    const Limits& limits) {
+  return run_best<Encode>(&message, buffer, &limits, static_cast<Result<void>*>(nullptr));
+}
+
+/// Repeats a `try_encode` that was refused, to learn why.
+template <class Value, class T>
+TFMEM_COLD Result<Value> explain(std::size_t verdict, const T& message, std::span<char> buffer,
+                                 const Limits& limits) {
+  Result<void> outcome = Error{.code = ErrorCode::buffer_too_small};
+  if (verdict != Encode::full) run_best<Encode>(&message, buffer, &limits, &outcome);
+  return std::move(outcome).error();
 }
 
 /// Most messages fit this much stack, which spares them a pass to learn their size.
@@ -64,10 +75,11 @@ Result<void> append_large(const T& message, Container& container, bool delimited
   container.resize(old_size + prefix_size + size);
   char* at = reinterpret_cast<char*>(container.data()) + old_size;
   if (delimited) at = put_varint_exactly(at, size);
-  auto written = encode_in_place(message, {at, size}, limits);
-  if (written) return {};
+  const std::size_t verdict = try_encode(message, {at, size}, limits);
+  if (verdict == size) return {};
+  Result<void> outcome = explain<void>(verdict, message, {at, size}, limits);
   container.resize(old_size);
-  return std::move(written).error();
+  return outcome;
 }
 
 /// Whether growing `container` would change `message`, or leave one of its views dangling.
@@ -88,15 +100,15 @@ TFMEM_INLINE auto encode_small(const T& message, bool delimited, const Limits& l
   constexpr std::size_t prefix_room = varint_size(scratch_size);
   char scratch[prefix_room + scratch_size];
   char* const body = scratch + prefix_room;
-  auto size =
-      is_blank(message) ? std::size_t{0} : encode_in_place(message, {body, scratch_size}, limits);
-  if (!size) [[unlikely]] {
-    if (size.error().code == ErrorCode::buffer_too_small) return otherwise();
-    return std::move(size).error();
+  const std::size_t size =
+      is_blank(message) ? 0 : try_encode(message, {body, scratch_size}, limits);
+  if (TFMEM_RARELY(size >= Encode::full)) {
+    if (size == Encode::full) return otherwise();
+    return explain<void>(size, message, {body, scratch_size}, limits).error();
   }
-  char* const start = body - (delimited ? varint_size(*size) : 0);
-  if (delimited) put_varint_exactly(start, *size);
-  return take(std::string_view(start, body + *size));
+  char* const start = body - (delimited ? varint_size(size) : 0);
+  if (delimited) put_varint_exactly(start, size);
+  return take(std::string_view(start, body + size));
 }
 
 template <class T, class Container>
@@ -119,15 +131,14 @@ TFMEM_INLINE Result<void> append_message(const T& message, Container& container,
 inline constexpr std::size_t tight_size = 64;
 
 template <class T>
-TFMEM_NOINLINE Result<std::size_t> encode_tight(const T& message, std::span<char> buffer,
-                                                const Limits& limits) {
-  char scratch[tight_size + Output::slack];
+TFMEM_NOINLINE std::size_t try_encode_tight(const T& message, std::span<char> buffer,
+                                            const Limits& limits) {
+  char scratch[tight_size + Output::spare_size];
+  const std::size_t size = try_encode(message, scratch, limits);
   const auto in_buffer = [buffer](const auto& held) { return overlap(bytes_of(held), buffer); };
-  if (const auto size = encode_in_place(message, scratch, limits);
-      size && *size <= buffer.size() && !any_bytes(message, in_buffer)) [[likely]] {
-    return std::string_view(scratch, *size).copy(buffer.data(), *size);
-  }
-  return encode_in_place(message, buffer, limits);
+  if (TFMEM_RARELY(size > buffer.size() || any_bytes(message, in_buffer)))
+    return try_encode(message, buffer, limits);
+  return std::string_view(scratch, size).copy(buffer.data(), size);
 }
 
 }  // namespace detail
@@ -139,8 +150,12 @@ TFMEM_INLINE Result<std::size_t> encode_to(const T& message, Buffer&& buffer,
                                            const Limits& limits = detail::default_limits) {
   const std::span bytes(reinterpret_cast<char*>(std::data(buffer)), std::size(buffer));
   if (detail::is_blank(message)) return std::size_t{0};
-  if (bytes.size() < detail::tight_size) return detail::encode_tight(message, bytes, limits);
-  return detail::encode_in_place(message, bytes, limits);
+  const std::size_t size = TFMEM_RARELY(bytes.size() < detail::tight_size)
+                               ? detail::try_encode_tight(message, bytes, limits)
+                               : detail::try_encode(message, bytes, limits);
+  if (TFMEM_RARELY(size >= detail::Encode::full))
+    return detail::explain<std::size_t>(size, message, bytes, limits);
+  return size;
 }
 
 /// Fails for what no decoder would read: a string that is not UTF-8, or a size or depth past the

@@ -39,6 +39,9 @@ inline constexpr std::uint32_t tag_for =
     make_tag(F::number, packed || F::shape == Shape::map ? WireType::length_delimited
                                                          : wire_type_for(F::type));
 
+template <class F>
+inline constexpr bool is_plain_number = F::shape == Shape::plain && is_numeric(F::type);
+
 /// A bool with a one-byte tag. Whether it is present is its value, and so is hard to predict; it is
 /// read and written without a branch on that.
 template <class F>

@@ -104,7 +104,7 @@ TFMEM_INLINE bool scan_if_next(Handler& handler, R& reader) {
     const bool present = reader.template accept_true<tag_for<F>>();
     handler.template number<F>(present, present);
     return true;
-  } else if constexpr (F::shape == Shape::plain && is_numeric(F::type)) {
+  } else if constexpr (is_plain_number<F>) {
     // Zeroing first makes an absent field one jump, and a present one none.
     std::conditional_t<sizeof(typename F::Value) == 4, std::uint32_t, std::uint64_t> bits = 0;
     handler.template number<F>(false, bits);

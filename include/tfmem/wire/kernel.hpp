@@ -62,6 +62,9 @@ struct Bmi2Bits {
   TFMEM_AVX2 static std::uint64_t scatter(std::uint64_t value) {
     return __builtin_ia32_pdep_di(value, ~high_bits);
   }
+  TFMEM_AVX2 static std::size_t leading_zeros(std::uint64_t value) {
+    return __builtin_ia32_lzcnt_u64(value);
+  }
 };
 
 template <class Job, class Bits, class... Arguments>

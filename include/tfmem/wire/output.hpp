@@ -28,26 +28,27 @@ struct OpenField {
 /// Every `fail` returns false, and every other failure null, for its caller to return.
 class Output {
  public:
-  /// A tag and a number are written as whole words, which cover at most this many bytes.
-  static constexpr std::size_t slack = 16;
-
-  TFMEM_INLINE Output(std::span<char> buffer, const Limits& limits)
+  /// `limits` must outlive this. A failure is described in `*outcome`, unless that is null.
+  TFMEM_INLINE Output(std::span<char> buffer, const Limits& limits, Result<void>* outcome)
       : begin_(buffer.data()),
-        end_(begin_ + (buffer.size() < limits.max_bytes ? buffer.size() : limits.max_bytes)),
-        roomy_end_(address_of(end_) < slack ? 0 : address_of(end_) - slack),
-        max_bytes_(limits.max_bytes),
         depth_left_(limits.max_depth),
-        max_depth_(limits.max_depth) {}
+        end_(begin_ + (buffer.size() < limits.max_bytes ? buffer.size() : limits.max_bytes)),
+        limits_(limits),
+        outcome_(outcome) {}
 
   [[nodiscard]] char* begin() const { return begin_; }
   [[nodiscard]] TFMEM_INLINE std::size_t room(const char* at) const {
     return static_cast<std::size_t>(end_ - at);
   }
 
-  /// Whether `size` bytes fit at `at`, with `slack` to spare.
-  [[nodiscard]] TFMEM_INLINE bool is_roomy(const char* at, std::size_t size = 0) const {
-    return address_of(at) + size < roomy_end_;
+  /// Numbers are written as whole words. Where those might not fit, they go to a spare place of
+  /// `spare_size` bytes, which `divert` gives, until `rejoin` puts them where they belong.
+  static constexpr std::size_t spare_size = 120;
+  TFMEM_INLINE char* divert(char* at) {
+    diverted_from_ = at;
+    return spare_;
   }
+  TFMEM_NOINLINE char* rejoin(char* at) { return put(diverted_from_, {spare_, at}); }
 
   /// Goes `levels` deeper; `leave` comes back.
   [[nodiscard]] TFMEM_INLINE bool enter(int levels = 1) {
@@ -88,23 +89,23 @@ class Output {
     return nullptr;
   }
 
-  /// Adds the field that a failure happened in to its path. Running out of room is no field's
-  /// fault, and a full buffer is reported without allocating.
+  /// Adds the field that a failure happened in to its path.
   TFMEM_COLD void blame(std::string_view field) {
-    if (!is_out_of_room()) prepend_field(error(), field);
+    if (Error* const error = blamable()) prepend_field(*error, field);
   }
   TFMEM_COLD void blame_element(std::size_t index) {
-    if (!is_out_of_room()) prepend_index(error(), index);
+    if (Error* const error = blamable()) prepend_index(*error, index);
   }
 
-  /// Requires a failure.
-  [[nodiscard]] Error& error() { return outcome_.error(); }
+  /// The error so far, if it is being described and may be a field's fault.
+  [[nodiscard]] Error* blamable() const {
+    return outcome_ == nullptr || failure_ == ErrorCode::size_limit ? nullptr : &outcome_->error();
+  }
+
+  /// Whether the failure was only that the buffer is too small.
+  [[nodiscard]] bool is_full() const { return failure_ == ErrorCode::buffer_too_small; }
 
  private:
-  bool is_out_of_room() {
-    return error().code == ErrorCode::buffer_too_small || error().code == ErrorCode::size_limit;
-  }
-
   char* move_body(OpenField& field, char* at, std::size_t width) {
     const auto size = static_cast<std::size_t>(at - field.body);
     char* const prefix = field.body - field.width;
@@ -136,19 +137,24 @@ class Output {
   }
 
   TFMEM_COLD void record(ErrorCode code) {
-    const bool at_limit = code == ErrorCode::buffer_too_small && room(begin_) == max_bytes_;
-    outcome_ = at_limit                         ? size_limit_error(max_bytes_)
-               : code == ErrorCode::depth_limit ? depth_limit_error(max_depth_)
-                                                : Error{.code = code};
+    const bool at_limit = code == ErrorCode::buffer_too_small && room(begin_) == limits_.max_bytes;
+    failure_ = at_limit ? ErrorCode::size_limit : code;
+    if (outcome_ == nullptr) return;
+    *outcome_ = at_limit                         ? size_limit_error(limits_.max_bytes)
+                : code == ErrorCode::depth_limit ? depth_limit_error(limits_.max_depth)
+                                                 : Error{.code = code};
   }
 
   char* begin_;
-  char* end_;
-  std::uintptr_t roomy_end_;
-  std::size_t max_bytes_;
   int depth_left_;
-  int max_depth_;
-  Result<void> outcome_;
+  char* end_;
+  const Limits& limits_;
+  Result<void>* outcome_;
+  // A buffer with no address is full, though its first null position fails with no record.
+  ErrorCode failure_ = ErrorCode::buffer_too_small;
+  // Set by `divert`.
+  char* diverted_from_;
+  char spare_[spare_size];
 };
 
 }  // namespace tfmem::inline TFMEM_RELEASE::detail

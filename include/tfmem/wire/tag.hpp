@@ -43,15 +43,11 @@ struct EncodedTag {
       PortableBits::scatter(tag) | varint_shapes.continuation_bits[leading_zeros(tag)];
 };
 
-TFMEM_INLINE constexpr std::size_t number_size(WireType type, std::uint64_t value) {
-  return type == WireType::varint ? varint_size(value) : type == WireType::fixed32 ? 4 : 8;
-}
-
 /// Writes a varint, fixed32 or fixed64, touches no other byte, and returns its end.
 TFMEM_INLINE char* put_number(char* at, WireType type, std::uint64_t value) {
   if (type == WireType::varint) return put_varint_exactly(at, value);
   type == WireType::fixed32 ? store(at, static_cast<std::uint32_t>(value)) : store(at, value);
-  return at + number_size(type, value);
+  return at + (type == WireType::fixed32 ? 4 : 8);
 }
 
 }  // namespace detail

@@ -14,6 +14,10 @@ namespace tfmem::inline TFMEM_RELEASE::detail {
 
 inline constexpr std::size_t max_varint_size = 10;
 
+TFMEM_INLINE constexpr std::size_t leading_zeros(std::uint64_t word) {
+  return static_cast<unsigned>(std::countl_zero(word));
+}
+
 /// Moves 56 bits between a value and the low seven bits of eight bytes, on any processor.
 struct PortableBits {
   TFMEM_INLINE static constexpr std::uint64_t gather(std::uint64_t word) {
@@ -25,7 +29,11 @@ struct PortableBits {
     return scatter_halves((value & 0x0fff'ffff) | (value & 0x00ff'ffff'f000'0000) << 4);
   }
 
-  // The same for 28 bits in each half of a word.
+  TFMEM_INLINE static constexpr std::size_t leading_zeros(std::uint64_t value) {
+    return detail::leading_zeros(value);
+  }
+
+  // `gather` and `scatter` for 28 bits in each half of a word.
 
   TFMEM_INLINE static constexpr std::uint64_t gather_halves(std::uint64_t word) {
     word = (word & 0x007f'007f'007f'007f) | (word & 0x7f00'7f00'7f00'7f00) >> 1;
@@ -46,6 +54,8 @@ struct CompactBits {};
 struct VarintShapes {
   std::array<std::uint64_t, 65> continuation_bits{};
   std::array<std::uint8_t, 65> size{};
+  /// The size with a one-byte tag, or 0 for the value 0.
+  std::array<std::uint8_t, 65> field_size{};
 };
 
 inline constexpr VarintShapes varint_shapes = [] {
@@ -53,15 +63,12 @@ inline constexpr VarintShapes varint_shapes = [] {
   for (std::size_t zeros = 0; zeros <= 64; ++zeros) {
     const std::size_t size = zeros == 64 ? 1 : (64 - zeros + 6) / 7;
     shapes.size[zeros] = static_cast<std::uint8_t>(size);
+    shapes.field_size[zeros] = static_cast<std::uint8_t>(zeros == 64 ? 0 : 1 + size);
     shapes.continuation_bits[zeros] =
         size > 8 ? high_bits : high_bits & ((std::uint64_t{1} << 8 * (size - 1)) - 1);
   }
   return shapes;
 }();
-
-TFMEM_INLINE constexpr std::size_t leading_zeros(std::uint64_t word) {
-  return static_cast<unsigned>(std::countl_zero(word));
-}
 
 TFMEM_INLINE constexpr std::size_t trailing_zeros(std::uint64_t word) {
   return static_cast<unsigned>(std::countr_zero(word));
@@ -90,7 +97,7 @@ TFMEM_INLINE constexpr std::uint16_t varint_top_bytes(std::uint64_t value) {
 /// Writes the first eight bytes of a varint, and returns the whole varint's end.
 template <class Bits>
 TFMEM_INLINE char* put_varint_word(char* at, std::uint64_t value) {
-  const std::size_t zeros = leading_zeros(value);
+  const std::size_t zeros = Bits::leading_zeros(value);
   store(at, Bits::scatter(value) | varint_shapes.continuation_bits[zeros]);
   return at + varint_shapes.size[zeros];
 }

@@ -18,24 +18,18 @@ namespace tfmem::inline TFMEM_RELEASE::detail {
 /// In place of a tag, for the elements of a packed run.
 inline constexpr std::uint32_t no_tag = 0;
 
-/// Writes a tag and a number, and touches nothing after them.
-TFMEM_NOINLINE inline char* put_near_end(char* to, Output& output, std::uint32_t tag, WireType type,
-                                         std::uint64_t value) {
-  const std::size_t tag_size = tag == no_tag ? 0 : varint_size(tag);
-  if (tag_size + number_size(type, value) > output.room(to)) {
-    return output.fail_to_write(ErrorCode::buffer_too_small);
-  }
-  return put_number(tag == no_tag ? to : put_varint_exactly(to, tag), type, value);
-}
-
 TFMEM_NOINLINE inline char* put_any_payload(char* to, Output& output, std::uint32_t tag,
                                             bool must_be_utf8, std::string_view bytes) {
   if (bytes.size() > max_field_length) return output.fail_to_write(ErrorCode::bad_length);
-  to = put_near_end(to, output, tag, WireType::varint, bytes.size());
+  to = output.rejoin(put_varint_exactly(put_varint_exactly(output.divert(to), tag), bytes.size()));
   if (to != nullptr) to = output.put(to, bytes);
   if (to == nullptr || !must_be_utf8 || is_utf8(bytes)) return to;
   return output.fail_to_write(ErrorCode::invalid_utf8);
 }
+
+/// The most bytes that writing a tag and a number may touch.
+template <std::uint32_t tag>
+inline constexpr std::size_t number_reach = EncodedTag<tag>::size + max_varint_size;
 
 /// A cursor into an `Output`. A write that fails records why, and returns false.
 ///
@@ -48,52 +42,60 @@ struct Writer {
   Output& output;
   /// The innermost field that is open around this writer.
   OpenField* outer = nullptr;
+  bool diverted = false;
 
-  /// Writes a tag and a varint, fixed32 or fixed64.
-  template <std::uint32_t tag, WireType type = wire_type_of(tag)>
-  [[nodiscard]] TFMEM_INLINE bool number(std::uint64_t value) {
-    if (!output.is_roomy(at)) [[unlikely]] {
-      return resume(put_near_end(at, output, tag, type, value));
-    }
+  /// Makes room for numbers that touch at most `reach` bytes. `end_numbers` follows them.
+  template <std::size_t reach>
+  TFMEM_INLINE void begin_numbers() {
+    static_assert(reach <= Output::spare_size);
+    diverted = output.room(at) < reach;
+    if (TFMEM_RARELY(diverted)) at = output.divert(at);
+  }
+
+  [[nodiscard]] TFMEM_INLINE bool end_numbers() {
+    return !TFMEM_RARELY(diverted) || resume(output.rejoin(at));
+  }
+
+  /// Puts a tag and a varint, fixed32 or fixed64. One that is 0 and `omits_zero` is written too,
+  /// but not passed, which takes no branch.
+  template <std::uint32_t tag, WireType type, bool omits_zero>
+  TFMEM_INLINE void put(std::uint64_t value) {
+    char* const start = at;
     at = put_tag<tag>(at);
     if constexpr (type == WireType::varint) {
+      const std::size_t zeros = Bits::leading_zeros(value);
       // One field's values are mostly all below 2^56, or mostly not.
-      if (value >> 56 != 0) [[unlikely]] {
-        store(at + 8, varint_top_bytes(value));
-      }
+      if (TFMEM_RARELY(zeros < 8)) store(at + 8, varint_top_bytes(value));
       at = put_varint_word<Bits>(at, value);
+      if constexpr (omits_zero && EncodedTag<tag>::size == 1) {
+        at = start + varint_shapes.field_size[zeros];
+        return;
+      }
     } else {
       at = put_number(at, type, value);
     }
-    return true;
+    if constexpr (omits_zero) at = start + (at - start) * std::ptrdiff_t{value != 0};
   }
 
-  /// The same, for a value that most likely takes one byte.
+  /// Puts a one-byte tag and the value 1, if `value` is true.
   template <std::uint32_t tag>
-  [[nodiscard]] TFMEM_INLINE bool small_varint(std::uint64_t value) {
-    if (value < 0x80 && output.is_roomy(at)) [[likely]] {
-      at = put_tag<tag>(at);
-      *at++ = static_cast<char>(value);
-      return true;
-    }
-    return number<tag, WireType::varint>(value);
-  }
-
-  /// Writes a one-byte tag and the value 1, if `value` is true.
-  template <std::uint32_t tag>
-  [[nodiscard]] TFMEM_INLINE bool flag(bool value) {
-    if (!output.is_roomy(at)) [[unlikely]] {
-      return !value || resume(put_near_end(at, output, tag, WireType::varint, 1));
-    }
+  TFMEM_INLINE void put_flag(bool value) {
     store<std::uint16_t>(at, tag | 0x100);
     at += 2 * std::size_t{value};
-    return true;
+  }
+
+  /// Writes one number on its own.
+  template <std::uint32_t tag, WireType type = wire_type_of(tag)>
+  [[nodiscard]] TFMEM_INLINE bool number(std::uint64_t value) {
+    begin_numbers<number_reach<tag>>();
+    put<tag, type, false>(value);
+    return end_numbers();
   }
 
   /// Writes a tag, a length and `bytes`.
   template <std::uint32_t tag, bool must_be_utf8>
   [[nodiscard]] TFMEM_INLINE bool payload(std::string_view bytes) {
-    if (bytes.size() > 512 || !output.is_roomy(at, bytes.size()) ||
+    if (bytes.size() > 512 || output.room(at) < EncodedTag<tag>::size + 2 + bytes.size() ||
         may_overlap({output.begin(), output.room(output.begin())}, bytes)) [[unlikely]] {
       return resume(put_any_payload(at, output, tag, must_be_utf8, bytes));
     }
