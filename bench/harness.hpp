@@ -56,6 +56,12 @@ void add_pass(const Pool& pool, const std::string& call, const Contender& conten
 /// Whether the compiler decides what is inlined into the timed loop, or all of it is.
 enum class Inlining : bool { usual, flattened };
 
+template <class Pass>
+struct Flattened {
+  Pass pass;
+  [[gnu::flatten]] void operator()() { pass(); }
+};
+
 /// Times `step` on each element of `*inputs`, which has one for each message of the pool.
 template <Inlining inlining = Inlining::usual, class Inputs, class Step>
 void add(const Pool& pool, const std::string& call, const Contender& contender,
@@ -64,7 +70,7 @@ void add(const Pool& pool, const std::string& call, const Contender& contender,
     for (const auto& input : *inputs) step(input);
   };
   if constexpr (inlining == Inlining::flattened) {
-    add_pass(pool, call, contender, [pass]() mutable __attribute__((flatten)) { pass(); });
+    add_pass(pool, call, contender, Flattened<decltype(pass)>{std::move(pass)});
   } else {
     add_pass(pool, call, contender, std::move(pass));
   }

@@ -32,7 +32,7 @@ void add_value_calls(const Pool& pool, const Objects& objects) {
   add(pool, "encode to an exact fit", peer, objects,
       [buffer = std::vector<std::uint8_t>(pool.buffer_size)](const Message& message) mutable {
         require(message.ByteSizeLong() <= buffer.size());
-        keep(message.SerializeWithCachedSizesToArray(buffer.data()));
+        keep(message.SerializeWithCachedSizesToArray(buffer.data()) - buffer.data());
       });
   add(pool, "append", peer, objects, [bytes = std::string()](const Message& message) mutable {
     bytes.clear();

@@ -101,14 +101,13 @@ TFMEM_INLINE bool write_elements(W& writer, const typename F::Member& elements) 
 /// is not one. A run ends at every eighth field, so that it fits `Output::spare_size`.
 template <class T, std::size_t index>
 constexpr std::size_t reach_from() {
-  if constexpr (index >= field_count<T>) {
-    return 0;
-  } else if constexpr (!is_plain_number<Field<T, index>>) {
-    return 0;
-  } else {
-    return number_reach<tag_for<Field<T, index>>> +
-           (index % 8 == 7 ? 0 : reach_from<T, index + 1>());
+  if constexpr (index < field_count<T>) {
+    if constexpr (is_plain_number<Field<T, index>>) {
+      return number_reach<tag_for<Field<T, index>>> +
+             (index % 8 == 7 ? 0 : reach_from<T, index + 1>());
+    }
   }
+  return 0;
 }
 
 /// Neighbouring plain numbers share one test for room.

@@ -90,10 +90,10 @@ class Output {
   }
 
   /// Adds the field that a failure happened in to its path.
-  TFMEM_COLD void blame(std::string_view field) {
+  TFMEM_COLD void blame(std::string_view field) const {
     if (Error* const error = blamable()) prepend_field(*error, field);
   }
-  TFMEM_COLD void blame_element(std::size_t index) {
+  TFMEM_COLD void blame_element(std::size_t index) const {
     if (Error* const error = blamable()) prepend_index(*error, index);
   }
 
