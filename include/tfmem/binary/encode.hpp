@@ -141,6 +141,14 @@ TFMEM_NOINLINE std::size_t try_encode_tight(const T& message, std::span<char> bu
   return std::string_view(scratch, size).copy(buffer.data(), size);
 }
 
+// One call, so that `encode_to` leaves little code in its caller.
+template <class T>
+TFMEM_NOINLINE std::size_t try_encode_any(const T& message, std::span<char> buffer,
+                                          const Limits& limits) {
+  if (TFMEM_RARELY(buffer.size() < tight_size)) return try_encode_tight(message, buffer, limits);
+  return try_encode(message, buffer, limits);
+}
+
 }  // namespace detail
 
 /// Encodes into `buffer` and returns the size. Allocates nothing and writes nothing outside the
@@ -150,9 +158,7 @@ TFMEM_INLINE Result<std::size_t> encode_to(const T& message, Buffer&& buffer,
                                            const Limits& limits = detail::default_limits) {
   const std::span bytes(reinterpret_cast<char*>(std::data(buffer)), std::size(buffer));
   if (detail::is_blank(message)) return std::size_t{0};
-  const std::size_t size = TFMEM_RARELY(bytes.size() < detail::tight_size)
-                               ? detail::try_encode_tight(message, bytes, limits)
-                               : detail::try_encode(message, bytes, limits);
+  const std::size_t size = detail::try_encode_any(message, bytes, limits);
   if (TFMEM_RARELY(size >= detail::Encode::full))
     return detail::explain<std::size_t>(size, message, bytes, limits);
   return size;

@@ -61,7 +61,7 @@ class Starts {
   Starts(const char* block, std::uint64_t stops) : block_(block), starts_(stops << 1 | 1) {}
 
   TFMEM_INLINE const char* next() {
-    const char* const at = block_ + trailing_zeros(starts_);
+    const char* const at = block_ + trailing_zeros(starts_ | std::uint64_t{1} << 63);
     starts_ &= starts_ - 1;
     return at;
   }
@@ -156,7 +156,18 @@ struct PortableKernel {
   static constexpr std::size_t values_per_step = 2;
   static constexpr std::size_t values_per_group = 4;
 
-  static std::size_t count(const char* bytes, std::size_t size) { return count_words(bytes, size); }
+  static std::size_t count(const char* bytes, std::size_t size) {
+    constexpr std::uint64_t ones = high_bits >> 7;
+    std::size_t found = 0;
+    for (; size >= 2 * block_size; bytes += 2 * block_size, size -= 2 * block_size) {
+      // Each byte of `sums` counts its own column, and the multiplication adds them up.
+      std::uint64_t sums = 0;
+      for (std::size_t at = 0; at < 2 * block_size; at += 8)
+        sums += ~load<std::uint64_t>(bytes + at) >> 7 & ones;
+      found += static_cast<std::size_t>(sums * ones >> 56);
+    }
+    return found + count_words(bytes, size);
+  }
 
   static bool check(const char* bytes, std::size_t size) {
     return check_blocks<PortableKernel>(bytes, size);
@@ -214,11 +225,13 @@ struct PortableKernel {
       }
       return;
     }
-    // Two values of at most four bytes share one gather.
+    // Two values of at most four bytes share one word. The first has an end, so the subtraction
+    // borrows nothing from the second.
     for (std::size_t i = 0; i < count; i += 2) {
-      const std::uint64_t first = first_varint_of(load<std::uint64_t>(starts.next()));
-      const std::uint64_t second = first_varint_of(load<std::uint64_t>(starts.next()));
-      const std::uint64_t both = PortableBits::gather_halves(first | second << 32);
+      const std::uint64_t first = load<std::uint32_t>(starts.next());
+      const std::uint64_t pair = first | std::uint64_t{load<std::uint32_t>(starts.next())} << 32;
+      const std::uint64_t ends = ~pair & high_bits;
+      const std::uint64_t both = PortableBits::gather_halves(pair & (ends - 0x1'0000'0001));
       set_element(values, i, both & UINT32_MAX);
       set_element(values, i + 1, both >> 32);
     }
