@@ -8,6 +8,7 @@
 #include <cstdlib>
 #include <functional>
 #include <memory>
+#include <span>
 #include <string>
 #include <string_view>
 #include <type_traits>
@@ -85,11 +86,15 @@ auto parse_all(const Pool& pool, Parse parse) {
   return objects;
 }
 
+/// The one buffer that every library encodes into. It starts a page, since a short message that
+/// lay across two would take three times as long, by the allocator's chance.
+std::span<char> output_buffer(const Pool& pool);
+
 /// Times `encode(object, buffer)`, which returns a size, once it is seen to lose nothing.
 template <Inlining inlining = Inlining::usual, class Objects, class Encode>
 void add_encode(const Pool& pool, const Contender& contender, const Objects& objects,
                 Encode encode) {
-  std::vector<char> buffer(pool.buffer_size);
+  const std::span<char> buffer = output_buffer(pool);
   for (std::size_t i = 0; i < objects->size(); ++i) {
     require(encode((*objects)[i], buffer) == pool.messages[i].size());
   }

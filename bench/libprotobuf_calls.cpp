@@ -30,9 +30,10 @@ void add_value_calls(const Pool& pool, const Objects& objects) {
   add(pool, "encode to a string", peer, objects,
       [](const Message& message) { keep(message.SerializeAsString()); });
   add(pool, "encode to an exact fit", peer, objects,
-      [buffer = std::vector<std::uint8_t>(pool.buffer_size)](const Message& message) mutable {
+      [buffer = output_buffer(pool)](const Message& message) {
+        auto* const first = reinterpret_cast<std::uint8_t*>(buffer.data());
         require(message.ByteSizeLong() <= buffer.size());
-        keep(message.SerializeWithCachedSizesToArray(buffer.data()) - buffer.data());
+        keep(message.SerializeWithCachedSizesToArray(first) - first);
       });
   add(pool, "append", peer, objects, [bytes = std::string()](const Message& message) mutable {
     bytes.clear();

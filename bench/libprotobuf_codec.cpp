@@ -4,6 +4,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <span>
 #include <string_view>
 #include <vector>
 
@@ -24,7 +25,7 @@ template <class Message>
 void add_codec(const Pool& pool) {
   add_encode(
       pool, {"libprotobuf"}, parse_generated<Message>(pool),
-      [](const Message& message, std::vector<char>& buffer) {
+      [](const Message& message, std::span<char> buffer) {
         require(message.ByteSizeLong() <= buffer.size());
         auto* const first = reinterpret_cast<std::uint8_t*>(buffer.data());
         return static_cast<std::size_t>(message.SerializeWithCachedSizesToArray(first) - first);

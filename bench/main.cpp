@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <functional>
+#include <span>
 #include <string>
 #include <utility>
 
@@ -22,6 +23,12 @@ std::size_t bench::heap_in_use() {
 #else
   return 0;
 #endif
+}
+
+std::span<char> bench::output_buffer(const Pool& pool) {
+  alignas(4096) static char bytes[std::size_t{2} << 20];
+  require(pool.buffer_size <= sizeof bytes);
+  return {bytes, pool.buffer_size};
 }
 
 void bench::add_pass(const Pool& pool, const std::string& call, const Contender& contender,

@@ -3,9 +3,9 @@
 #include <protozero/buffer_fixed.hpp>
 #include <protozero/buffer_string.hpp>
 #include <protozero/pbf_writer.hpp>
+#include <span>
 #include <string>
 #include <string_view>
-#include <vector>
 
 #include "harness.hpp"
 
@@ -32,19 +32,18 @@ void add_protozero_codec(const Pool& pool, Read read, Reread reread, Write write
   const auto objects = parse_all(pool, parse);
   add_encode<flattened>(
       pool, {"protozero", "fixed buffer"}, objects,
-      [write](const T& message, std::vector<char>& buffer) {
+      [write](const T& message, std::span<char> buffer) {
         protozero::fixed_size_buffer_adaptor fixed(buffer.data(), buffer.size());
         write(protozero::basic_pbf_writer<protozero::fixed_size_buffer_adaptor>(fixed), message);
         return fixed.size();
       });
-  add_encode<flattened>(
-      pool, {"protozero", "reused string"}, objects,
-      [write, bytes = std::string()](const T& message, std::vector<char>&) mutable {
-        bytes.clear();
-        write(protozero::pbf_writer(bytes), message);
-        keep(*bytes.data());
-        return bytes.size();
-      });
+  add_encode<flattened>(pool, {"protozero", "reused string"}, objects,
+                        [write, bytes = std::string()](const T& message, std::span<char>) mutable {
+                          bytes.clear();
+                          write(protozero::pbf_writer(bytes), message);
+                          keep(*bytes.data());
+                          return bytes.size();
+                        });
 }
 
 }  // namespace bench

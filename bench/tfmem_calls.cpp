@@ -3,7 +3,6 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
-#include <span>
 #include <sstream>
 #include <string>
 #include <string_view>
@@ -24,8 +23,8 @@ void add_value_calls(const Pool& pool, const Objects& objects) {
     keep(*bytes);
   });
   add(pool, "encode to an exact fit", tfmem, objects,
-      [buffer = std::vector<char>(pool.buffer_size)](const T& message) mutable {
-        keep(*tfmem::encode_to(message, std::span(buffer.data(), tfmem::encoded_size(message))));
+      [buffer = output_buffer(pool)](const T& message) {
+        keep(*tfmem::encode_to(message, buffer.first(tfmem::encoded_size(message))));
       });
   add(pool, "append", tfmem, objects, [bytes = std::string()](const T& message) mutable {
     bytes.clear();

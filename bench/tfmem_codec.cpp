@@ -1,6 +1,7 @@
 // tfmem: encoding, decoding and `for_each`.
 
 #include <cstdint>
+#include <span>
 #include <string_view>
 #include <vector>
 
@@ -13,7 +14,7 @@ namespace {
 
 template <class T>
 void add_codec(const Pool& pool, const Contender& tfmem) {
-  add_encode(pool, tfmem, decode_all<T>(pool), [](const T& message, std::vector<char>& buffer) {
+  add_encode(pool, tfmem, decode_all<T>(pool), [](const T& message, std::span<char> buffer) {
     return *tfmem::encode_to(message, buffer);
   });
   add(pool, "decode new", tfmem, &pool.messages, [](std::string_view bytes) {
