@@ -10,8 +10,8 @@
 
 #include "own_pools.hpp"
 #include "protozero_harness.hpp"
-#include "tfmem/binary/layout.hpp"
-#include "tfmem/schema/traits.hpp"
+#include "tfmem/detail/binary/layout.hpp"
+#include "tfmem/detail/schema/traits.hpp"
 
 namespace bench {
 namespace {

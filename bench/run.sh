@@ -7,8 +7,8 @@
 #   BUILD_FOLDER  build/bench by default; it gets results.json and chart.svg
 set -euo pipefail
 cd "$(dirname "$0")/.."
-# shellcheck source=scripts/toolchains.sh
-source scripts/toolchains.sh
+# shellcheck source=tools/toolchains.sh
+source tools/toolchains.sh
 
 debian_packages cmake ninja-build libprotozero-dev python3
 toolchain=$(recent_toolchain "$PWD/build")

@@ -5,7 +5,7 @@
 # Clang counts every function of a header, including templates that no test instantiates.
 set -euo pipefail
 cd "$(dirname "$0")/.."
-source scripts/toolchains.sh
+source tools/toolchains.sh
 
 test_packages
 debian_packages clang-19 libclang-rt-19-dev llvm-19

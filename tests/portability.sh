@@ -7,7 +7,7 @@
 # and runs the tests of that one folder.
 set -euo pipefail
 cd "$(dirname "$0")/.."
-source scripts/toolchains.sh
+source tools/toolchains.sh
 
 all_targets=(gcc12 gcc15 clang14 clang19 aarch64 i686 s390x mingw)
 root=${TFMEM_BUILD_ROOT:-$PWD/build}/portability

@@ -6,7 +6,7 @@
 # PRESET is tests (the default), sanitize or threads; see CMakePresets.json.
 set -euo pipefail
 cd "$(dirname "$0")/.."
-source scripts/toolchains.sh
+source tools/toolchains.sh
 
 test_packages
 preset=${1:-tests}

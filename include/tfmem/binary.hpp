@@ -21,6 +21,6 @@
 #include "tfmem/binary/delimited.hpp"
 #include "tfmem/binary/encode.hpp"
 #include "tfmem/binary/for_each.hpp"
-#include "tfmem/binary/size.hpp"
 #include "tfmem/binary/stream.hpp"
+#include "tfmem/detail/binary/size.hpp"
 #include "tfmem/schema.hpp"

@@ -6,6 +6,6 @@
 //   from_json<T>(text, ParseOptions)             Result<T>
 //   from_json_into(text, message, ParseOptions)  Result<void>
 
-#include "tfmem/json/read.hpp"
-#include "tfmem/json/write.hpp"
+#include "tfmem/detail/json/read.hpp"
+#include "tfmem/detail/json/write.hpp"
 #include "tfmem/schema.hpp"

@@ -9,7 +9,7 @@
 //   stream << message                            one line
 //   std::format("{}", message)                   one line, or many with "{:#}"
 
+#include "tfmem/detail/text/format.hpp"
+#include "tfmem/detail/text/read.hpp"
+#include "tfmem/detail/text/write.hpp"
 #include "tfmem/schema.hpp"
-#include "tfmem/text/format.hpp"
-#include "tfmem/text/read.hpp"
-#include "tfmem/text/write.hpp"

@@ -1,4 +1,4 @@
-#include "tfmem/core/printer.hpp"
+#include "tfmem/detail/textual/printer.hpp"
 
 #include <gtest/gtest.h>
 

@@ -1,4 +1,4 @@
-#include "tfmem/core/utf8.hpp"
+#include "tfmem/detail/core/utf8.hpp"
 
 #include <gtest/gtest.h>
 
@@ -6,7 +6,7 @@
 #include <string>
 
 #include "support/bytes.hpp"
-#include "tfmem/core/ascii.hpp"
+#include "tfmem/detail/core/ascii.hpp"
 
 namespace {
 

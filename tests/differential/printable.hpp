@@ -9,9 +9,9 @@
 #include "support/random.hpp"
 #include "support/samples.hpp"
 #include "tfmem/binary/encode.hpp"
+#include "tfmem/detail/reflection/descriptor_of.hpp"
 #include "tfmem/messages/memory_dump.hpp"
 #include "tfmem/messages/step_stats.hpp"
-#include "tfmem/schema/descriptor_of.hpp"
 
 namespace reference {
 

@@ -8,27 +8,37 @@ from pathlib import Path
 
 LIBRARY = Path(__file__).resolve().parent.parent.parent / "include" / "tfmem"
 
-# What each layer may include besides itself. A layer is a folder and the entry header of its name.
+# What each layer may include besides itself. A layer is the entry header, the public folder and
+# the folder under detail/ that have its name.
 BASE = {"core", "wire", "schema"}
-FORMATS = {"binary", "json", "text"}
+BINARY = BASE | {"simd", "binary", "view"}
+TEXTUAL = BASE | {"reflection", "textual"}
+FORMATS = BINARY | TEXTUAL | {"json", "text"}
 LAYERS = {
     "core": set(),
     "wire": {"core"},
+    "simd": {"core", "wire"},
     "schema": {"core", "wire"},
-    "reflection": BASE,
-    "binary": BASE,
-    "json": BASE,
-    "text": BASE,
     "messages": BASE,
-    "any": BASE | FORMATS | {"reflection", "messages"},
-    "files": BASE | FORMATS | {"reflection", "messages", "any"},
-    "analysis": BASE | FORMATS | {"reflection", "messages", "any", "files"},
+    "binary": BASE | {"simd"},
+    "view": BINARY,
+    "reflection": BASE,
+    "textual": TEXTUAL,
+    "json": TEXTUAL,
+    "text": TEXTUAL,
+    "well_known": FORMATS,
+    "any": FORMATS | {"messages"},
+    "analysis": BINARY | {"messages"},
+    "files": FORMATS | {"messages", "any", "analysis"},
 }
 
 # What a program that uses only the binary format must not have to compile.
 NOT_FOR_BINARY = re.compile(r"json|text|descriptor|reflect|^<(iostream|format|ranges|charconv)>")
 
 WATCHED_NAMESPACE = re.compile(r"(?m)^namespace ((?:tfmem|tensorflow|google)\b.*) {")
+INTERNAL_NAMESPACE = re.compile(r"(?ms)^namespace (?:tfmem\S* \S+::)?detail {\n(.*?)^}  // namespace")
+# A public header may name an internal type or function ahead of its definition, and no more.
+FORWARD_DECLARATION = re.compile(r"(template <[^;{]*>\s*)?[^;{}=]+;")
 
 
 def text_of(header: str) -> str:
@@ -42,7 +52,7 @@ def includes(header: str) -> list[str]:
 
 
 def layer_of(header: str) -> str:
-    return re.split(r"[/.]", header)[0]
+    return re.split(r"[/.]", header.removeprefix("detail/"))[0]
 
 
 def reached_from(*entries: str) -> set[str]:
@@ -53,6 +63,16 @@ def reached_from(*entries: str) -> set[str]:
             pending += includes(header)
         reached.add(header)
     return reached
+
+
+def misplaced_names(header: str) -> Iterator[str]:
+    """Internal code belongs under detail/, and public names outside it."""
+    text = re.sub(r"//.*(?<!detail)$", "", text_of(header), flags=re.M)
+    if header.startswith("detail/"):
+        if any(not name.endswith("::detail") for name in WATCHED_NAMESPACE.findall(text)):
+            yield f"{header} declares public names"
+    elif any(FORWARD_DECLARATION.sub("", body).strip() for body in INTERNAL_NAMESPACE.findall(text)):
+        yield f"{header} defines internal names"
 
 
 def problems() -> Iterator[str]:
@@ -72,6 +92,7 @@ def problems() -> Iterator[str]:
         for name in WATCHED_NAMESPACE.findall(text_of(header)):
             if not name.startswith("tfmem::inline TFMEM_RELEASE"):
                 yield f"{header} opens namespace {name}"
+        yield from misplaced_names(header)
     for header in sorted(reached_from("binary.hpp", "messages.hpp")):
         if NOT_FOR_BINARY.search(header):
             yield f"binary.hpp or messages.hpp pulls in {header}"

@@ -2,7 +2,7 @@
 
 #include <string_view>
 
-#include "tfmem/wire/kernel.hpp"
+#include "tfmem/detail/simd/kernel.hpp"
 
 namespace support {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-// TensorFlow's own definition of the built-in messages, from scripts/export_schema_table.py.
+// TensorFlow's own definition of the built-in messages, from tools/export_schema_table.py.
 
 #include <set>
 #include <sstream>

@@ -8,7 +8,7 @@
 #include <string_view>
 
 #include "support/random.hpp"
-#include "tfmem/binary/layout.hpp"
+#include "tfmem/detail/binary/layout.hpp"
 #include "tfmem/schema.hpp"
 
 namespace support {

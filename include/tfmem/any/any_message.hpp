@@ -6,13 +6,13 @@
 #include <string_view>
 #include <utility>
 
-#include "tfmem/any/holder.hpp"
-#include "tfmem/json/read.hpp"
-#include "tfmem/json/write.hpp"
-#include "tfmem/schema/reflection_edit.hpp"
-#include "tfmem/text/format.hpp"
-#include "tfmem/text/read.hpp"
-#include "tfmem/text/write.hpp"
+#include "tfmem/detail/any/holder.hpp"
+#include "tfmem/detail/json/read.hpp"
+#include "tfmem/detail/json/write.hpp"
+#include "tfmem/detail/text/format.hpp"
+#include "tfmem/detail/text/read.hpp"
+#include "tfmem/detail/text/write.hpp"
+#include "tfmem/reflection/message_ref.hpp"
 
 namespace tfmem::inline TFMEM_RELEASE {
 namespace detail {

@@ -8,8 +8,8 @@
 #include <utility>
 
 #include "tfmem/any/any_message.hpp"
-#include "tfmem/core/characters.hpp"
 #include "tfmem/core/result.hpp"
+#include "tfmem/detail/textual/characters.hpp"
 #include "tfmem/messages.hpp"
 
 namespace tfmem::inline TFMEM_RELEASE {

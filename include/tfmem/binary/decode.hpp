@@ -4,15 +4,15 @@
 #include <string_view>
 #include <utility>
 
-#include "tfmem/binary/check.hpp"
-#include "tfmem/binary/store.hpp"
-#include "tfmem/core/attributes.hpp"
 #include "tfmem/core/bytes.hpp"
 #include "tfmem/core/limits.hpp"
 #include "tfmem/core/result.hpp"
-#include "tfmem/schema/aliasing.hpp"
+#include "tfmem/detail/binary/check.hpp"
+#include "tfmem/detail/binary/store.hpp"
+#include "tfmem/detail/core/attributes.hpp"
+#include "tfmem/detail/schema/aliasing.hpp"
+#include "tfmem/detail/schema/traits.hpp"
 #include "tfmem/schema/edit.hpp"
-#include "tfmem/schema/traits.hpp"
 
 namespace tfmem::inline TFMEM_RELEASE {
 namespace detail {

@@ -15,9 +15,9 @@
 
 #include "tfmem/binary/decode.hpp"
 #include "tfmem/binary/encode.hpp"
-#include "tfmem/binary/frames.hpp"
 #include "tfmem/binary/stream.hpp"
-#include "tfmem/core/reader_iterator.hpp"
+#include "tfmem/detail/binary/frames.hpp"
+#include "tfmem/detail/core/reader_iterator.hpp"
 
 namespace tfmem::inline TFMEM_RELEASE {
 namespace detail {

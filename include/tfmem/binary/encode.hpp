@@ -7,13 +7,13 @@
 #include <string_view>
 #include <utility>
 
-#include "tfmem/binary/size.hpp"
-#include "tfmem/binary/write.hpp"
-#include "tfmem/core/attributes.hpp"
 #include "tfmem/core/bytes.hpp"
 #include "tfmem/core/limits.hpp"
 #include "tfmem/core/result.hpp"
-#include "tfmem/schema/aliasing.hpp"
+#include "tfmem/detail/binary/size.hpp"
+#include "tfmem/detail/binary/write.hpp"
+#include "tfmem/detail/core/attributes.hpp"
+#include "tfmem/detail/schema/aliasing.hpp"
 
 namespace tfmem::inline TFMEM_RELEASE {
 namespace detail {

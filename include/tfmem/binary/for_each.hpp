@@ -8,10 +8,10 @@
 #include <type_traits>
 #include <utility>
 
-#include "tfmem/binary/scan.hpp"
-#include "tfmem/binary/store.hpp"
 #include "tfmem/core/result.hpp"
-#include "tfmem/schema/traits.hpp"
+#include "tfmem/detail/binary/scan.hpp"
+#include "tfmem/detail/binary/store.hpp"
+#include "tfmem/detail/schema/traits.hpp"
 
 namespace tfmem::inline TFMEM_RELEASE {
 namespace detail {

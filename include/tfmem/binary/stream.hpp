@@ -8,7 +8,7 @@
 
 #include "tfmem/binary/decode.hpp"
 #include "tfmem/binary/encode.hpp"
-#include "tfmem/core/stream.hpp"
+#include "tfmem/detail/core/stream.hpp"
 
 namespace tfmem::inline TFMEM_RELEASE {
 

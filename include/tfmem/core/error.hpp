@@ -7,8 +7,8 @@
 #include <string>
 #include <string_view>
 
-#include "tfmem/core/attributes.hpp"
 #include "tfmem/core/version.hpp"
+#include "tfmem/detail/core/attributes.hpp"
 
 namespace tfmem::inline TFMEM_RELEASE {
 

@@ -5,8 +5,8 @@
 #include <optional>
 #include <string>
 
-#include "tfmem/core/attributes.hpp"
 #include "tfmem/core/error.hpp"
+#include "tfmem/detail/core/attributes.hpp"
 
 namespace tfmem::inline TFMEM_RELEASE {
 

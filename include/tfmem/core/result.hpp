@@ -8,9 +8,9 @@
 #include <type_traits>
 #include <utility>
 
-#include "tfmem/core/attributes.hpp"
 #include "tfmem/core/error.hpp"
-#include "tfmem/core/fresh.hpp"
+#include "tfmem/detail/core/attributes.hpp"
+#include "tfmem/detail/core/fresh.hpp"
 
 namespace tfmem::inline TFMEM_RELEASE {
 

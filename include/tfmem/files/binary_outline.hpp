@@ -8,7 +8,7 @@
 #include <span>
 #include <string_view>
 
-#include "tfmem/wire/raw_field.hpp"
+#include "tfmem/detail/wire/raw_field.hpp"
 
 namespace tfmem::inline TFMEM_RELEASE::detail {
 

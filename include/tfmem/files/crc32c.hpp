@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <string_view>
 
-#include "tfmem/core/endian.hpp"
+#include "tfmem/detail/core/endian.hpp"
 
 namespace tfmem::inline TFMEM_RELEASE::detail {
 

@@ -7,7 +7,7 @@
 #include <utility>
 
 #include "tfmem/core/result.hpp"
-#include "tfmem/core/utf8.hpp"
+#include "tfmem/detail/core/utf8.hpp"
 #include "tfmem/files/binary_outline.hpp"
 #include "tfmem/files/file_type.hpp"
 #include "tfmem/files/input_file.hpp"

@@ -17,7 +17,7 @@
 #include <utility>
 
 #include "tfmem/core/error.hpp"
-#include "tfmem/core/stream.hpp"
+#include "tfmem/detail/core/stream.hpp"
 
 namespace tfmem::inline TFMEM_RELEASE {
 

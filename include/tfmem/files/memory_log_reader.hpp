@@ -5,11 +5,11 @@
 #include <utility>
 #include <variant>
 
+#include "tfmem/detail/text/read.hpp"
 #include "tfmem/files/input_file.hpp"
 #include "tfmem/files/log_marker.hpp"
 #include "tfmem/files/memory_log_record.hpp"
 #include "tfmem/files/record_range.hpp"
-#include "tfmem/text/read.hpp"
 
 namespace tfmem::inline TFMEM_RELEASE {
 namespace detail {

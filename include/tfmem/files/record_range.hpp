@@ -2,8 +2,8 @@
 
 #include <utility>
 
-#include "tfmem/core/reader_iterator.hpp"
 #include "tfmem/core/result.hpp"
+#include "tfmem/detail/core/reader_iterator.hpp"
 #include "tfmem/files/input_file.hpp"
 
 namespace tfmem::inline TFMEM_RELEASE::detail {

@@ -8,9 +8,9 @@
 #include <optional>
 #include <string_view>
 
-#include "tfmem/core/endian.hpp"
 #include "tfmem/core/limits.hpp"
 #include "tfmem/core/result.hpp"
+#include "tfmem/detail/core/endian.hpp"
 #include "tfmem/files/crc32c.hpp"
 #include "tfmem/files/input_file.hpp"
 

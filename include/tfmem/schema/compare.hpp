@@ -8,8 +8,8 @@
 #include <type_traits>
 
 #include "tfmem/core/bytes.hpp"
+#include "tfmem/detail/schema/traits.hpp"
 #include "tfmem/schema/field.hpp"
-#include "tfmem/schema/traits.hpp"
 
 namespace tfmem::inline TFMEM_RELEASE {
 namespace detail {

@@ -46,6 +46,26 @@ enum class FieldType : std::uint8_t {
   sint64 = 18,
 };
 
+/// A declared default: a number, bool, enum value or string.
+struct DefaultValue {
+  /// An integer, bool or enum value, in two's complement.
+  std::uint64_t integer = 0;
+  /// Any number.
+  double real = 0;
+  std::string_view text{};
+  bool is_declared = false;
+
+  constexpr DefaultValue() = default;
+  constexpr DefaultValue(std::string_view value) : text(value), is_declared(true) {}
+  constexpr DefaultValue(const char* value) : DefaultValue(std::string_view(value)) {}
+
+  template <class Number>
+    requires std::is_arithmetic_v<Number> || std::is_enum_v<Number>
+  constexpr DefaultValue(Number value) : real(static_cast<double>(value)), is_declared(true) {
+    if constexpr (!std::is_floating_point_v<Number>) integer = static_cast<std::uint64_t>(value);
+  }
+};
+
 struct FieldOptions {
   /// The type of a map's keys.
   FieldType key_type = FieldType::deduced;
@@ -56,6 +76,16 @@ struct FieldOptions {
   bool deprecated = false;
   /// Empty for the name in lowerCamelCase.
   std::string_view json_name{};
+
+  // The rest are for proto2 and editions.
+
+  /// What an absent optional or oneof field reads as, through `get<"name">` and reflection.
+  DefaultValue default_value{};
+  /// A number that the enum does not name goes to the unknown fields, and is an error in JSON and
+  /// text.
+  bool closed_enum = false;
+  /// Whether a string, or a map's string key, must be UTF-8 in the binary and text formats.
+  bool check_utf8 = true;
 };
 
 struct EnumValue {

@@ -4,9 +4,9 @@
 
 #include <type_traits>
 
-#include "tfmem/core/attributes.hpp"
+#include "tfmem/detail/core/attributes.hpp"
+#include "tfmem/detail/schema/traits.hpp"
 #include "tfmem/schema/field.hpp"
-#include "tfmem/schema/traits.hpp"
 
 namespace tfmem::inline TFMEM_RELEASE {
 namespace detail {

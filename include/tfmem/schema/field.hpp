@@ -10,10 +10,10 @@
 #include <utility>
 #include <variant>
 
-#include "tfmem/core/attributes.hpp"
-#include "tfmem/core/fresh.hpp"
-#include "tfmem/schema/member_types.hpp"
-#include "tfmem/schema/schema.hpp"
+#include "tfmem/detail/core/attributes.hpp"
+#include "tfmem/detail/core/fresh.hpp"
+#include "tfmem/detail/schema/checks.hpp"
+#include "tfmem/detail/schema/member_types.hpp"
 
 namespace tfmem::inline TFMEM_RELEASE {
 namespace detail {
@@ -86,6 +86,9 @@ class Field {
       shape == Shape::list && detail::is_numeric(type) && entry.options.packed;
   static constexpr bool boxed = Traits::boxed;
   static constexpr bool deprecated = entry.options.deprecated;
+  static constexpr bool closed_enum = entry.options.closed_enum;
+  static constexpr bool check_utf8 = entry.options.check_utf8;
+  static constexpr const DefaultValue& default_value = entry.options.default_value;
 
   /// Whether the field would be written.
   TFMEM_INLINE static bool has(const T& message) {

@@ -7,9 +7,9 @@
 #include <cstdint>
 #include <string_view>
 
-#include "tfmem/wire/raw_field.hpp"
-#include "tfmem/wire/reader.hpp"
-#include "tfmem/wire/tag.hpp"
+#include "tfmem/detail/wire/raw_field.hpp"
+#include "tfmem/detail/wire/reader.hpp"
+#include "tfmem/detail/wire/tag.hpp"
 
 namespace tfmem::inline TFMEM_RELEASE {
 

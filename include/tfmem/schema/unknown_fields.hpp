@@ -9,9 +9,9 @@
 
 #include "tfmem/core/bytes.hpp"
 #include "tfmem/core/result.hpp"
+#include "tfmem/detail/wire/raw_field.hpp"
+#include "tfmem/detail/wire/varint.hpp"
 #include "tfmem/schema/unknown_field.hpp"
-#include "tfmem/wire/raw_field.hpp"
-#include "tfmem/wire/varint.hpp"
 
 namespace tfmem::inline TFMEM_RELEASE {
 namespace detail {

@@ -1,0 +1,130 @@
+#pragma once
+
+// Taking one length-prefixed frame from memory or from a stream.
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <type_traits>
+
+#include "tfmem/core/bytes.hpp"
+#include "tfmem/core/limits.hpp"
+#include "tfmem/core/result.hpp"
+#include "tfmem/detail/core/stream.hpp"
+#include "tfmem/detail/wire/varint.hpp"
+
+namespace tfmem::inline TFMEM_RELEASE::detail {
+
+// A source has `next_byte`, which is negative at the end; `next_bytes`, which gives fewer at the
+// end; `failed`; and `commit`, which is called once a frame has been used.
+
+/// Takes frames from the front of a view, which moves past each one that is committed.
+template <class View>
+class MemorySource {
+ public:
+  static constexpr bool outlives_message = true;
+
+  explicit MemorySource(View& view) : view_(view), rest_(Bytes(view).view()) {}
+
+  int next_byte() {
+    if (rest_.empty()) return -1;
+    return static_cast<int>(byte_at(next_bytes(1).data()));
+  }
+
+  std::string_view next_bytes(std::size_t size) {
+    const std::string_view bytes(rest_.data(), size < rest_.size() ? size : rest_.size());
+    rest_.remove_prefix(bytes.size());
+    return bytes;
+  }
+
+  [[nodiscard]] static bool failed() { return false; }
+  void commit() { view_ = View(view_.data() + (view_.size() - rest_.size()), rest_.size()); }
+
+ private:
+  View& view_;
+  std::string_view rest_;
+};
+
+/// Takes no byte beyond the frame, and never seeks.
+template <class Traits>
+class StreamSource {
+ public:
+  static constexpr bool outlives_message = false;
+
+  explicit StreamSource(InputStream<Traits>& stream) : stream_(stream), failed_(stream.fail()) {}
+
+  // `get` would set `failbit` at a clean end.
+  int next_byte() {
+    if (!stream_.good() || Traits::eq_int_type(stream_.peek(), Traits::eof())) return -1;
+    return static_cast<unsigned char>(stream_.rdbuf()->sbumpc());
+  }
+
+  std::string_view next_bytes(std::size_t size) {
+    if (size > sizeof small_) {
+      read_up_to(stream_, size, large_);
+      return large_;
+    }
+    stream_.read(small_, static_cast<std::ptrdiff_t>(size));
+    return {small_, static_cast<std::size_t>(stream_.gcount())};
+  }
+
+  [[nodiscard]] bool failed() const { return failed_ || stream_.bad(); }
+  void commit() {}
+
+ private:
+  InputStream<Traits>& stream_;
+  bool failed_;
+  std::string large_;
+  char small_[512];
+};
+
+template <class Traits>
+StreamSource<Traits> source_of(InputStream<Traits>& stream) {
+  return StreamSource<Traits>(stream);
+}
+
+template <class View>
+  requires(is_byte_view<View>)
+MemorySource<View> source_of(View& view) {
+  return MemorySource<View>(view);
+}
+
+template <class Source>
+TFMEM_COLD Error interrupted_frame(const Source& source, std::uint64_t offset) {
+  Error error = source.failed() ? read_error() : Error{.code = ErrorCode::truncated};
+  error.offset = offset;
+  return error;
+}
+
+/// Passes the next frame's body to `use`, which returns a `Result<void>`. Gives the bytes taken,
+/// which are none at a clean end. Offsets in errors count from the frame's prefix.
+template <class Source, class Use>
+TFMEM_INLINE Result<std::size_t> take_frame(Source& source, const Limits& limits, Use use) {
+  std::size_t size = 0;
+  std::size_t prefix_size = 0;
+  for (int byte = 0x80; byte >= 0x80; ++prefix_size) {
+    byte = source.next_byte();
+    if (byte < 0) {
+      if (prefix_size == 0 && !source.failed()) return std::size_t{0};
+      return interrupted_frame(source, prefix_size);
+    }
+    const std::uint64_t bits = static_cast<std::uint64_t>(byte & 0x7f)
+                               << (prefix_size < 5 ? 7 * prefix_size : 32);
+    if (bits > INT32_MAX || (byte >= 0x80 && prefix_size + 1 == max_varint_size)) {
+      return Error{.code = ErrorCode::bad_prefix, .offset = 0};
+    }
+    size |= static_cast<std::size_t>(bits);
+  }
+  if (size > limits.max_bytes) return size_limit_error(limits.max_bytes);
+  const std::string_view body = source.next_bytes(size);
+  if (body.size() < size) return interrupted_frame(source, prefix_size + body.size());
+  if (Result<void> used = use(body); !used) {
+    used.error().offset = used.error().offset.value_or(0) + prefix_size;
+    return std::move(used).error();
+  }
+  source.commit();
+  return prefix_size + size;
+}
+
+}  // namespace tfmem::inline TFMEM_RELEASE::detail

@@ -1,0 +1,113 @@
+#pragma once
+
+// How each type of field stands on the wire.
+
+#include <bit>
+#include <cstddef>
+#include <cstdint>
+#include <type_traits>
+
+#include "tfmem/detail/core/attributes.hpp"
+#include "tfmem/detail/schema/map_entry.hpp"
+#include "tfmem/detail/wire/tag.hpp"
+#include "tfmem/detail/wire/varint.hpp"
+#include "tfmem/schema/field.hpp"
+
+namespace tfmem::inline TFMEM_RELEASE::detail {
+
+constexpr WireType wire_type_for(FieldType type) {
+  switch (type) {
+    case FieldType::fixed32:
+    case FieldType::sfixed32:
+    case FieldType::float32:
+      return WireType::fixed32;
+    case FieldType::fixed64:
+    case FieldType::sfixed64:
+    case FieldType::float64:
+      return WireType::fixed64;
+    default:
+      return is_numeric(type) ? WireType::varint : WireType::length_delimited;
+  }
+}
+
+/// A list of numbers, which is read whether it arrives packed or not.
+template <class F>
+inline constexpr bool is_packable = F::shape == Shape::list && is_numeric(F::type);
+
+template <class F, bool packed = F::packed>
+inline constexpr std::uint32_t tag_for =
+    make_tag(F::number, packed || F::shape == Shape::map ? WireType::length_delimited
+                                                         : wire_type_for(F::type));
+
+template <class F>
+inline constexpr bool is_plain_number = F::shape == Shape::plain && is_numeric(F::type);
+
+/// A bool with a one-byte tag. Whether it is present is its value, and so is hard to predict; it is
+/// read and written without a branch on that.
+template <class F>
+inline constexpr bool is_flag =
+    F::shape == Shape::plain && F::type == FieldType::boolean && F::number < 16;
+
+/// Types whose values mostly take one byte, so that a test for it pays.
+constexpr bool is_mostly_small(FieldType type) {
+  return type == FieldType::boolean || type == FieldType::enumeration || type == FieldType::int32;
+}
+
+/// Types whose array in memory is what the packed kernels work on.
+constexpr bool is_kernel_type(FieldType type) {
+  return type == FieldType::int64 || type == FieldType::uint64;
+}
+
+template <FieldType type, class Value>
+TFMEM_INLINE constexpr std::uint64_t to_wire(Value value) {
+  if constexpr (type == FieldType::sint32 || type == FieldType::sint64) {
+    return zigzag(static_cast<std::make_unsigned_t<Value>>(value));
+  } else {
+    return bits_of(value);
+  }
+}
+
+template <FieldType type, class Value>
+TFMEM_INLINE constexpr Value from_wire(std::uint64_t bits) {
+  if constexpr (type == FieldType::sint32 || type == FieldType::sint64) {
+    return static_cast<Value>(unzigzag(static_cast<std::make_unsigned_t<Value>>(bits)));
+  } else if constexpr (type == FieldType::float32) {
+    return std::bit_cast<float>(static_cast<std::uint32_t>(bits));
+  } else if constexpr (type == FieldType::float64) {
+    return std::bit_cast<double>(bits);
+  } else {
+    return static_cast<Value>(bits);
+  }
+}
+
+inline constexpr std::size_t most_inlined_fields = 16;
+
+template <int levels, class... Fields>
+constexpr std::size_t count_fields(FieldList<Fields...>);
+
+// A variable, so that each type is counted once at each level however many fields lead to it.
+template <class T, int levels>
+inline constexpr std::size_t fields_within = count_fields<levels>(FieldsOf<T>{});
+
+/// `F` and the fields below it; too many to inline if they go on for more than `levels`.
+template <int levels, class F>
+constexpr std::size_t count_fields_from() {
+  if constexpr (F::type != FieldType::message) {
+    return 1;
+  } else if constexpr (levels == 0) {
+    return most_inlined_fields + 1;
+  } else {
+    return 1 + fields_within<typename F::Value, levels - 1>;
+  }
+}
+
+template <int levels, class... Fields>
+constexpr std::size_t count_fields(FieldList<Fields...>) {
+  return (count_fields_from<levels, Fields>() + ... + 0);
+}
+
+/// Whether the code for the message `T` is inlined into its parent's.
+template <class T>
+inline constexpr bool is_small = fields_within<T, 3> <= most_inlined_fields;
+
+}  // namespace tfmem::inline TFMEM_RELEASE::detail

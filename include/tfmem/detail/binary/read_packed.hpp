@@ -1,0 +1,109 @@
+#pragma once
+
+// Reading a packed run of numbers.
+
+#include <cstddef>
+#include <cstdint>
+#include <string_view>
+
+#include "tfmem/detail/binary/layout.hpp"
+#include "tfmem/detail/core/attributes.hpp"
+#include "tfmem/detail/schema/traits.hpp"
+#include "tfmem/detail/simd/packed.hpp"
+#include "tfmem/detail/wire/reader.hpp"
+
+namespace tfmem::inline TFMEM_RELEASE::detail {
+
+/// How many values a packed run holds, if it is well formed; never fewer than can be read from it.
+template <WireType wire_type>
+TFMEM_INLINE std::size_t packed_count(std::string_view run, [[maybe_unused]] const Input& input) {
+  if constexpr (wire_type == WireType::varint) {
+    if (run.size() > 16) return count_varints(run);
+    // Most runs are this short, and are counted with no branch on their size.
+    const std::size_t front = run.size() < 8 ? run.size() : 8;
+    return count_stops(input.word_at(run.data()), front) +
+           count_stops(input.word_at(run.data() + front), run.size() - front);
+  } else {
+    return run.size() / (wire_type == WireType::fixed32 ? 4 : 8);
+  }
+}
+
+/// Passes the bits of each value of a packed run to `take`, one by one.
+template <WireType wire_type, class Bits, class Take>
+TFMEM_INLINE bool take_each(std::string_view run, Input& input, Take take) {
+  Reader<Bits> reader{run.data(), run.data() + run.size(), input};
+  while (!reader.done()) {
+    std::uint64_t bits = 0;
+    if (!reader.template number<wire_type>(bits)) return false;
+    take(bits);
+  }
+  return true;
+}
+
+/// The same for as much of a run of varints as the kernel takes. Returns the rest.
+template <class Take>
+std::string_view take_batches(std::string_view run, Take take) {
+  constexpr std::size_t batch_size = 256;
+  std::uint64_t batch[batch_size];
+  for (;;) {
+    const Progress done = decode_varints(run, batch, batch_size);
+    if (done.values == 0) return run;
+    for (std::size_t i = 0; i < done.values; ++i) take(batch[i]);
+    run.remove_prefix(done.bytes);
+  }
+}
+
+template <WireType wire_type>
+constexpr bool suits_kernel(std::string_view run) {
+  return wire_type == WireType::varint && run.size() >= block_size;
+}
+
+template <class List>
+TFMEM_INLINE void keep_first(List& list, std::size_t count) {
+  list.erase(list.begin() + static_cast<std::ptrdiff_t>(count), list.end());
+}
+
+/// Puts a run after the first `filled` elements of `F`'s list. Gives their new number, or `failed`.
+template <class F>
+struct ReadPacked {
+  using Outcome = std::size_t;
+  static constexpr std::size_t failed = SIZE_MAX;
+
+  template <class Bits>
+  TFMEM_INLINE static std::size_t run(typename F::Member* list, std::size_t filled,
+                                      std::string_view run, Input* input) {
+    constexpr WireType wire_type = wire_type_for(F::type);
+    const std::size_t count = packed_count<wire_type>(run, *input);
+    if (!input->charge(std::uint64_t{count} * heap_cost<F>(), run.data())) return failed;
+    if (filled + count > list->capacity())
+      list->reserve(filled + (count > filled ? count : filled));
+    const auto take = [list](std::uint64_t bits) {
+      list->push_back(from_wire<F::type, typename F::Value>(bits));
+    };
+    std::size_t kept = filled;
+    if constexpr (is_kernel_type(F::type)) {
+      if (suits_kernel<wire_type>(run)) {
+        list->resize(filled + count);
+        const Progress done = decode_varints(run, list->data() + filled, count);
+        run.remove_prefix(done.bytes);
+        kept += done.values;
+      }
+    }
+    keep_first(*list, kept);
+    if (!is_kernel_type(F::type) && suits_kernel<wire_type>(run)) run = take_batches(run, take);
+    return take_each<wire_type, Bits>(run, *input, take) ? filled + count : failed;
+  }
+};
+
+/// `ReadPacked`'s verdict, for values that each cost `cost` bytes of memory. Adds them to `filled`.
+template <WireType wire_type>
+TFMEM_NOINLINE bool check_packed(std::string_view run, std::size_t cost, std::size_t& filled,
+                                 Input& input) {
+  const std::size_t count = packed_count<wire_type>(run, input);
+  filled += count;
+  if (!input.charge(std::uint64_t{count} * cost, run.data())) return false;
+  return (suits_kernel<wire_type>(run) && check_varints(run)) ||
+         take_each<wire_type, PortableBits>(run, input, [](std::uint64_t) {});
+}
+
+}  // namespace tfmem::inline TFMEM_RELEASE::detail

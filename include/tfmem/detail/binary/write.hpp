@@ -1,0 +1,167 @@
+#pragma once
+
+// Writing a message forwards, in one pass.
+
+#include <cstddef>
+#include <cstdint>
+
+#include "tfmem/core/bytes.hpp"
+#include "tfmem/detail/binary/layout.hpp"
+#include "tfmem/detail/binary/write_packed.hpp"
+#include "tfmem/detail/binary/write_unknown.hpp"
+#include "tfmem/detail/core/attributes.hpp"
+#include "tfmem/detail/schema/traits.hpp"
+#include "tfmem/detail/simd/kernel.hpp"
+#include "tfmem/detail/wire/writer.hpp"
+
+namespace tfmem::inline TFMEM_RELEASE::detail {
+
+/// Writes the fields of `*message` from `at`, and returns their end or null.
+struct WriteMessage {
+  using Outcome = char*;
+
+  template <class Bits, bool is_outermost = false, class T, class... Fields>
+  TFMEM_INLINE static char* run(const T* message, char* at, Output* output, OpenField* outer,
+                                FieldList<Fields...> fields);
+};
+
+template <std::uint32_t tag, class W, class Inner>
+TFMEM_INLINE bool write_submessage(W& writer, const Inner& inner, std::size_t width) {
+  OpenField field;
+  if (!writer.template open<tag>(field, width) || !writer.output.enter()) return false;
+  if (!writer.resume(run_nested<WriteMessage, typename W::Bits, is_small<Inner>>(
+          &inner, writer.at, &writer.output, &field, FieldsOf<Inner>{})))
+    return false;
+  writer.output.leave();
+  return writer.close(field);
+}
+
+template <std::uint32_t number, FieldType type, class W, class Value>
+TFMEM_INLINE bool write_value(W& writer, const Value& value) {
+  constexpr std::uint32_t tag = make_tag(number, wire_type_for(type));
+  if constexpr (type == FieldType::message) {
+    return write_submessage<tag>(writer, value, 1);
+  } else if constexpr (is_string_like(type)) {
+    return writer.template payload < tag, type == FieldType::string > (Bytes(value).view());
+  } else {
+    return writer.template number<tag>(to_wire<type>(value));
+  }
+}
+
+template <class F>
+struct WriteMapEntry {
+  using Outcome = char*;
+
+  template <class Bits>
+  TFMEM_INLINE static char* run(const typename F::Member::value_type* entry, char* at,
+                                Output* output, OpenField* outer) {
+    Writer<Bits> writer{at, *output, outer};
+    OpenField field;
+    if (!writer.template open<tag_for<F>>(field) || !output->enter()) return nullptr;
+    writer.outer = &field;
+    if (!write_value<1, F::key_type>(writer, entry->first) ||
+        !write_value<2, F::type>(writer, entry->second)) {
+      return nullptr;
+    }
+    output->leave();
+    return writer.close(field) ? writer.at : nullptr;
+  }
+};
+
+template <class F, class W>
+TFMEM_INLINE bool write_elements(W& writer, const typename F::Member& elements) {
+  std::size_t index = 0;
+  [[maybe_unused]] bool was_long = false;
+  for (const typename F::Member::value_type& element : elements) {
+    bool written = false;
+    if constexpr (F::shape == Shape::map) {
+      written = writer.resume(run_outlined<WriteMapEntry<F>>(
+          typename W::Bits{}, &element, writer.at, &writer.output, writer.outer));
+    } else if constexpr (F::type == FieldType::message) {
+      // An element is likely to be as long as the one before it. With this much room, a guess that
+      // is too wide cannot make a message that would fit overflow.
+      const char* const start = writer.at;
+      const bool guess_long =
+          !is_small<typename F::Value> && was_long && writer.output.room(start) > 512;
+      written = write_submessage<tag_for<F>>(writer, element, guess_long ? 2 : 1);
+      was_long = address_of(writer.at) - address_of(start) > 0x81;
+    } else {
+      written = write_value<F::number, F::type>(writer, element);
+    }
+    if (!written) [[unlikely]] {
+      writer.output.blame_element(index);
+      return false;
+    }
+    ++index;
+  }
+  return true;
+}
+
+/// The reach of the plain numbers from the field at `index` to the end of their run, or 0 if that
+/// is not one. A run ends at every eighth field, so that it fits `Output::spare_size`.
+template <class T, std::size_t index>
+constexpr std::size_t reach_from() {
+  if constexpr (index < field_count<T>) {
+    if constexpr (is_plain_number<Field<T, index>>) {
+      return number_reach<tag_for<Field<T, index>>> +
+             (index % 8 == 7 ? 0 : reach_from<T, index + 1>());
+    }
+  }
+  return 0;
+}
+
+/// Neighbouring plain numbers share one test for room.
+template <class F, bool is_outermost, class W>
+  requires is_plain_number<F>
+TFMEM_INLINE bool write_field(W& writer, const typename F::Owner& message) {
+  constexpr std::size_t reach = reach_from<typename F::Owner, F::index>();
+  if constexpr (F::index % 8 == 0 || reach_from<typename F::Owner, F::index - 1>() == 0)
+    writer.template begin_numbers<reach>();
+  if constexpr (is_flag<F>) {
+    writer.template put_flag<tag_for<F>>(F::get(message));
+  } else if constexpr (is_outermost && is_fast<typename W::Bits> && !F::deprecated) {
+    // Which fields it has is hard to predict for a lone message, and easy for a list's elements.
+    writer.template put<tag_for<F>, wire_type_for(F::type), true>(
+        to_wire<F::type>(F::get(message)));
+  } else if (!TFMEM_RARELY(!F::has(message))) {
+    writer.template put<tag_for<F>, wire_type_for(F::type), false>(
+        to_wire<F::type>(F::get(message)));
+  }
+  return reach != number_reach<tag_for<F>> || writer.end_numbers();
+}
+
+template <class F, bool, class W>
+  requires(!is_plain_number<F>)
+TFMEM_INLINE bool write_field(W& writer, const typename F::Owner& message) {
+  if (!F::has(message)) [[unlikely]] {
+    return true;
+  }
+  const auto& held = F::get(message);
+  bool written = false;
+  if constexpr (F::packed) {
+    written = writer.resume(run_outlined<WritePacked<F>>(typename W::Bits{}, &held, writer.at,
+                                                         &writer.output, writer.outer));
+  } else if constexpr (F::repeated) {
+    written = write_elements<F>(writer, held);
+  } else {
+    written = write_value<F::number, F::type>(writer, held);
+  }
+  if (!written) writer.output.blame(F::name);
+  return written;
+}
+
+template <class Bits, bool is_outermost, class T, class... Fields>
+TFMEM_INLINE char* WriteMessage::run([[maybe_unused]] const T* message, char* at, Output* output,
+                                     OpenField* outer,
+                                     [[maybe_unused]] FieldList<Fields...> fields) {
+  Writer<Bits> writer{at, *output, outer};
+  if (!(write_field<Fields, is_outermost>(writer, *message) && ...)) return nullptr;
+  if constexpr (KeepsUnknownFields<T>) {
+    if (!message->unknown_fields.empty()) [[unlikely]] {
+      return write_unknown(message->unknown_fields, writer.at, *output, fields);
+    }
+  }
+  return writer.at;
+}
+
+}  // namespace tfmem::inline TFMEM_RELEASE::detail

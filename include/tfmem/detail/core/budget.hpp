@@ -1,0 +1,55 @@
+#pragma once
+
+// What is left of one call's `Limits`, whatever its format and direction.
+
+#include <cstddef>
+#include <cstdint>
+
+#include "tfmem/core/error.hpp"
+#include "tfmem/core/limits.hpp"
+#include "tfmem/detail/core/attributes.hpp"
+
+namespace tfmem::inline TFMEM_RELEASE::detail {
+
+/// What a string counts against `Limits::max_memory`. A short one fits in its object.
+constexpr std::size_t string_cost(std::size_t size) { return size < 16 ? 0 : size; }
+
+/// A call that returns false has passed a limit, which `error` describes.
+class Budget {
+ public:
+  /// `limits` must outlive this. `input_size` sets the default for memory; a writer leaves it out.
+  TFMEM_INLINE explicit Budget(const Limits& limits, std::size_t input_size = 0)
+      : depth_left_(limits.max_depth),
+        memory_left_(memory_limit(limits, input_size)),
+        limits_(&limits) {}
+
+  [[nodiscard]] const Limits& limits() const { return *limits_; }
+
+  /// Goes deeper, until `leave`.
+  [[nodiscard]] TFMEM_INLINE bool enter(int levels = 1) { return (depth_left_ -= levels) >= 0; }
+  TFMEM_INLINE void leave(int levels = 1) { depth_left_ += levels; }
+
+  [[nodiscard]] TFMEM_INLINE bool charge(std::uint64_t bytes) {
+    if (TFMEM_RARELY(bytes > memory_left_)) return false;
+    memory_left_ -= static_cast<std::size_t>(bytes);
+    return true;
+  }
+  /// Gives back what was charged for a value that is not kept.
+  void refund(std::size_t bytes) { memory_left_ += bytes; }
+  [[nodiscard]] std::size_t memory_left() const { return memory_left_; }
+
+  /// The error for any code, which names the limit if `code` is a limit's.
+  [[nodiscard]] TFMEM_COLD Error error(ErrorCode code, std::size_t input_size = 0) const {
+    if (code == ErrorCode::depth_limit) return depth_limit_error(limits_->max_depth);
+    if (code == ErrorCode::size_limit) return size_limit_error(limits_->max_bytes);
+    if (code != ErrorCode::memory_limit) return {.code = code};
+    return memory_limit_error(memory_limit(*limits_, input_size));
+  }
+
+ private:
+  std::int64_t depth_left_;
+  std::size_t memory_left_;
+  const Limits* limits_;
+};
+
+}  // namespace tfmem::inline TFMEM_RELEASE::detail

@@ -1,0 +1,159 @@
+#pragma once
+
+// Turns a field list into its descriptor, at compile time.
+
+#include <array>
+#include <cstddef>
+#include <string_view>
+
+#include "tfmem/detail/reflection/access.hpp"
+#include "tfmem/detail/schema/checks.hpp"
+#include "tfmem/detail/textual/printer.hpp"
+#include "tfmem/reflection/descriptor.hpp"
+#include "tfmem/schema/field.hpp"
+
+namespace tfmem::inline TFMEM_RELEASE {
+namespace detail {
+
+/// The names and JSON names of a list of entries, each in the form that `as_key` gives.
+template <std::size_t capacity, std::size_t count>
+struct KeyText {
+  char text[capacity]{};
+  std::size_t starts[2 * count + 1]{};
+  bool needs_escape = false;
+
+  constexpr explicit KeyText(const std::array<Entry, count>& entries) {
+    std::size_t keys = 0;
+    for (const Entry& entry : entries) {
+      const std::string_view custom = entry.options.json_name;
+      add(keys++, entry.name, false);
+      add(keys++, custom.empty() ? entry.name : custom, custom.empty());
+    }
+  }
+
+  constexpr void add(std::size_t key, std::string_view spelling, bool as_camel_case) {
+    char* at = text + starts[key];
+    *at++ = '"';
+    if (as_camel_case) at += to_camel_case(spelling, at);
+    for (const char letter : spelling) {
+      if (!as_camel_case) *at++ = letter;
+      needs_escape |= static_cast<unsigned char>(letter) < ' ' || letter == '"' || letter == '\\' ||
+                      letter == '<' || letter == '>' || letter == '\x7f';
+    }
+    *at++ = '"';
+    *at++ = ':';
+    starts[key + 1] = static_cast<std::size_t>(at - text);
+  }
+
+  [[nodiscard]] constexpr std::string_view unquoted(std::size_t key) const {
+    return {text + starts[key] + 1, starts[key + 1] - starts[key] - 3};
+  }
+  [[nodiscard]] constexpr std::string_view name(std::size_t entry) const {
+    return unquoted(2 * entry);
+  }
+  [[nodiscard]] constexpr std::string_view json_name(std::size_t entry) const {
+    return unquoted(2 * entry + 1);
+  }
+};
+
+template <std::size_t count>
+constexpr std::size_t key_capacity(const std::array<Entry, count>& entries) {
+  std::size_t size = print_block;
+  for (const Entry& entry : entries) {
+    size += 2 * (entry.name.size() + 3) + entry.options.json_name.size();
+  }
+  return size;
+}
+
+template <const auto& entries>
+inline constexpr KeyText<key_capacity(entries), entries.size()> keys_of{entries};
+
+constexpr bool is_other_name(const Entry& entry) {
+  return entry.role != Role::field && entry.role != Role::reserved_numbers;
+}
+
+template <class T>
+inline constexpr auto notes_of = [] {
+  constexpr std::size_t count = [] {
+    std::size_t notes = 0;
+    for (const Entry& entry : declaration_of<T>.entries) notes += is_other_name(entry) ? 1U : 0U;
+    return notes;
+  }();
+  std::array<Entry, count> notes{};
+  std::size_t size = 0;
+  for (const Entry& entry : declaration_of<T>.entries) {
+    if (is_other_name(entry)) notes[size++] = entry;
+  }
+  return notes;
+}();
+
+template <class T>
+inline constexpr auto other_names_of = [] {
+  constexpr const auto& keys = keys_of<notes_of<T>>;
+  std::array<OtherName, notes_of<T>.size()> names{};
+  std::size_t size = 0;
+  for (const Entry& note : notes_of<T>) {
+    names[size] = {keys.name(size), keys.json_name(size), note.number, note.role};
+    ++size;
+  }
+  return names;
+}();
+
+template <class Enum>
+inline constexpr EnumDescriptor enum_descriptor_of{declaration_of<Enum>.full_name,
+                                                   declaration_of<Enum>.values};
+
+template <class F>
+constexpr FieldDescriptor describe_field() {
+  constexpr const auto& keys = keys_of<fields_of<typename F::Owner>>;
+  static_assert(!keys.needs_escape,
+                "tfmem: a name may hold no quote, backslash, angle bracket or control character");
+  const EnumDescriptor* enum_type = nullptr;
+  if constexpr (Enumeration<typename F::Value>) enum_type = &enum_descriptor_of<typename F::Value>;
+  return {.name = keys.name(F::index),
+          .json_name = keys.json_name(F::index),
+          .number = F::number,
+          .type = F::type,
+          .key_type = F::key_type,
+          .shape = F::shape,
+          .repeated = F::repeated,
+          .packed = F::packed,
+          .deprecated = F::deprecated,
+          .oneof = F::oneof,
+          .enum_type = enum_type,
+          .access = field_access<F>()};
+}
+
+template <class... Fields>
+constexpr std::array<FieldDescriptor, sizeof...(Fields)> describe_fields(FieldList<Fields...>) {
+  return {describe_field<Fields>()...};
+}
+
+template <class T>
+inline constexpr auto field_descriptors_of = describe_fields(FieldsOf<T>{});
+
+template <class T>
+inline constexpr MessageDescriptor descriptor_of{
+    declaration_of<T>.full_name,
+    field_descriptors_of<T>,
+    {other_names_of<T>, &unknown_fields_of<T>, &default_instance_of<T>}};
+
+template <class T>
+const MessageDescriptor& describe_later() {
+  return descriptor_of<T>;
+}
+
+}  // namespace detail
+
+template <class T>
+  requires(!Enumeration<T>)
+constexpr const MessageDescriptor& descriptor() {
+  return detail::descriptor_of<T>;
+}
+
+template <Enumeration Enum>
+constexpr const EnumDescriptor& descriptor() {
+  return detail::enum_descriptor_of<Enum>;
+}
+
+}  // namespace tfmem::inline TFMEM_RELEASE

@@ -1,0 +1,38 @@
+#pragma once
+
+// `std::format`, where the standard library has it: `{}` gives one line and `{:#}` gives many.
+
+#include <version>
+
+#include "tfmem/detail/text/write.hpp"
+
+#ifdef __cpp_lib_format
+#include <format>
+
+namespace tfmem::inline TFMEM_RELEASE::detail {
+
+class TextFormatter {
+ public:
+  constexpr auto parse(std::format_parse_context& context) {
+    auto at = context.begin();
+    options_.single_line = at == context.end() || *at != '#';
+    return options_.single_line ? at : ++at;
+  }
+
+  template <class T, class Context>
+  auto format(const T& message, Context& context) const {
+    auto out = context.out();
+    for (const char character : to_text(message, options_)) *out++ = character;
+    return out;
+  }
+
+ private:
+  TextWriteOptions options_{.single_line = true};
+};
+
+}  // namespace tfmem::inline TFMEM_RELEASE::detail
+
+template <tfmem::Message T>
+struct std::formatter<T, char> : tfmem::detail::TextFormatter {};
+
+#endif

@@ -1,0 +1,134 @@
+#pragma once
+
+#include <cstddef>
+#include <string_view>
+#include <utility>
+
+#include "tfmem/core/result.hpp"
+#include "tfmem/detail/core/attributes.hpp"
+#include "tfmem/detail/text/values.hpp"
+#include "tfmem/detail/textual/filler.hpp"
+#include "tfmem/detail/textual/scanner.hpp"
+
+namespace tfmem::inline TFMEM_RELEASE {
+namespace detail {
+
+class TextParser {
+ public:
+  static Result<void> parse(std::string_view text, const MessageDescriptor& type, void* message,
+                            const ParseOptions& options) {
+    TextParser parser(text, options);
+    if (parser.input_.start() && parser.read_message(type, message, 0)) return {};
+    return std::move(parser.input_.error());
+  }
+
+ private:
+  TextParser(std::string_view text, const ParseOptions& options)
+      : input_(text, options.limits), ignore_unknown_(options.ignore_unknown_fields) {}
+
+  bool read_message(const MessageDescriptor& type, void* message, char closing) {
+    Filler filler(input_, type, message);
+    return input_.read_fields(closing, [&] { return read_field(filler); });
+  }
+
+  TFMEM_INLINE bool read_block(const MessageDescriptor& type, void* message) {
+    char closing = 0;
+    return input_.open_block(closing) && read_message(type, message, closing) && input_.leave();
+  }
+
+  TFMEM_INLINE bool read_field(Filler& filler) {
+    const char* const start = input_.at();
+    const FieldDescriptor* field = filler.predict(
+        [this](const FieldDescriptor& candidate) { return input_.accept_word(candidate.name); });
+    if (field == nullptr) [[unlikely]] {
+      std::string_view name;
+      if (!read_name(name) || !filler.look_up(name, start, Format::text, ignore_unknown_, field)) {
+        return false;
+      }
+      if (field == nullptr) return skip_values();
+    }
+    return (filler.claim(*field, start, field->repeated) && filler.may_set(*field, start) &&
+            read_values(filler, *field)) ||
+           input_.fail_in(field->name);
+  }
+
+  /// A word, or what can only be skipped: a field number, or an extension's name in brackets.
+  TFMEM_NOINLINE bool read_name(std::string_view& name) {
+    const char* const start = input_.at();
+    const bool bracketed = input_.accept_mark('[');
+    do {
+      if (input_.read_word().empty()) return input_.fail_expecting("a field name");
+    } while (bracketed && (input_.accept_mark('.') || input_.accept_mark('/')));
+    if (bracketed && !input_.accept(']')) return input_.fail_expecting("]");
+    name = input_.since(start);
+    return true;
+  }
+
+  TFMEM_INLINE bool read_values(Filler& filler, const FieldDescriptor& field) {
+    const bool takes_block = field.type == FieldType::message || field.shape == Shape::map;
+    if (!input_.accept_mark(':') && !takes_block) return input_.fail_expecting("a colon");
+    if (!field.repeated) return read_value(filler, field);
+    if (input_.peek() != '[') return read_element(filler, field);
+    return input_.read_list([&] { return read_element(filler, field); });
+  }
+
+  bool read_element(Filler& filler, const FieldDescriptor& field) {
+    const std::size_t index = field.access.count(filler.message());
+    return (field.shape == Shape::map ? read_entry(filler, field) : read_value(filler, field)) ||
+           input_.fail_in_element(index);
+  }
+
+  TFMEM_NOINLINE bool read_entry(Filler& filler, const FieldDescriptor& field) {
+    const auto fill = [this](const MessageDescriptor& type, void* entry) {
+      return read_block(type, entry);
+    };
+    return input_.charge(field.access.heap_cost) &&
+           field.access.map->add_entry(filler.message(), fill);
+  }
+
+  TFMEM_INLINE bool read_value(Filler& filler, const FieldDescriptor& field) {
+    if (field.type == FieldType::message) {
+      void* const inner = filler.open(field, list_end);
+      return inner != nullptr && read_block(field.access.message_type(), inner);
+    }
+    if (ignore_unknown_ && input_.accept_unknown_enum_name(field)) return true;
+    Cell value;
+    return input_.read_scalar(field, value) && filler.put(field, list_end, value);
+  }
+
+  /// Checks and passes what follows the name of a field that is not kept.
+  TFMEM_NOINLINE bool skip_values() {
+    const bool has_colon = input_.accept_mark(':');
+    const auto skip_value = [&] {
+      if (TextTokens::opens_block(input_.peek())) return skip_block();
+      return has_colon ? input_.skip_scalar() : input_.fail_expecting("a colon or {");
+    };
+    return input_.peek() == '[' ? input_.read_list(skip_value) : skip_value();
+  }
+
+  bool skip_block() {
+    char closing = 0;
+    std::string_view name;
+    return input_.open_block(closing) &&
+           input_.read_fields(closing, [&] { return read_name(name) && skip_values(); }) &&
+           input_.leave();
+  }
+
+  TextValues input_;
+  bool ignore_unknown_;
+};
+
+}  // namespace detail
+
+template <class T>
+Result<T> from_text(std::string_view text, const ParseOptions& options = {}) {
+  return detail::parse_new<T>(&detail::TextParser::parse, text, options);
+}
+
+/// Replaces the content of `message`, of which `text` may be part. On an error it is cleared.
+template <Message T>
+Result<void> from_text_into(std::string_view text, T& message, const ParseOptions& options = {}) {
+  return detail::parse_into(&detail::TextParser::parse, text, message, options);
+}
+
+}  // namespace tfmem::inline TFMEM_RELEASE

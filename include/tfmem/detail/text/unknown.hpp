@@ -1,0 +1,119 @@
+#pragma once
+
+// Printing unknown fields by number, as libprotobuf does. It shows a payload as a block if that
+// looks like a message, by rules laxer than the binary parser's, which is why they are here.
+
+#include <cstddef>
+#include <cstdint>
+#include <string_view>
+
+#include "tfmem/detail/text/lines.hpp"
+#include "tfmem/detail/textual/characters.hpp"
+#include "tfmem/detail/textual/decimal.hpp"
+#include "tfmem/detail/textual/digits.hpp"
+#include "tfmem/detail/wire/tag.hpp"
+
+namespace tfmem::inline TFMEM_RELEASE::detail {
+
+class UnknownFieldWriter {
+ public:
+  static void write(TextLines& out, std::string_view encoded) {
+    constexpr int levels_to_guess = 10;
+    UnknownFieldWriter(out, encoded, false).write_fields(levels_to_guess, 0);
+  }
+
+ private:
+  UnknownFieldWriter(TextLines& out, std::string_view encoded, bool guessing)
+      : out_(out), rest_(encoded), guessing_(guessing) {}
+
+  /// Writes up to the end of `group`, or of the bytes if that is 0. Fails if they are malformed.
+  bool write_fields(int levels, std::uint32_t group) {
+    while (!rest_.empty()) {
+      std::uint64_t wide_tag = 0;
+      if (!read_varint(wide_tag)) return false;
+      const auto tag = static_cast<std::uint32_t>(wide_tag);
+      if (number_of(tag) == 0) return false;
+      if (wire_type_of(tag) == WireType::end_group) return number_of(tag) == group;
+      if (!write_field(tag, levels)) return false;
+    }
+    return group == 0;
+  }
+
+  bool write_field(std::uint32_t tag, int levels) {
+    char digits[number_room]{};
+    const std::string_view name(
+        digits, static_cast<std::size_t>(put_unsigned(digits, number_of(tag)) - digits));
+    std::uint64_t value = 0;
+    std::string_view payload;
+    switch (wire_type_of(tag)) {
+      case WireType::varint:
+        if (!read_varint(value)) return false;
+        out_.end_line(put_unsigned(out_.start_value(name, number_room), value));
+        return true;
+      case WireType::fixed32:
+        return write_fixed(name, 4);
+      case WireType::fixed64:
+        return write_fixed(name, 8);
+      case WireType::length_delimited:
+        if (!read_varint(value) || !take(static_cast<std::uint32_t>(value), payload)) return false;
+        write_payload(name, payload, levels);
+        return true;
+      case WireType::start_group:
+        return (!guessing_ || levels >= 0) && write_block(name, levels, number_of(tag));
+      default:
+        return false;
+    }
+  }
+
+  bool write_block(std::string_view name, int levels, std::uint32_t group) {
+    out_.open_block(name);
+    const bool well_formed = write_fields(levels - 1, group);
+    out_.close_block();
+    return well_formed;
+  }
+
+  void write_payload(std::string_view name, std::string_view payload, int levels) {
+    const std::size_t before = out_.size();
+    if (!payload.empty() && levels > 0 &&
+        UnknownFieldWriter(out_, payload, true).write_block(name, levels, 0)) {
+      return;
+    }
+    out_.cut_to(before);
+    out_.write_string(name, payload);
+  }
+
+  bool write_fixed(std::string_view name, std::size_t size) {
+    std::string_view bytes;
+    if (!take(size, bytes)) return false;
+    char* at = put_text(out_.start_value(name, number_room), "0x");
+    while (size-- > 0) {
+      *at++ = hex_digits[byte_at(&bytes[size]) >> 4];
+      *at++ = hex_digits[byte_at(&bytes[size]) & 15];
+    }
+    out_.end_line(at);
+    return true;
+  }
+
+  bool take(std::size_t size, std::string_view& bytes) {
+    if (size > rest_.size()) return false;
+    bytes = rest_.substr(0, size);
+    rest_.remove_prefix(size);
+    return true;
+  }
+
+  bool read_varint(std::uint64_t& value) {
+    std::string_view byte;
+    for (int shift = 0; shift < 64 && take(1, byte); shift += 7) {
+      value |= std::uint64_t{byte_at(byte.data()) & 0x7f} << shift;
+      if (byte_at(byte.data()) < 0x80) return true;
+    }
+    return false;
+  }
+
+  TextLines& out_;
+  std::string_view rest_;
+  /// Whether the bytes are a payload, which may be anything.
+  bool guessing_;
+};
+
+}  // namespace tfmem::inline TFMEM_RELEASE::detail

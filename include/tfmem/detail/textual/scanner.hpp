@@ -1,0 +1,202 @@
+#pragma once
+
+// The input of JSON and text: a cursor, the limits, and errors that know their line and column.
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <utility>
+
+#include "tfmem/core/error.hpp"
+#include "tfmem/core/limits.hpp"
+#include "tfmem/detail/core/attributes.hpp"
+#include "tfmem/detail/textual/characters.hpp"
+
+namespace tfmem::inline TFMEM_RELEASE {
+
+/// For reading JSON and text.
+struct ParseOptions {
+  /// Skip unknown names of fields and of enum values, and `unmodelled` fields, instead of failing.
+  bool ignore_unknown_fields = false;
+  Limits limits{};
+};
+
+namespace detail {
+
+/// Every `fail` records the error and returns false, for its caller to return.
+class Scanner {
+ public:
+  Scanner(std::string_view text, const Limits& limits)
+      : text_(text),
+        at_(text.data()),
+        limits_(limits),
+        depth_left_(limits.max_depth),
+        memory_left_(memory_limit(limits, text.size())) {}
+
+  /// Checks the size and the encoding, and passes a byte order mark and the marker that
+  /// libprotobuf's `DebugString` starts with.
+  [[nodiscard]] bool start() {
+    if (text_.size() > limits_.max_bytes) {
+      error_ = size_limit_error(limits_.max_bytes);
+      return false;
+    }
+    if (is_utf16()) {
+      return fail(ErrorCode::invalid_utf8, at_, "the input is UTF-16; save it as UTF-8");
+    }
+    accept(byte_order_mark);
+    const char* const content = at_;
+    while (peek() == ' ' || peek() == '\t' || peek() == '\r' || peek() == '\n') ++at_;
+    if (accept("goo.gle/debug")) {
+      while (is_letter(peek())) ++at_;
+    } else {
+      at_ = content;
+    }
+    return true;
+  }
+
+  [[nodiscard]] std::string_view text() const { return text_; }
+  [[nodiscard]] const char* at() const { return at_; }
+  [[nodiscard]] TFMEM_INLINE std::size_t left() const {
+    return static_cast<std::size_t>(text_.data() + text_.size() - at_);
+  }
+  [[nodiscard]] std::string_view rest() const { return {at_, left()}; }
+  [[nodiscard]] std::string_view since(const char* start) const {
+    return {start, static_cast<std::size_t>(at_ - start)};
+  }
+  void move_to(const char* at) { at_ = at; }
+  void advance(std::size_t size = 1) { at_ += size; }
+
+  /// Zero past the end.
+  [[nodiscard]] TFMEM_INLINE char peek(std::size_t ahead = 0) const {
+    return ahead < left() ? at_[ahead] : '\0';
+  }
+
+  [[nodiscard]] TFMEM_INLINE bool looks_at(std::string_view word) const {
+    return word.size() <= left() && spells(at_, word);
+  }
+
+  TFMEM_INLINE bool accept(char character) {
+    if (peek() != character) return false;
+    ++at_;
+    return true;
+  }
+
+  TFMEM_INLINE bool accept(std::string_view word) {
+    if (!looks_at(word)) return false;
+    at_ += word.size();
+    return true;
+  }
+
+  /// Passes one white space character and the indentation after it.
+  TFMEM_INLINE void skip_indented() {
+    const char* at = at_ + 1;
+    std::uint64_t others = 0;
+    while ((others = padded_word(text_, at) ^ in_each_byte(' ')) == 0) at += 8;
+    at_ = at + leading_zero_bytes(others);
+  }
+
+  /// Passes `fewest` to `most` digits, and fails without an error if there are fewer.
+  [[nodiscard]] bool accept_digits(unsigned base, int fewest, int most, char32_t& value) {
+    int count = 0;
+    for (value = 0; count < most && digit_value(peek()) < base; ++count) {
+      value = value * base + digit_value(*at_++);
+    }
+    return count >= fewest;
+  }
+
+  /// Goes one level deeper, until `leave`.
+  [[nodiscard]] TFMEM_INLINE bool enter() {
+    return --depth_left_ >= 0 || fail_at_limit(ErrorCode::depth_limit);
+  }
+  TFMEM_INLINE bool leave() {
+    ++depth_left_;
+    return true;
+  }
+
+  [[nodiscard]] TFMEM_INLINE bool charge(std::size_t bytes) {
+    if (bytes > memory_left_) return fail_at_limit(ErrorCode::memory_limit);
+    memory_left_ -= bytes;
+    return true;
+  }
+
+  TFMEM_COLD bool fail(ErrorCode code, const char* where, std::string_view cause = {}) {
+    const std::string_view before(text_.data(), static_cast<std::size_t>(where - text_.data()));
+    error_ = {.code = code, .cause = std::string(cause), .offset = before.size()};
+    error_.line = error_.column = 1;
+    for (const char& character : before.substr(before.starts_with(byte_order_mark) ? 3 : 0)) {
+      if (character == '\n') {
+        ++error_.line;
+        error_.column = 1;
+      } else if ((byte_at(&character) & 0xc0) != 0x80) {
+        ++error_.column;
+      }
+    }
+    return false;
+  }
+
+  /// Says what was wanted at `where`, and what stands there.
+  TFMEM_COLD bool fail_expecting(std::string_view wanted, const char* where, ErrorCode code) {
+    at_ = where;
+    std::string cause = std::string("expected ").append(wanted).append(", found ");
+    if (left() == 0) return fail(ErrorCode::syntax, where, cause.append("the end of the input"));
+    return fail(code, where, cause.append(describe_token()));
+  }
+  bool fail_expecting(std::string_view wanted) {
+    return fail_expecting(wanted, at_, ErrorCode::syntax);
+  }
+
+  /// Add the field or element that a failure happened in to its path.
+  TFMEM_COLD bool fail_in(std::string_view field) {
+    prepend_field(error_, field);
+    return false;
+  }
+  TFMEM_COLD bool fail_in_element(std::size_t index) {
+    prepend_index(error_, index);
+    return false;
+  }
+
+  /// Requires a failure.
+  [[nodiscard]] Error& error() { return error_; }
+
+ private:
+  static constexpr std::string_view byte_order_mark = "\xef\xbb\xbf";
+
+  [[nodiscard]] bool is_utf16() const {
+    return text_.starts_with("\xff\xfe") || text_.starts_with("\xfe\xff") ||
+           (text_.size() >= 4 && (text_[0] == 0) != (text_[1] == 0) &&
+            (text_[0] == 0) == (text_[2] == 0) && (text_[1] == 0) == (text_[3] == 0));
+  }
+
+  [[nodiscard]] std::string describe_token() const {
+    if (peek() == '"') {
+      const std::string_view content = rest().substr(1);
+      return "the string " + excerpt(content.substr(0, content.find_first_of("\"\n")));
+    }
+    const auto in_word = [this](std::size_t ahead) {
+      const char character = peek(ahead);
+      return is_name_character(character) || character == '.' || character == '-' ||
+             character == '+' || (character & 0x80) != 0;
+    };
+    std::size_t size = 1;
+    while (in_word(0) && in_word(size)) ++size;
+    return excerpt({at_, size});
+  }
+
+  TFMEM_COLD bool fail_at_limit(ErrorCode code) {
+    const Error error = code == ErrorCode::depth_limit
+                            ? depth_limit_error(limits_.max_depth)
+                            : memory_limit_error(memory_limit(limits_, text_.size()));
+    return fail(code, at_, error.cause);
+  }
+
+  std::string_view text_;
+  const char* at_;
+  Limits limits_;
+  std::int64_t depth_left_;
+  std::size_t memory_left_;
+  Error error_;
+};
+
+}  // namespace detail
+}  // namespace tfmem::inline TFMEM_RELEASE

@@ -1,0 +1,153 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string_view>
+
+#include "tfmem/core/bytes.hpp"
+#include "tfmem/detail/core/ascii.hpp"
+#include "tfmem/detail/core/attributes.hpp"
+#include "tfmem/detail/core/endian.hpp"
+#include "tfmem/detail/core/utf8.hpp"
+#include "tfmem/detail/wire/output.hpp"
+#include "tfmem/detail/wire/tag.hpp"
+#include "tfmem/detail/wire/varint.hpp"
+
+namespace tfmem::inline TFMEM_RELEASE::detail {
+
+/// In place of a tag, for the elements of a packed run.
+inline constexpr std::uint32_t no_tag = 0;
+
+TFMEM_NOINLINE inline char* put_any_payload(char* to, Output& output, std::uint32_t tag,
+                                            bool must_be_utf8, std::string_view bytes) {
+  if (bytes.size() > max_field_length) return output.fail_to_write(ErrorCode::bad_length);
+  to = output.rejoin(put_varint_exactly(put_varint_exactly(output.divert(to), tag), bytes.size()));
+  if (to != nullptr) to = output.put(to, bytes);
+  if (to == nullptr || !must_be_utf8 || is_utf8(bytes)) return to;
+  return output.fail_to_write(ErrorCode::invalid_utf8);
+}
+
+/// The most bytes that writing a tag and a number may touch.
+template <std::uint32_t tag>
+inline constexpr std::size_t number_reach = EncodedTag<tag>::size + max_varint_size;
+
+/// A cursor into an `Output`. A write that fails records why, and returns false.
+///
+/// Like `Reader`, it is never passed to a function that is not inlined.
+template <class BitsType = PortableBits>
+struct Writer {
+  using Bits = BitsType;
+
+  char* at;
+  Output& output;
+  /// The innermost field that is open around this writer.
+  OpenField* outer = nullptr;
+  bool diverted = false;
+
+  /// Makes room for numbers that touch at most `reach` bytes. `end_numbers` follows them.
+  template <std::size_t reach>
+  TFMEM_INLINE void begin_numbers() {
+    static_assert(reach <= Output::spare_size);
+    diverted = output.room(at) < reach;
+    if (TFMEM_RARELY(diverted)) at = output.divert(at);
+  }
+
+  [[nodiscard]] TFMEM_INLINE bool end_numbers() {
+    return !TFMEM_RARELY(diverted) || resume(output.rejoin(at));
+  }
+
+  /// Puts a tag and a varint, fixed32 or fixed64. One that is 0 and `omits_zero` is written too,
+  /// but not passed, which takes no branch.
+  template <std::uint32_t tag, WireType type, bool omits_zero>
+  TFMEM_INLINE void put(std::uint64_t value) {
+    char* const start = at;
+    at = put_tag<tag>(at);
+    if constexpr (type == WireType::varint) {
+      const std::size_t zeros = Bits::leading_zeros(value);
+      // One field's values are mostly all below 2^56, or mostly not.
+      if (TFMEM_RARELY(zeros < 8)) store(at + 8, varint_top_bytes(value));
+      at = put_varint_word<Bits>(at, value);
+      if constexpr (omits_zero && EncodedTag<tag>::size == 1) {
+        at = start + varint_shapes.field_size[zeros];
+        return;
+      }
+    } else {
+      at = put_number(at, type, value);
+    }
+    if constexpr (omits_zero) at = start + (at - start) * std::ptrdiff_t{value != 0};
+  }
+
+  /// Puts a one-byte tag and the value 1, if `value` is true.
+  template <std::uint32_t tag>
+  TFMEM_INLINE void put_flag(bool value) {
+    store<std::uint16_t>(at, tag | 0x100);
+    at += 2 * std::size_t{value};
+  }
+
+  /// Writes one number on its own.
+  template <std::uint32_t tag, WireType type = wire_type_of(tag)>
+  [[nodiscard]] TFMEM_INLINE bool number(std::uint64_t value) {
+    begin_numbers<number_reach<tag>>();
+    put<tag, type, false>(value);
+    return end_numbers();
+  }
+
+  /// Writes a tag, a length and `bytes`.
+  template <std::uint32_t tag, bool must_be_utf8>
+  [[nodiscard]] TFMEM_INLINE bool payload(std::string_view bytes) {
+    if (bytes.size() > 512 || output.room(at) < EncodedTag<tag>::size + 2 + bytes.size() ||
+        may_overlap({output.begin(), output.room(output.begin())}, bytes)) [[unlikely]] {
+      return resume(put_any_payload(at, output, tag, must_be_utf8, bytes));
+    }
+    at = put_tag<tag>(at);
+    const bool is_long = bytes.size() >= 0x80;
+    store(at, is_long ? two_byte_varint(bytes.size()) : static_cast<std::uint16_t>(bytes.size()));
+    at += is_long ? 2 : 1;
+    const bool ascii = copy_is_ascii(bytes, at);
+    at += bytes.size();
+    return !must_be_utf8 || ascii || is_utf8(bytes) || output.fail(ErrorCode::invalid_utf8);
+  }
+
+  /// Writes a tag, and leaves `width` bytes for a length that `close` fills in.
+  template <std::uint32_t tag>
+  [[nodiscard]] TFMEM_INLINE bool open(OpenField& field, std::size_t width = 1) {
+    if (EncodedTag<tag>::size + width > output.room(at)) [[unlikely]] {
+      return output.fail(ErrorCode::buffer_too_small);
+    }
+    at = put_tag<tag>(at) + width;
+    field = {at, width, outer};
+    return true;
+  }
+
+  [[nodiscard]] TFMEM_INLINE bool close(OpenField& field) {
+    const auto size = static_cast<std::size_t>(at - field.body);
+    if (size < 0x80 && field.width == 1) [[likely]] {
+      field.body[-1] = static_cast<char>(size);
+      return true;
+    }
+    if (field.width == 2 && size >= 0x80 && size < 0x4000) {
+      store(field.body - 2, two_byte_varint(size));
+      return true;
+    }
+    return resume(output.close(field, at));
+  }
+
+  /// Continues from where a function that had its own writer stopped; null is its failure.
+  [[nodiscard]] TFMEM_INLINE bool resume(char* next) {
+    at = next;
+    return next != nullptr;
+  }
+
+ private:
+  template <std::uint32_t tag>
+  TFMEM_INLINE static char* put_tag(char* to) {
+    if constexpr (tag != no_tag) {
+      for (std::size_t i = 0; i < EncodedTag<tag>::size; ++i) {
+        *to++ = static_cast<char>(EncodedTag<tag>::word >> 8 * i);
+      }
+    }
+    return to;
+  }
+};
+
+}  // namespace tfmem::inline TFMEM_RELEASE::detail

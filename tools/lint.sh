@@ -1,0 +1,59 @@
+#!/usr/bin/env bash
+# The checks that need no test run.
+#
+#   tools/lint.sh [format] [scripts] [headers] [tidy]      all four by default
+set -euo pipefail
+cd "$(dirname "$0")/.."
+source tools/toolchains.sh
+
+root=${TFMEM_BUILD_ROOT:-$PWD/build}/lint
+jobs=${CMAKE_BUILD_PARALLEL_LEVEL:-$(getconf _NPROCESSORS_ONLN)}
+
+# for_files PATTERNS XARGS_ARGUMENT...
+for_files() {
+  local patterns
+  read -ra patterns <<<"$1"
+  git ls-files -z --cached --others --exclude-standard "${patterns[@]}" | xargs -0 "${@:2}"
+}
+
+check_format() {
+  debian_packages clang-format-19
+  for_files '*.hpp *.cpp' clang-format-19 --dry-run --Werror
+}
+
+check_scripts() {
+  debian_packages shellcheck
+  for_files '*.sh .ci/run' shellcheck --external-sources
+  # Debian has no type stubs for protobuf.
+  conda_environment "$root/mypy" mypy=2 types-protobuf
+  for_files '*.py' -n 1 "$root/mypy/bin/mypy" --strict --cache-dir "$root/mypy-cache"
+}
+
+# Each header as the only one in a file.
+check_headers() {
+  debian_packages g++ clang-19
+  local compiler
+  for compiler in g++ clang++-19; do
+    for_files 'include/*.hpp' -n 1 -P "$jobs" "$compiler" -std=c++20 -Iinclude -fsyntax-only \
+      -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Werror -xc++ /dev/null -include
+  done
+}
+
+# Unity files keep this quick: most of clang-tidy's time goes to the headers that every source shares.
+check_tidy() {
+  test_packages
+  debian_packages clang-19 clang-tidy-19 libclang-rt-19-dev libbenchmark-dev libprotozero-dev
+  local build=$root/tidy
+  cmake --preset tests -B "$build" -DCMAKE_CXX_COMPILER=clang++-19 -DTFMEM_BUILD_BENCHMARKS=ON \
+    -DTFMEM_BUILD_FUZZERS=ON >/dev/null
+  cmake --build "$build" --target tfmem_protoc
+  # These targets compile, with other flags, sources that another target has too.
+  local repeats='next_release|tfmem_fuzz_support|(?!binary_)\w+_fuzzer'
+  run-clang-tidy-19 -quiet -j "$jobs" -p "$build" -config-file .clang-tidy "^(?!.*/($repeats)[.]dir/)"
+}
+
+(($# > 0)) || set -- format scripts headers tidy
+for check; do
+  echo "== $check"
+  "check_$check"
+done
