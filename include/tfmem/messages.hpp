@@ -13,3 +13,4 @@
 #include "tfmem/messages/tensor_description.hpp"
 #include "tfmem/messages/tensor_memory_stats.hpp"
 #include "tfmem/messages/tensor_shape.hpp"
+#include "tfmem/messages/xplane.hpp"
