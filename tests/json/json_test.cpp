@@ -50,6 +50,11 @@ TEST(ToJson, FollowsItsOptions) {
             R"({"renamed":"x","last_number":"1"})");
 }
 
+TEST(ToJson, WritesEveryDigitOfAnUnquotedInteger) {
+  EXPECT_EQ(to_json(Everything{.last_number = INT64_MAX}, {.unquoted_int64 = true}).value(),
+            R"({"lastNumber":9223372036854775807})");
+}
+
 TEST(ToJson, EscapesWhatCouldLeaveAStringOrAScript) {
   EXPECT_EQ(to_json(Scalars{.one_string = "</script>\"\\\n\x01\x7f\xe2\x80\xa8\xc3\xa9"}).value(),
             R"({"oneString":"\u003c/script\u003e\"\\\n\u0001\u007f\u2028)"

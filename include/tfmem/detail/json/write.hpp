@@ -27,6 +27,8 @@ struct JsonWriteOptions {
   /// Leave out `unmodelled` fields instead of failing. Other unknown fields are always left out.
   bool ignore_unknown_fields = false;
   Limits limits{};
+  /// Write 64-bit integers as numbers, with every digit. JavaScript rounds those above 2^53.
+  bool unquoted_int64 = false;
 };
 
 namespace detail {
@@ -119,7 +121,7 @@ class JsonWriter {
   }
 
   TFMEM_INLINE void write_integer(FieldType type, Cell value) {
-    const std::size_t quotes = is_64_bit_integer(type) ? 1 : 0;
+    const std::size_t quotes = is_64_bit_integer(type) && !options_.unquoted_int64 ? 1 : 0;
     char* at = out_.room(number_room);
     *at = '"';
     at = put_integer(at + quotes, value.bits, is_signed_integer(type));
