@@ -9,4 +9,5 @@
 
 #include "tfmem/analysis/log.hpp"
 #include "tfmem/analysis/pool.hpp"
+#include "tfmem/analysis/profile.hpp"
 #include "tfmem/analysis/trace.hpp"

@@ -7,6 +7,7 @@
 #include "tfmem/messages/log_memory.hpp"
 #include "tfmem/messages/mem_allocator_stats.hpp"
 #include "tfmem/messages/memory_dump.hpp"
+#include "tfmem/messages/memory_log_record.hpp"
 #include "tfmem/messages/memory_stats.hpp"
 #include "tfmem/messages/run_metadata.hpp"
 #include "tfmem/messages/step_stats.hpp"

@@ -58,10 +58,12 @@ tfmem::Result<tfmem::MemoryUse> use_of(const std::vector<tfmem::NodeExecStats>& 
 }
 
 void expect_facts(const tfmem::StepStats& trace, const support::JsonValue& facts) {
-  const auto [allocators, operations] = tfmem::analyze_trace(trace);
+  const auto [allocators, operations, start_time] = tfmem::analyze_trace(trace);
   EXPECT_EQ(allocators.value().size(), facts["allocation_records"].items.size());
   tfmem::OperationMemory rest;
-  for (const auto& [name, records, highest_reported, use] : *allocators) {
+  for (const tfmem::TracedAllocator& allocator : *allocators) {
+    const auto& [name, records, highest_reported, use] = std::tie(
+        allocator.name, allocator.records, allocator.highest_reported_bytes, allocator.use);
     const support::JsonValue& expected = facts["allocation_records"][name];
     EXPECT_EQ(std::to_string(records), expected["records"].text);
     EXPECT_EQ(highest_reported.value_or(0), expected["max_allocator_bytes_in_use"].integer());
@@ -135,7 +137,7 @@ TEST(AnalyzeTrace, MatchesAPlainReplayOfRandomTraces) {
 TEST(AnalyzeTrace, JoinsDevicesByAllocatorAndIgnoresStreams) {
   tfmem::NodeExecStats convolution = node("conv", {{1, 100}}, "GPU_0_bfc");
   convolution.memory_stats = {.temp_memory_size = 1, .device_temp_memory_size = 2};
-  const auto [allocators, operations] = tfmem::analyze_trace(
+  const auto [allocators, operations, start_time] = tfmem::analyze_trace(
       {.dev_stats = {
            {.device = "/device:GPU:0/stream:all", .node_stats = {{.node_name = "conv"}}},
            {.device = "/device:GPU:0", .node_stats = {convolution, node("a", {{1, 5}}, "host")}},

@@ -11,37 +11,13 @@
 #include <variant>
 #include <vector>
 
-#include "tfmem/analysis/ledger.hpp"
-#include "tfmem/analysis/memory_use.hpp"
-#include "tfmem/analysis/tally.hpp"
+#include "tfmem/analysis/allocator.hpp"
 #include "tfmem/core/result.hpp"
-#include "tfmem/files/memory_log_record.hpp"
+#include "tfmem/detail/analysis/ledger.hpp"
+#include "tfmem/detail/analysis/totals.hpp"
+#include "tfmem/messages/memory_log_record.hpp"
 
 namespace tfmem::inline TFMEM_RELEASE {
-
-/// An allocator's level from one `MemoryLogStep` record to the next, or to the end of the log.
-struct StepLevel {
-  std::int64_t step_id = 0;
-  std::int64_t bytes_at_start = 0;
-  std::int64_t peak_bytes = 0;
-  std::int64_t bytes_at_end = 0;
-
-  bool operator==(const StepLevel&) const = default;
-};
-
-struct LoggedAllocator {
-  std::string name{};
-  std::uint64_t allocations = 0;
-  std::uint64_t frees = 0;
-  /// Frees that say nothing of their buffer. Any one makes `use` unknown.
-  std::uint64_t frees_without_id = 0;
-  /// Frees of buffers whose allocation is not in the log, and which `use` thus leaves out.
-  std::uint64_t unmatched_frees = 0;
-  /// Its timeline has at most 4,096 samples: in a longer log, the highest of each stretch.
-  Result<MemoryUse> use{};
-  /// The steps in which the level changed. Empty when `use` is unknown.
-  std::vector<StepLevel> steps{};
-};
 
 namespace detail {
 

@@ -1,7 +1,8 @@
 #pragma once
 
-// What traces and logs both tell about an allocator.
+// How an allocator's level moved, and who held the memory.
 
+#include <cstddef>
 #include <cstdint>
 #include <string>
 #include <vector>
@@ -12,6 +13,7 @@ namespace tfmem::inline TFMEM_RELEASE {
 
 /// The memory that one operation has allocated and that is not yet freed.
 struct Holder {
+  /// Empty where the file names no operation.
   std::string name{};
   std::int64_t bytes = 0;
 
@@ -20,22 +22,61 @@ struct Holder {
 
 /// An allocator's level just after an allocation or a free.
 struct Sample {
-  /// Microseconds since the Unix epoch in a trace; the line number in a log.
+  /// Microseconds in a trace or a profile; the line number in a log.
   std::int64_t time = 0;
   std::int64_t bytes = 0;
 
   bool operator==(const Sample&) const = default;
 };
 
-/// One allocator's level, counted from 0 where the trace or log begins. Holders come largest first.
+/// One allocator's level. A trace or a log counts from 0 where it begins; a profile has the
+/// allocator's own readings, which include what was there before. Holders come largest first.
 struct MemoryUse {
   /// The first moment at the highest level.
   Sample peak{};
+  /// They add up to the peak, together with `earlier_bytes` and `reserved_bytes`.
   std::vector<Holder> holders_at_peak{};
   std::int64_t bytes_at_end = 0;
   std::vector<Holder> holders_at_end{};
   /// In order of time; never empty.
   std::vector<Sample> timeline{};
+
+  /// The part of the peak that was allocated before a profile began. 0 in a trace or a log, whose
+  /// levels leave such memory out.
+  std::int64_t earlier_bytes = 0;
+  /// The part of the peak that was set aside for compiled programs, as a TPU does.
+  std::int64_t reserved_bytes = 0;
+
+  /// Why the true peak may be higher than `peak`. Empty when it is exact.
+  std::string lower_bound_reason{};
+  /// The operations that took memory without a record, each with the most that one run is known to
+  /// have taken. That memory is part of the levels and holders, for as long as it was surely live.
+  std::vector<Holder> unrecorded{};
+
+  /// Otherwise the levels are lower bounds: say "at least".
+  [[nodiscard]] bool exact() const { return lower_bound_reason.empty(); }
+};
+
+/// An allocator's level during one step.
+struct StepLevel {
+  std::int64_t step_id = 0;
+  std::int64_t bytes_at_start = 0;
+  std::int64_t peak_bytes = 0;
+  std::int64_t bytes_at_end = 0;
+
+  bool operator==(const StepLevel&) const = default;
+};
+
+/// A level that keeps rising from one step's end to the next, as it does in a leak.
+struct Growth {
+  /// How many steps the rise has lasted. The first step of all, which warms up, is never one.
+  std::size_t steps = 0;
+  /// The rise over all of those.
+  std::int64_t bytes = 0;
+  /// The operations that gained memory in those steps, each with its gain, largest first.
+  std::vector<Holder> holders{};
+
+  bool operator==(const Growth&) const = default;
 };
 
 }  // namespace tfmem::inline TFMEM_RELEASE

@@ -6,8 +6,8 @@
 #include <vector>
 
 #include "tfmem/analysis/memory_use.hpp"
-#include "tfmem/analysis/tally.hpp"
 #include "tfmem/core/result.hpp"
+#include "tfmem/detail/analysis/totals.hpp"
 #include "tfmem/messages/memory_dump.hpp"
 
 namespace tfmem::inline TFMEM_RELEASE {

@@ -9,43 +9,22 @@
 #include <utility>
 #include <vector>
 
-#include "tfmem/analysis/ledger.hpp"
-#include "tfmem/analysis/memory_use.hpp"
-#include "tfmem/analysis/tally.hpp"
+#include "tfmem/analysis/allocator.hpp"
+#include "tfmem/analysis/operation.hpp"
 #include "tfmem/core/result.hpp"
+#include "tfmem/detail/analysis/ledger.hpp"
+#include "tfmem/detail/analysis/totals.hpp"
 #include "tfmem/messages/step_stats.hpp"
 
 namespace tfmem::inline TFMEM_RELEASE {
-
-/// Everything that a trace records under one allocator name, on any device.
-struct TracedAllocator {
-  std::string name{};
-  /// Allocations and frees.
-  std::size_t records = 0;
-  /// The highest `allocator_bytes_in_use`, which counts memory from before the step too but is read
-  /// only once for each operation. Empty where the allocator does not report it.
-  std::optional<std::int64_t> highest_reported_bytes{};
-  /// What the step allocated, or why that is unknown.
-  Result<MemoryUse> use{};
-};
-
-/// Sums over all the runs of one node. They stop at the ends of the 64-bit range.
-struct OperationMemory {
-  std::string name{};
-  std::size_t runs = 0;
-  /// All that it took from allocators, whether freed or not.
-  std::int64_t allocated_bytes = 0;
-  /// The size of its outputs, even those that reuse an input's buffer.
-  std::int64_t output_bytes = 0;
-  std::int64_t temporary_bytes = 0;
-  std::int64_t persistent_bytes = 0;
-};
 
 struct TraceAnalysis {
   /// Never empty, and in order of name; or why the trace names no allocator.
   Result<std::vector<TracedAllocator>> allocators{};
   /// The nodes that have any bytes, most `allocated_bytes` first.
   std::vector<OperationMemory> operations{};
+  /// The time of the first record: one time zero for all the allocators.
+  std::int64_t start_time = 0;
 };
 
 namespace detail {
@@ -68,10 +47,14 @@ class AllocatorRecords {
       return std::tie(left.micros, left.position) < std::tie(right.micros, right.position);
     });
     for (const Change& change : changes_) ledger_.post(change.account, change.bytes, change.micros);
-    return {name, changes_.size(), highest_reported_,
-            changes_.empty()
-                ? no_answer("the trace has no allocation records for it, as before TensorFlow 1.5")
-                : ledger_.use()};
+    return {
+        {.name = name,
+         .use =
+             changes_.empty()
+                 ? no_answer("the trace has no allocation records for it, as before TensorFlow 1.5")
+                 : ledger_.use()},
+        changes_.size(),
+        highest_reported_};
   }
 
  private:

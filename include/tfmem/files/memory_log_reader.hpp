@@ -8,8 +8,8 @@
 #include "tfmem/detail/text/read.hpp"
 #include "tfmem/files/input_file.hpp"
 #include "tfmem/files/log_marker.hpp"
-#include "tfmem/files/memory_log_record.hpp"
 #include "tfmem/files/record_range.hpp"
+#include "tfmem/messages/memory_log_record.hpp"
 
 namespace tfmem::inline TFMEM_RELEASE {
 namespace detail {

@@ -6,9 +6,9 @@
 #include <vector>
 
 #include "tfmem/analysis/memory_use.hpp"
-#include "tfmem/analysis/tally.hpp"
 #include "tfmem/core/limits.hpp"
 #include "tfmem/core/result.hpp"
+#include "tfmem/detail/analysis/totals.hpp"
 
 namespace tfmem::inline TFMEM_RELEASE::detail {
 

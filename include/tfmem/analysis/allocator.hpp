@@ -1,0 +1,75 @@
+#pragma once
+
+// What a file tells about one allocator. Code that takes an `AllocatorMemory` serves profiles,
+// traces and logs alike; each of the three adds what only it knows.
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "tfmem/analysis/memory_use.hpp"
+#include "tfmem/core/result.hpp"
+
+namespace tfmem::inline TFMEM_RELEASE {
+
+/// One allocator of one process.
+struct AllocatorMemory {
+  std::string name{};
+  /// A profile's host, a trace's task such as `/job:worker/replica:0/task:1`, or what a log's lines
+  /// were added under. Empty where the file does not say.
+  std::string process{};
+  std::uint64_t allocations = 0;
+  std::uint64_t frees = 0;
+  /// Exact, or a lower bound (see `MemoryUse::exact`), or unknown with the reason.
+  Result<MemoryUse> use{};
+  /// In order of time. Empty when `use` is unknown, and for a trace, which is one step.
+  std::vector<StepLevel> steps{};
+  /// Set when the level at the steps' ends keeps rising.
+  std::optional<Growth> growth{};
+};
+
+/// Live buffers of one operation that are alike in every way.
+struct BufferGroup {
+  /// The name of their `Holder`.
+  std::string operation{};
+  /// As the profile spells them, such as `[256,784]`, `float` and `output`; empty where unknown.
+  std::string shape{};
+  std::string data_type{};
+  std::string region{};
+  std::size_t buffers = 0;
+  /// Of all of them together.
+  std::int64_t bytes = 0;
+
+  bool operator==(const BufferGroup&) const = default;
+};
+
+struct ProfiledAllocator : AllocatorMemory {
+  /// `use->holders_at_peak` in more detail, largest first.
+  std::vector<BufferGroup> buffers_at_peak{};
+  /// The most bytes in use since the allocator began or its statistics were cleared, which may be
+  /// before the profile. It leaves out reserved bytes.
+  std::optional<std::int64_t> lifetime_peak_bytes{};
+  /// What it could hold at the time of the peak. Empty where it has no limit or reports none.
+  std::optional<std::int64_t> capacity_bytes{};
+  /// At the peak, from 0 to 1: the share of its free bytes outside the largest free chunk.
+  std::optional<double> fragmentation{};
+};
+
+struct TracedAllocator : AllocatorMemory {
+  /// Allocations and frees.
+  std::size_t records = 0;
+  /// The highest `allocator_bytes_in_use`, which counts memory from before the step too but is read
+  /// only once for each operation. Empty where the allocator does not report it.
+  std::optional<std::int64_t> highest_reported_bytes{};
+};
+
+struct LoggedAllocator : AllocatorMemory {
+  /// Frees that say nothing of their buffer. Any one makes `use` unknown.
+  std::uint64_t frees_without_id = 0;
+  /// Frees of buffers that the log shows nowhere else. Any one makes `use` a lower bound.
+  std::uint64_t unmatched_frees = 0;
+};
+
+}  // namespace tfmem::inline TFMEM_RELEASE

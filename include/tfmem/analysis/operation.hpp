@@ -1,0 +1,37 @@
+#pragma once
+
+// What one operation or one compiled program needs, whatever the allocator.
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+
+#include "tfmem/core/version.hpp"
+
+namespace tfmem::inline TFMEM_RELEASE {
+
+/// Sums over all the runs of one node. They stop at the ends of the 64-bit range.
+struct OperationMemory {
+  std::string name{};
+  std::size_t runs = 0;
+  /// All that it took from allocators, whether freed or not.
+  std::int64_t allocated_bytes = 0;
+  /// The size of its outputs, even those that reuse an input's buffer.
+  std::int64_t output_bytes = 0;
+  std::int64_t temporary_bytes = 0;
+  /// What it keeps between runs. A buffer that every round of a loop reports counts once.
+  std::int64_t persistent_bytes = 0;
+};
+
+/// The buffers that XLA planned for one compiled program, as JAX's `memory_analysis()` sums them.
+struct ProgramMemory {
+  std::string name{};
+  std::int64_t argument_bytes = 0;
+  /// An output that reuses a donated argument counts as both.
+  std::int64_t output_bytes = 0;
+  std::int64_t temporary_bytes = 0;
+
+  bool operator==(const ProgramMemory&) const = default;
+};
+
+}  // namespace tfmem::inline TFMEM_RELEASE
