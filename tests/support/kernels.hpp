@@ -2,7 +2,7 @@
 
 #include <string_view>
 
-#include "tfmem/detail/simd/kernel.hpp"
+#include "tfmem/detail/simd/choose_kernel.hpp"
 
 namespace support {
 
@@ -11,11 +11,12 @@ template <class Visit>
 void for_each_kernel(Visit&& visit) {
   using tfmem::detail::active_kernel, tfmem::detail::Kernel;
   constexpr std::string_view names[] = {"portable", "avx2", "avx512"};
+  static const Kernel best = tfmem::detail::best_kernel();
   const struct Restore {
     Kernel before = active_kernel;
     ~Restore() { active_kernel = before; }
   } restore;
-  for (int kernel = 0; kernel <= static_cast<int>(tfmem::detail::best_kernel()); ++kernel) {
+  for (int kernel = 0; kernel <= static_cast<int>(best); ++kernel) {
     active_kernel = static_cast<Kernel>(kernel);
     visit(names[kernel]);
   }

@@ -1,50 +1,15 @@
 #pragma once
 
-// Choosing at run time among builds of the same code for different processors.
+// Running the build of the same code that suits this processor.
 
 #include <cstdint>
 #include <type_traits>
 
 #include "tfmem/detail/core/attributes.hpp"
+#include "tfmem/detail/simd/choose_kernel.hpp"
 #include "tfmem/detail/wire/varint.hpp"
 
-// Kernels use vector types and a few builtins, because <immintrin.h> alone would add half again to
-// the time that a small file takes to compile.
-//
-// Not on Windows, where GCC misaligns vector spills and Clang may lack the processor check.
-#if defined(__x86_64__) && defined(__GNUC__) && !defined(_WIN32)
-#define TFMEM_X86_KERNELS
-#define TFMEM_AVX2 [[gnu::target("avx2,bmi,bmi2,lzcnt,popcnt")]]
-#define TFMEM_AVX512 \
-  [[gnu::target("avx512f,avx512bw,avx512vbmi,avx512vbmi2,avx2,bmi,bmi2,lzcnt,popcnt")]]
-#endif
-
 namespace tfmem::inline TFMEM_RELEASE::detail {
-
-/// Each needs all that the one before it needs. `avx2` includes a fast BMI2.
-enum class Kernel : std::uint8_t { portable, avx2, avx512 };
-
-inline Kernel best_kernel() noexcept {
-#ifdef TFMEM_X86_KERNELS
-  __builtin_cpu_init();
-  // Before Zen 3, AMD's `pext` and `pdep` are microcoded and slower than shifts.
-  if (!__builtin_cpu_supports("avx2") || !__builtin_cpu_supports("bmi") ||
-      !__builtin_cpu_supports("bmi2") || __builtin_cpu_is("amdfam15h") ||
-      __builtin_cpu_is("amdfam17h")) {
-    return Kernel::portable;
-  }
-  return __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512vbmi") &&
-                 __builtin_cpu_supports("avx512vbmi2")
-             ? Kernel::avx512
-             : Kernel::avx2;
-#else
-  return Kernel::portable;
-#endif
-}
-
-/// Set once as the program loads, and changed only by tests and benchmarks. A static constructor
-/// that runs earlier sees zero, which is `portable`.
-inline Kernel active_kernel = best_kernel();
 
 /// Calls `Job::run<Bits>`, which must be `TFMEM_INLINE`, in a function of its own that is compiled
 /// for the processors that have `Bits`.
