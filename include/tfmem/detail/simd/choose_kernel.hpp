@@ -5,6 +5,8 @@
 #include <cstdint>
 #include <string_view>
 
+#include "tfmem/core/version.hpp"
+
 // Kernels use vector types and a few builtins, because <immintrin.h> alone would add half again to
 // the time that a small file takes to compile.
 //
