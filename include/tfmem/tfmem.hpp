@@ -12,3 +12,4 @@
 #include "tfmem/reflection.hpp"
 #include "tfmem/schema.hpp"
 #include "tfmem/text.hpp"
+#include "tfmem/well_known.hpp"
