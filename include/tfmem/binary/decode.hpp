@@ -21,12 +21,12 @@ namespace detail {
 struct Decode {
   using Outcome = bool;
 
-  template <class Bits, class T>
+  template <class Build, class T>
   TFMEM_INLINE static bool run(T* message, Bytes bytes, const Limits* limits,
                                Result<void>* outcome) {
     Input input(bytes, *limits, outcome);
     return input.fits() &&
-           Replace<T>::template run<Bits>(input.begin(), input.end(), &input, message);
+           Replace<T>::template run<Build>(input.begin(), input.end(), &input, message);
   }
 };
 
@@ -34,13 +34,13 @@ struct Decode {
 struct MergeChecked {
   using Outcome = void;
 
-  template <class Bits, class T>
+  template <class Build, class T>
   TFMEM_INLINE static void run(T* message, Bytes bytes, const Limits* limits,
                                Result<void>* outcome) {
     Input input(bytes, *limits, outcome);
-    if (!Verify<T>::template run<Bits>(input.begin(), input.end(), &input)) return;
+    if (!Verify<T>::template run<Build>(input.begin(), input.end(), &input)) return;
     input.restart();
-    Merge<T>::template run<Bits>(input.begin(), input.end(), &input, message);
+    Merge<T>::template run<Build>(input.begin(), input.end(), &input, message);
   }
 };
 

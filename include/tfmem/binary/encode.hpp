@@ -24,12 +24,12 @@ struct Encode {
   static constexpr std::size_t full = SIZE_MAX - 1;
   static constexpr std::size_t refused = SIZE_MAX;
 
-  template <class Bits, class T>
+  template <class Build, class T>
   TFMEM_INLINE static std::size_t run(const T* message, std::span<char> buffer,
                                       const Limits* limits, Result<void>* outcome) {
     Output output(buffer, *limits, outcome);
     const char* const end =
-        WriteMessage::run<Bits, true>(message, buffer.data(), &output, nullptr, FieldsOf<T>{});
+        WriteMessage::run<Build, true>(message, buffer.data(), &output, nullptr, FieldsOf<T>{});
     if (TFMEM_RARELY(end == nullptr)) return output.is_full() ? full : refused;
     return static_cast<std::size_t>(end - buffer.data());
   }

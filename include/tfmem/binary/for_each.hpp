@@ -77,12 +77,12 @@ struct Route<Target, Target, FieldList<Fields...>> {
   bool pending = false;
   std::size_t memory = 0;
 
-  template <class Bits, class V>
+  template <class Build, class V>
   TFMEM_INLINE static bool run(const char* at, const char* end, Input* input, Route* route, V*) {
     const std::size_t before = input->memory_left();
     const bool ok = std::exchange(route->pending, true)
                         ? merge_encoded(route->value, at, end, *input)
-                        : run_outlined<Replace<Target>>(Bits{}, at, end, input, &route->value);
+                        : run_outlined<Replace<Target>>(Build{}, at, end, input, &route->value);
     route->memory += before - input->memory_left();
     return ok;
   }

@@ -29,9 +29,9 @@ TFMEM_INLINE std::size_t packed_count(std::string_view run, [[maybe_unused]] con
 }
 
 /// Passes the bits of each value of a packed run to `take`, one by one.
-template <WireType wire_type, class Bits, class Take>
+template <WireType wire_type, class Build, class Take>
 TFMEM_INLINE bool take_each(std::string_view run, Input& input, Take take) {
-  Reader<Bits> reader{run.data(), run.data() + run.size(), input};
+  Reader<Build> reader{run.data(), run.data() + run.size(), input};
   while (!reader.done()) {
     std::uint64_t bits = 0;
     if (!reader.template number<wire_type>(bits)) return false;
@@ -69,7 +69,7 @@ struct ReadPacked {
   using Outcome = std::size_t;
   static constexpr std::size_t failed = SIZE_MAX;
 
-  template <class Bits>
+  template <class Build>
   TFMEM_INLINE static std::size_t run(typename F::Member* list, std::size_t filled,
                                       std::string_view run, Input* input) {
     constexpr WireType wire_type = wire_type_for(F::type);
@@ -91,7 +91,7 @@ struct ReadPacked {
     }
     keep_first(*list, kept);
     if (!is_kernel_type(F::type) && suits_kernel<wire_type>(run)) run = take_batches(run, take);
-    return take_each<wire_type, Bits>(run, *input, take) ? filled + count : failed;
+    return take_each<wire_type, Build>(run, *input, take) ? filled + count : failed;
   }
 };
 
@@ -103,7 +103,7 @@ TFMEM_NOINLINE bool check_packed(std::string_view run, std::size_t cost, std::si
   filled += count;
   if (!input.charge(std::uint64_t{count} * cost, run.data())) return false;
   return (suits_kernel<wire_type>(run) && check_varints(run)) ||
-         take_each<wire_type, PortableBits>(run, input, [](std::uint64_t) {});
+         take_each<wire_type, PortableBuild>(run, input, [](std::uint64_t) {});
 }
 
 }  // namespace tfmem::inline TFMEM_RELEASE::detail

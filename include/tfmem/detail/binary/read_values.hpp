@@ -69,7 +69,7 @@ TFMEM_INLINE bool read_string(R& reader, Value& value) {
   std::string_view bytes;
   if (!read_payload<Value>(reader, bytes)) return false;
   if constexpr (std::is_same_v<Value, std::string>) {
-    const bool ascii = is_fast<typename R::Bits> && bytes.size() == value.size()
+    const bool ascii = is_fast<typename R::Build> && bytes.size() == value.size()
                            ? copy_is_ascii(bytes, value.data())
                            : assign_is_ascii(value, bytes, reader.input);
     return type == FieldType::bytes || ascii || check_utf8(bytes, reader.input);
@@ -83,7 +83,7 @@ TFMEM_INLINE bool read_string(R& reader, Value& value) {
 /// one's tag has been read. Only a hint for reserving: it stops at anything unusual.
 template <std::uint32_t tag>
 TFMEM_INLINE std::size_t count_run(const char* at, const char* end, Input& input) {
-  Reader<PortableBits> reader{at, end, input};
+  Reader<PortableBuild> reader{at, end, input};
   std::size_t count = 0;
   std::string_view body;
   do {

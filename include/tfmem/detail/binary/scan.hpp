@@ -67,19 +67,19 @@ struct Passing {
 
 /// Reads a submessage with `Job::run(at, end, &input, arguments...)`. The fast build counts on
 /// padding, so the few submessages at the very end of the input go to the portable one.
-template <class Job, bool is_inlined, class Bits, class... Arguments>
-TFMEM_INLINE bool descend(Reader<Bits>& reader, Arguments... arguments) {
+template <class Job, bool is_inlined, class Build, class... Arguments>
+TFMEM_INLINE bool descend(Reader<Build>& reader, Arguments... arguments) {
   std::string_view body;
   if (!reader.enter(body)) return false;
   Input* const input = &reader.input;
-  if constexpr (!is_padded<Bits>) {
-    if (TFMEM_RARELY(!can_run_fast<Bits>() || !input->is_padded(reader.at))) {
+  if constexpr (!is_padded<Build>) {
+    if (TFMEM_RARELY(!can_run_fast<Build>() || !input->is_padded(reader.at))) {
       return reader.leave(
-          run_outlined<Job>(PortableBits{}, body.data(), reader.at, input, arguments...));
+          run_outlined<Job>(PortableBuild{}, body.data(), reader.at, input, arguments...));
     }
   }
-  return reader.leave(run_nested<Job, Padded<FastBits>, is_inlined, Bits>(body.data(), reader.at,
-                                                                          input, arguments...));
+  return reader.leave(run_nested<Job, Padded<FastBuild>, is_inlined, Build>(body.data(), reader.at,
+                                                                            input, arguments...));
 }
 
 /// Reads an occurrence of `F` and, if it is repeated, those that follow it directly.
@@ -110,7 +110,7 @@ TFMEM_INLINE bool scan_if_next(Handler& handler, R& reader) {
     handler.template number<F>(false, bits);
     // With padding, the number's own test of the end also covers its tag.
     R ahead = reader;
-    if (ahead.template accept<tag_for<F>, is_padded<typename R::Bits>>() &&
+    if (ahead.template accept<tag_for<F>, is_padded<typename R::Build>>() &&
         ahead.template accept_number<wire_type_for(F::type), is_mostly_small(F::type)>(bits)) {
       reader.at = ahead.at;
       handler.template number<F>(true, bits);
@@ -166,11 +166,11 @@ template <class Handler, class... Fields>
 struct Scan<Handler, FieldList<Fields...>> {
   using Outcome = bool;
 
-  template <class Bits, class... Arguments>
+  template <class Build, class... Arguments>
   TFMEM_INLINE static bool run(const char* at, const char* end, Input* input,
                                Arguments*... arguments) {
     Handler handler{*arguments...};
-    Reader<Bits> reader{at, end, *input};
+    Reader<Build> reader{at, end, *input};
     if (!handler.begin(*input) || !(scan_if_next<Fields>(handler, reader) && ...)) return false;
     if (!reader.done()) [[unlikely]] {
       // The copy lets the handler stay in registers on the usual path.

@@ -20,7 +20,7 @@ namespace tfmem::inline TFMEM_RELEASE::detail {
 struct WriteMessage {
   using Outcome = char*;
 
-  template <class Bits, bool is_outermost = false, class T, class... Fields>
+  template <class Build, bool is_outermost = false, class T, class... Fields>
   TFMEM_INLINE static char* run(const T* message, char* at, Output* output, OpenField* outer,
                                 FieldList<Fields...> fields);
 };
@@ -29,7 +29,7 @@ template <std::uint32_t tag, class W, class Inner>
 TFMEM_INLINE bool write_submessage(W& writer, const Inner& inner, std::size_t width) {
   OpenField field;
   if (!writer.template open<tag>(field, width) || !writer.output.enter()) return false;
-  if (!writer.resume(run_nested<WriteMessage, typename W::Bits, is_small<Inner>>(
+  if (!writer.resume(run_nested<WriteMessage, typename W::Build, is_small<Inner>>(
           &inner, writer.at, &writer.output, &field, FieldsOf<Inner>{})))
     return false;
   writer.output.leave();
@@ -52,10 +52,10 @@ template <class F>
 struct WriteMapEntry {
   using Outcome = char*;
 
-  template <class Bits>
+  template <class Build>
   TFMEM_INLINE static char* run(const typename F::Member::value_type* entry, char* at,
                                 Output* output, OpenField* outer) {
-    Writer<Bits> writer{at, *output, outer};
+    Writer<Build> writer{at, *output, outer};
     OpenField field;
     if (!writer.template open<tag_for<F>>(field) || !output->enter()) return nullptr;
     writer.outer = &field;
@@ -76,7 +76,7 @@ TFMEM_INLINE bool write_elements(W& writer, const typename F::Member& elements) 
     bool written = false;
     if constexpr (F::shape == Shape::map) {
       written = writer.resume(run_outlined<WriteMapEntry<F>>(
-          typename W::Bits{}, &element, writer.at, &writer.output, writer.outer));
+          typename W::Build{}, &element, writer.at, &writer.output, writer.outer));
     } else if constexpr (F::type == FieldType::message) {
       // An element is likely to be as long as the one before it. With this much room, a guess that
       // is too wide cannot make a message that would fit overflow.
@@ -119,7 +119,7 @@ TFMEM_INLINE bool write_field(W& writer, const typename F::Owner& message) {
     writer.template begin_numbers<reach>();
   if constexpr (is_flag<F>) {
     writer.template put_flag<tag_for<F>>(F::get(message));
-  } else if constexpr (is_outermost && is_fast<typename W::Bits> && !F::deprecated) {
+  } else if constexpr (is_outermost && is_fast<typename W::Build> && !F::deprecated) {
     // Which fields it has is hard to predict for a lone message, and easy for a list's elements.
     writer.template put<tag_for<F>, wire_type_for(F::type), true>(
         to_wire<F::type>(F::get(message)));
@@ -139,7 +139,7 @@ TFMEM_INLINE bool write_field(W& writer, const typename F::Owner& message) {
   const auto& held = F::get(message);
   bool written = false;
   if constexpr (F::packed) {
-    written = writer.resume(run_outlined<WritePacked<F>>(typename W::Bits{}, &held, writer.at,
+    written = writer.resume(run_outlined<WritePacked<F>>(typename W::Build{}, &held, writer.at,
                                                          &writer.output, writer.outer));
   } else if constexpr (F::repeated) {
     written = write_elements<F>(writer, held);
@@ -150,11 +150,11 @@ TFMEM_INLINE bool write_field(W& writer, const typename F::Owner& message) {
   return written;
 }
 
-template <class Bits, bool is_outermost, class T, class... Fields>
+template <class Build, bool is_outermost, class T, class... Fields>
 TFMEM_INLINE char* WriteMessage::run([[maybe_unused]] const T* message, char* at, Output* output,
                                      OpenField* outer,
                                      [[maybe_unused]] FieldList<Fields...> fields) {
-  Writer<Bits> writer{at, *output, outer};
+  Writer<Build> writer{at, *output, outer};
   if (!(write_field<Fields, is_outermost>(writer, *message) && ...)) return nullptr;
   if constexpr (KeepsUnknownFields<T>) {
     if (!message->unknown_fields.empty()) [[unlikely]] {

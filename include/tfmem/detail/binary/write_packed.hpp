@@ -39,13 +39,13 @@ template <class F>
 struct WritePacked {
   using Outcome = char*;
 
-  template <class Bits>
+  template <class Build>
   TFMEM_INLINE static char* run(const typename F::Member* list, char* at, Output* output,
                                 OpenField* outer) {
     constexpr WireType wire_type = wire_type_for(F::type);
     constexpr std::size_t least_size =
         wire_type == WireType::varint ? 1 : sizeof(typename F::Value);
-    Writer<Bits> writer{at, *output, outer};
+    Writer<Build> writer{at, *output, outer};
     OpenField field;
     if (!writer.template open<tag_for<F>>(field, varint_size(list->size() * least_size))) {
       return nullptr;

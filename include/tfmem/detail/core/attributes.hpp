@@ -1,13 +1,18 @@
 #pragma once
 
+#include <cstdlib>
+
 // Inlining is forced only in optimized builds: elsewhere it costs compile time and stack for
 // nothing.
 #if defined(__GNUC__) && defined(__OPTIMIZE__)
 #define TFMEM_INLINE [[gnu::always_inline]] inline
+#define TFMEM_INLINE_LAMBDA __attribute__((always_inline))
 #elif defined(_MSC_VER)
 #define TFMEM_INLINE __forceinline
+#define TFMEM_INLINE_LAMBDA
 #else
 #define TFMEM_INLINE inline
+#define TFMEM_INLINE_LAMBDA
 #endif
 
 #if defined(__GNUC__)
@@ -26,4 +31,16 @@
 #define TFMEM_COLD
 #define TFMEM_FLATTEN
 #define TFMEM_RARELY(...) (__VA_ARGS__)
+#endif
+
+// A precondition of the library's own code. It is checked in an unoptimized build without `NDEBUG`,
+// and in any build that defines `TFMEM_ASSERTIONS`.
+#if defined(TFMEM_ASSERTIONS) || !(defined(NDEBUG) || defined(__OPTIMIZE__))
+#include <cstdio>
+#define TFMEM_ASSERT(...)                                                                      \
+  ((__VA_ARGS__) ? void()                                                                      \
+                 : (std::fprintf(stderr, "%s:%d: not %s\n", __FILE__, __LINE__, #__VA_ARGS__), \
+                    std::abort()))
+#else
+#define TFMEM_ASSERT(...) static_cast<void>(sizeof(__VA_ARGS__))
 #endif

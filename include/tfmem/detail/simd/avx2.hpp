@@ -43,7 +43,7 @@ class Avx2Kernel {
     std::memcpy(&back, element_at(values, 4), sizeof back);
     if (__builtin_ia32_pmovmskb256(
             reinterpret_cast<Chars>((front | back) / small_value_limit == 0)) != -1) {
-      return put_four<Bmi2Bits>(element_at(values, 4), put_four<Bmi2Bits>(values, at));
+      return put_four<Bmi2Build>(element_at(values, 4), put_four<Bmi2Build>(values, at));
     }
     // Each word gets two neighbouring values, whose varints `pext` then closes up. The shuffle
     // leaves the middle words swapped.
@@ -104,7 +104,7 @@ class Avx2Kernel {
                  load<std::uint64_t>(at[2] + offset), load<std::uint64_t>(at[3] + offset)};
   }
 
-  /// `PortableBits::gather` in each lane, with a multiply-add for each of its first two steps.
+  /// `PortableBuild::gather` in each lane, with a multiply-add for each of its first two steps.
   TFMEM_AVX2 static Words gather(Words sevens) {
     const auto byte_weights = reinterpret_cast<Chars>(Words{} + 0x8001'8001'8001'8001);
     const auto short_weights = reinterpret_cast<Shorts>(Words{} + 0x4000'0001'4000'0001);

@@ -136,7 +136,7 @@ class Avx512Kernel {
     return reinterpret_cast<Words>(at <= last ? permute(chars, at) : Chars{});
   }
 
-  /// `PortableBits::gather` in each lane.
+  /// `PortableBuild::gather` in each lane.
   TFMEM_AVX512 static Words gather(Words sevens) {
     using Halves [[gnu::vector_size(64)]] = std::uint32_t;
     const auto pairs = reinterpret_cast<Halves>(select(0x007f'007f'007f'007f, sevens, sevens >> 1));

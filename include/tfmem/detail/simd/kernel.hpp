@@ -11,16 +11,16 @@
 
 namespace tfmem::inline TFMEM_RELEASE::detail {
 
-/// Calls `Job::run<Bits>`, which must be `TFMEM_INLINE`, in a function of its own that is compiled
-/// for the processors that have `Bits`.
-template <class Job, class Bits, class... Arguments>
-TFMEM_NOINLINE typename Job::Outcome run_outlined(Bits, Arguments... arguments) {
-  return Job::template run<Bits>(arguments...);
+/// Calls `Job::run<Build>`, which must be `TFMEM_INLINE`, in a function of its own that is compiled
+/// for the processors that have `Build`.
+template <class Job, class Build, class... Arguments>
+TFMEM_NOINLINE typename Job::Outcome run_outlined(Build, Arguments... arguments) {
+  return Job::template run<Build>(arguments...);
 }
 
 #ifdef TFMEM_X86_KERNELS
 // Not forced inline: these can be inlined only once their callers have been, into `run_outlined`.
-struct Bmi2Bits {
+struct Bmi2Build {
   TFMEM_AVX2 static std::uint64_t gather(std::uint64_t word) {
     return __builtin_ia32_pext_di(word, ~high_bits);
   }
@@ -32,43 +32,43 @@ struct Bmi2Bits {
   }
 };
 
-template <class Job, class Bits, class... Arguments>
-  requires std::is_base_of_v<Bmi2Bits, Bits>
-TFMEM_NOINLINE TFMEM_AVX2 typename Job::Outcome run_outlined(Bits, Arguments... arguments) {
-  return Job::template run<Bits>(arguments...);
+template <class Job, class Build, class... Arguments>
+  requires std::is_base_of_v<Bmi2Build, Build>
+TFMEM_NOINLINE TFMEM_AVX2 typename Job::Outcome run_outlined(Build, Arguments... arguments) {
+  return Job::template run<Build>(arguments...);
 }
 
-using FastBits = Bmi2Bits;
+using FastBuild = Bmi2Build;
 #else
-using FastBits = PortableBits;
+using FastBuild = PortableBuild;
 #endif
 
-template <class Bits>
-inline constexpr bool is_fast = std::is_base_of_v<FastBits, Bits>;
+template <class Build>
+inline constexpr bool is_fast = std::is_base_of_v<FastBuild, Build>;
 
-/// Whether a job that has `Bits` may call one that has `FastBits`.
-template <class Bits = CompactBits>
+/// Whether a job that has `Build` may call one that has `FastBuild`.
+template <class Build = CompactBuild>
 TFMEM_INLINE bool can_run_fast() {
-  return is_fast<Bits> || is_fast<PortableBits> || active_kernel != Kernel::portable;
+  return is_fast<Build> || is_fast<PortableBuild> || active_kernel != Kernel::portable;
 }
 
 /// Calls the build of `Job::run` that suits this processor.
 template <class Job, class... Arguments>
 TFMEM_INLINE typename Job::Outcome run_best(Arguments... arguments) {
   if (can_run_fast()) [[likely]] {
-    return run_outlined<Job>(FastBits{}, arguments...);
+    return run_outlined<Job>(FastBuild{}, arguments...);
   }
-  return run_outlined<Job>(PortableBits{}, arguments...);
+  return run_outlined<Job>(PortableBuild{}, arguments...);
 }
 
-/// Calls `Job::run<Bits>` from inside a job that has `OuterBits`. Only the fast build inlines a
+/// Calls `Job::run<Build>` from inside a job that has `OuterBuild`. Only the fast build inlines a
 /// small job, which keeps compile time down.
-template <class Job, class Bits, bool is_inlined, class OuterBits = Bits, class... Arguments>
+template <class Job, class Build, bool is_inlined, class OuterBuild = Build, class... Arguments>
 TFMEM_INLINE typename Job::Outcome run_nested(Arguments... arguments) {
-  if constexpr (is_inlined && is_fast<OuterBits>) {
-    return Job::template run<Bits>(arguments...);
+  if constexpr (is_inlined && is_fast<OuterBuild>) {
+    return Job::template run<Build>(arguments...);
   } else {
-    return run_outlined<Job>(Bits{}, arguments...);
+    return run_outlined<Job>(Build{}, arguments...);
   }
 }
 

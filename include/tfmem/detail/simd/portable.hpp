@@ -144,10 +144,10 @@ TFMEM_INLINE Progress encode_groups(const void* values, std::size_t count, char*
 /// Values below this take at most four bytes, so two of them fit a word.
 inline constexpr std::uint64_t small_value_limit = 1 << 28;
 
-template <class Bits>
+template <class Build>
 TFMEM_INLINE char* put_four(const void* values, char* at) {
-  at = put_varint<Bits>(put_varint<Bits>(at, get_element(values, 0)), get_element(values, 1));
-  return put_varint<Bits>(put_varint<Bits>(at, get_element(values, 2)), get_element(values, 3));
+  at = put_varint<Build>(put_varint<Build>(at, get_element(values, 0)), get_element(values, 1));
+  return put_varint<Build>(put_varint<Build>(at, get_element(values, 2)), get_element(values, 3));
 }
 
 struct PortableKernel {
@@ -185,7 +185,7 @@ struct PortableKernel {
     const std::uint64_t group[] = {get_element(values, 0), get_element(values, 1),
                                    get_element(values, 2), get_element(values, 3)};
     if ((group[0] | group[1] | group[2] | group[3]) >= small_value_limit)
-      return put_four<PortableBits>(values, at);
+      return put_four<PortableBuild>(values, at);
     return put_small_pair(group[2], group[3], put_small_pair(group[0], group[1], at));
   }
 
@@ -195,7 +195,7 @@ struct PortableKernel {
       store(at, static_cast<std::uint32_t>(sevens | varint_shapes.continuation_bits[zeros]));
       at += varint_shapes.size[zeros];
     };
-    const std::uint64_t both = PortableBits::scatter_halves(first | second << 32);
+    const std::uint64_t both = PortableBuild::scatter_halves(first | second << 32);
     put(first, both);
     put(second, both >> 32);
     return at;
@@ -220,7 +220,7 @@ struct PortableKernel {
         const auto word = load<std::uint64_t>(at);
         const std::uint64_t is_long = (word & high_bits) == high_bits ? UINT64_MAX : 0;
         set_element(values, i,
-                    PortableBits::gather(first_varint_of(word)) |
+                    PortableBuild::gather(first_varint_of(word)) |
                         (varint_top_bits(load<std::uint16_t>(at + 8)) & is_long));
       }
       return;
@@ -231,7 +231,7 @@ struct PortableKernel {
       const std::uint64_t first = load<std::uint32_t>(starts.next());
       const std::uint64_t pair = first | std::uint64_t{load<std::uint32_t>(starts.next())} << 32;
       const std::uint64_t ends = ~pair & high_bits;
-      const std::uint64_t both = PortableBits::gather_halves(pair & (ends - 0x1'0000'0001));
+      const std::uint64_t both = PortableBuild::gather_halves(pair & (ends - 0x1'0000'0001));
       set_element(values, i, both & UINT32_MAX);
       set_element(values, i + 1, both >> 32);
     }

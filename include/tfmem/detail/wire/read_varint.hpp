@@ -15,18 +15,18 @@
 
 namespace tfmem::inline TFMEM_RELEASE::detail {
 
-/// `Bits`, for a message that `Input::is_padded`, whose loads need no test of the buffer's end.
-template <class Bits>
-struct Padded : Bits {};
+/// `Build`, for a message that `Input::is_padded`, whose loads need no test of the buffer's end.
+template <class Build>
+struct Padded : Build {};
 
-template <class Bits>
+template <class Build>
 inline constexpr bool is_padded = false;
-template <class Bits>
-inline constexpr bool is_padded<Padded<Bits>> = true;
+template <class Build>
+inline constexpr bool is_padded<Padded<Build>> = true;
 
-template <class Bits>
+template <class Build>
 TFMEM_INLINE std::uint64_t word_at(const char* at, [[maybe_unused]] const Input& input) {
-  if constexpr (is_padded<Bits>) {
+  if constexpr (is_padded<Build>) {
     return load<std::uint64_t>(at);
   } else {
     return input.word_at(at);
@@ -61,16 +61,16 @@ TFMEM_INLINE bool take_small_negative(const char*& at, const char* end, Word& va
 }
 
 /// Takes only a varint whose first eight bytes, `word`, all continue.
-template <class Bits, class Word>
+template <class Build, class Word>
 TFMEM_INLINE bool take_long_varint(const char*& at, const char* end, const Input& input,
                                    std::uint64_t word, Word& value) {
-  const std::uint64_t top = word_at<Bits>(at + 8, input);
+  const std::uint64_t top = word_at<Build>(at + 8, input);
   // Branches, since a field this long is mostly a timestamp or mostly negative.
   if ((top & 0x80) == 0) {
-    value = static_cast<Word>(Bits::gather(word) | top << 56);
+    value = static_cast<Word>(Build::gather(word) | top << 56);
     return take_bytes(at, end, 9);
   }
-  value = static_cast<Word>(Bits::gather(word) | varint_top_bits(top));
+  value = static_cast<Word>(Build::gather(word) | varint_top_bits(top));
   return !TFMEM_RARELY((top & 0x8000) != 0) && take_bytes(at, end, 10);
 }
 
@@ -83,24 +83,24 @@ struct Parsed {
 TFMEM_NOINLINE inline Parsed parse_long_varint(const char* at, const char* end,
                                                const Input& input) {
   std::uint64_t value = 0;
-  return take_long_varint<PortableBits>(at, end, input, load<std::uint64_t>(at), value)
+  return take_long_varint<PortableBuild>(at, end, input, load<std::uint64_t>(at), value)
              ? Parsed{at, value}
              : Parsed{};
 }
 
 /// Drops the bits that do not fit `Word`, as libprotobuf does.
-template <class Bits, class Word>
+template <class Build, class Word>
 TFMEM_INLINE bool take_varint(const char*& at, const char* end, const Input& input, Word& value) {
-  const std::uint64_t word = word_at<Bits>(at, input);
+  const std::uint64_t word = word_at<Build>(at, input);
   // The carry stops at the top bit of the varint's last byte.
   const std::uint64_t stop = (word | ~high_bits) + 1;
   if (stop != 0) [[likely]] {
     const std::size_t last_bit = trailing_zeros(stop);
-    value = static_cast<Word>(Bits::gather(word & ((std::uint64_t{1} << last_bit) - 1)));
+    value = static_cast<Word>(Build::gather(word & ((std::uint64_t{1} << last_bit) - 1)));
     return take_bytes(at, end, last_bit / 8 + 1);
   }
-  if constexpr (is_padded<Bits>) {
-    return take_long_varint<Bits>(at, end, input, word, value);
+  if constexpr (is_padded<Build>) {
+    return take_long_varint<Build>(at, end, input, word, value);
   } else {
     const Parsed parsed = parse_long_varint(at, end, input);
     if (parsed.end == nullptr) return false;
@@ -117,7 +117,7 @@ TFMEM_COLD inline void fail_number(const char* at, const char* end, Input& input
 
 TFMEM_NOINLINE inline Parsed read_varint(const char* at, const char* end, Input& input) {
   std::uint64_t value = 0;
-  if (take_varint<PortableBits>(at, end, input, value)) return {at, value};
+  if (take_varint<PortableBuild>(at, end, input, value)) return {at, value};
   fail_number(at, end, input);
   return {};
 }

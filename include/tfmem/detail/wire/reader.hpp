@@ -19,10 +19,10 @@ namespace tfmem::inline TFMEM_RELEASE::detail {
 ///
 /// It lives in registers only while its address is not taken, so a function that is not inlined
 /// gets `at` and `end` as arguments and makes its own.
-template <class BitsType = CompactBits>
+template <class BuildType = CompactBuild>
 struct Reader {
-  using Bits = BitsType;
-  static constexpr bool is_compact = std::is_same_v<Bits, CompactBits>;
+  using Build = BuildType;
+  static constexpr bool is_compact = std::is_same_v<Build, CompactBuild>;
 
   const char* at;
   const char* end;
@@ -44,7 +44,7 @@ struct Reader {
   /// Passes the next two bytes if they are the one-byte tag `expected` and the value 1.
   template <std::uint32_t expected>
   [[nodiscard]] TFMEM_INLINE bool accept_true() {
-    const auto next = static_cast<std::uint16_t>(word_at<Bits>(at, input));
+    const auto next = static_cast<std::uint16_t>(word_at<Build>(at, input));
     const std::size_t found = static_cast<std::size_t>(next == (expected | 0x100)) &
                               static_cast<std::size_t>(left() >= 2);
     at += 2 * found;
@@ -61,9 +61,9 @@ struct Reader {
       return true;
     } else if constexpr (is_mostly_small) {
       return take_small_varint(at, end, value) || take_small_negative(at, end, value) ||
-             take_varint<Bits>(at, end, input, value);
+             take_varint<Build>(at, end, input, value);
     } else {
-      return take_varint<Bits>(at, end, input, value);
+      return take_varint<Build>(at, end, input, value);
     }
   }
 
@@ -141,7 +141,7 @@ struct Reader {
     } else if constexpr (Tag::size == 2) {
       return load<std::uint16_t>(at) == Tag::word;
     } else {
-      return (word_at<Bits>(at, input) & ((std::uint64_t{1} << 8 * Tag::size) - 1)) == Tag::word;
+      return (word_at<Build>(at, input) & ((std::uint64_t{1} << 8 * Tag::size) - 1)) == Tag::word;
     }
   }
 };

@@ -40,7 +40,7 @@ template <std::uint32_t tag>
 struct EncodedTag {
   static constexpr std::size_t size = varint_size(tag);
   static constexpr std::uint64_t word =
-      PortableBits::scatter(tag) | varint_shapes.continuation_bits[leading_zeros(tag)];
+      PortableBuild::scatter(tag) | varint_shapes.continuation_bits[leading_zeros(tag)];
 };
 
 /// Writes a varint, fixed32 or fixed64, touches no other byte, and returns its end.

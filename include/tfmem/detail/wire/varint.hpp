@@ -19,7 +19,7 @@ TFMEM_INLINE constexpr std::size_t leading_zeros(std::uint64_t word) {
 }
 
 /// Moves 56 bits between a value and the low seven bits of eight bytes, on any processor.
-struct PortableBits {
+struct PortableBuild {
   TFMEM_INLINE static constexpr std::uint64_t gather(std::uint64_t word) {
     word = gather_halves(word);
     return (word & 0x0fff'ffff) | (word >> 32) << 28;
@@ -48,7 +48,7 @@ struct PortableBits {
 
 /// For code off the fast path: a varint of more than one byte costs a call, not its own copy of
 /// the arithmetic.
-struct CompactBits {};
+struct CompactBuild {};
 
 /// The varint of a value, by the value's number of leading zeros.
 struct VarintShapes {
@@ -95,17 +95,17 @@ TFMEM_INLINE constexpr std::uint16_t varint_top_bytes(std::uint64_t value) {
 }
 
 /// Writes the first eight bytes of a varint, and returns the whole varint's end.
-template <class Bits>
+template <class Build>
 TFMEM_INLINE char* put_varint_word(char* at, std::uint64_t value) {
-  const std::size_t zeros = Bits::leading_zeros(value);
-  store(at, Bits::scatter(value) | varint_shapes.continuation_bits[zeros]);
+  const std::size_t zeros = Build::leading_zeros(value);
+  store(at, Build::scatter(value) | varint_shapes.continuation_bits[zeros]);
   return at + varint_shapes.size[zeros];
 }
 
 /// Writes a varint and returns its end. May overwrite all of `max_varint_size` bytes.
-template <class Bits = PortableBits>
+template <class Build = PortableBuild>
 TFMEM_INLINE char* put_varint(char* at, std::uint64_t value) {
-  char* const end = put_varint_word<Bits>(at, value);
+  char* const end = put_varint_word<Build>(at, value);
   store(at + 8, varint_top_bytes(value));
   return end;
 }

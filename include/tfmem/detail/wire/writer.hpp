@@ -34,9 +34,9 @@ inline constexpr std::size_t number_reach = EncodedTag<tag>::size + max_varint_s
 /// A cursor into an `Output`. A write that fails records why, and returns false.
 ///
 /// Like `Reader`, it is never passed to a function that is not inlined.
-template <class BitsType = PortableBits>
+template <class BuildType = PortableBuild>
 struct Writer {
-  using Bits = BitsType;
+  using Build = BuildType;
 
   char* at;
   Output& output;
@@ -63,10 +63,10 @@ struct Writer {
     char* const start = at;
     at = put_tag<tag>(at);
     if constexpr (type == WireType::varint) {
-      const std::size_t zeros = Bits::leading_zeros(value);
+      const std::size_t zeros = Build::leading_zeros(value);
       // One field's values are mostly all below 2^56, or mostly not.
       if (TFMEM_RARELY(zeros < 8)) store(at + 8, varint_top_bytes(value));
-      at = put_varint_word<Bits>(at, value);
+      at = put_varint_word<Build>(at, value);
       if constexpr (omits_zero && EncodedTag<tag>::size == 1) {
         at = start + varint_shapes.field_size[zeros];
         return;
