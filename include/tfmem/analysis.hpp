@@ -6,7 +6,9 @@
 //   analyze_trace(step_stats)   each allocator's peak and holders; each operation's bytes
 //   analyze_pool(memory_dump)   used and free bytes, fragmentation, bins
 //   LogAnalyzer                 each allocator's peak, holders and steps, from a log's records
+//   FailureAnalyzer             the cause of each different failure, from out-of-memory reports
 
+#include "tfmem/analysis/failure.hpp"
 #include "tfmem/analysis/log.hpp"
 #include "tfmem/analysis/pool.hpp"
 #include "tfmem/analysis/profile.hpp"

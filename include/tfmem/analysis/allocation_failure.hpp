@@ -1,0 +1,70 @@
+#pragma once
+
+// What an out-of-memory report says about one request that an allocator could not meet.
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+#include "tfmem/messages/memory_dump.hpp"
+
+namespace tfmem::inline TFMEM_RELEASE {
+
+enum class Precision : std::uint8_t {
+  unknown,      ///< The report, or the part of it that was saved, does not have the figure.
+  lower_bound,  ///< From a list of chunks that is not whole.
+  approximate,  ///< Printed in short, as in `16.00MiB`.
+  exact,
+};
+
+/// A number of bytes, and how well it is known.
+struct Figure {
+  std::int64_t bytes = 0;
+  Precision precision = Precision::unknown;
+
+  bool operator==(const Figure&) const = default;
+};
+
+struct AllocationFailure {
+  /// Who asked; empty if the report does not say.
+  std::string operation{};
+  /// After the allocator's rounding, where the report has that.
+  Figure requested{};
+  Figure used{};
+  /// Inside the pool. What the pool may still grow by is not counted.
+  Figure free{};
+  Figure largest_free_chunk{};
+  /// What the allocator had taken from the device: `used` and `free` together.
+  Figure pool{};
+  /// What it was allowed to take.
+  Figure limit{};
+  /// The highest `used` since the allocator began or its statistics were cleared.
+  Figure peak{};
+  /// Has `stats` if the report has the exact counters, and chunks and bins only if it lists the
+  /// whole pool. Reports do not give a chunk's `requested_size`.
+  MemoryDump dump{};
+  /// Only a warning: the caller went on without the memory, perhaps more slowly.
+  bool tolerated = false;
+  /// Another report was written at the same time, and nothing tells their lines apart. Only the
+  /// first line's facts are given.
+  bool mixed = false;
+  /// Where the report begins, counted from 1.
+  std::size_t line = 0;
+};
+
+/// A failure's cause is the first of these that holds.
+enum class FailureCause : std::uint8_t {
+  too_large,   ///< The request alone exceeds the limit.
+  full,        ///< The request and the bytes in use exceed it.
+  device,      ///< The pool had room to grow, so the device refused: others hold its memory.
+  fragmented,  ///< There were enough bytes, but in no one piece.
+};
+
+/// The enumerator's own name.
+constexpr std::string_view name_of(FailureCause cause) {
+  constexpr std::string_view names[] = {"too_large", "full", "device", "fragmented"};
+  return names[static_cast<int>(cause)];
+}
+
+}  // namespace tfmem::inline TFMEM_RELEASE

@@ -1,0 +1,108 @@
+#pragma once
+
+// Why a job ran out of memory, from the failures that a `LogReader` finds.
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "tfmem/analysis/allocation_failure.hpp"
+#include "tfmem/core/result.hpp"
+#include "tfmem/detail/analysis/failures.hpp"
+#include "tfmem/detail/core/attributes.hpp"
+
+namespace tfmem::inline TFMEM_RELEASE {
+
+/// Answers only if every value that the figures allow gives the same cause; otherwise the error
+/// says what the report lacks.
+inline Result<FailureCause> cause_of(const AllocationFailure& failure) {
+  return detail::find_cause(failure);
+}
+
+struct FailedOperation {
+  /// Empty for the reports that name none.
+  std::string name{};
+  std::uint64_t count = 0;
+
+  bool operator==(const FailedOperation&) const = default;
+};
+
+/// The failures in which one allocator, in one state, refused one size.
+struct RepeatedFailure {
+  AllocationFailure first{};
+  Result<FailureCause> cause{};
+  std::uint64_t count = 0;
+  /// In the order of their first failure.
+  std::vector<FailedOperation> operations{};
+};
+
+/// Gathers a log's failures in bounded memory, each different one once.
+class FailureAnalyzer {
+ public:
+  /// Past so many pairs of a different failure and an operation, new ones are only counted.
+  static constexpr std::size_t max_listed = 1000;
+  /// Once so many chunks are held, later failures keep their figures but not their chunks.
+  static constexpr std::size_t max_chunks = 50'000;
+
+  TFMEM_COLD void add(AllocationFailure failure) {
+    if (failure.tolerated) {
+      ++tolerated_;
+    } else if (RepeatedFailure* const known = find(failure)) {
+      count(*known, failure.operation);
+    } else if (has_room()) {
+      RepeatedFailure& added = keep(std::move(failure));
+      count(added, added.first.operation);
+    }
+  }
+
+  /// In the order of their first report.
+  [[nodiscard]] const std::vector<RepeatedFailure>& failures() const { return failures_; }
+  /// The failures that `max_listed` keeps out of `failures()`.
+  [[nodiscard]] std::uint64_t left_out() const { return left_out_; }
+  /// The warnings about memory that the caller could do without. They are not in `failures()`.
+  [[nodiscard]] std::uint64_t tolerated() const { return tolerated_; }
+
+ private:
+  RepeatedFailure* find(const AllocationFailure& failure) {
+    for (RepeatedFailure& known : failures_) {
+      if (detail::is_repeat(known.first, failure)) return &known;
+    }
+    return nullptr;
+  }
+
+  bool has_room() {
+    if (listed_ == max_listed) ++left_out_;
+    return listed_ < max_listed;
+  }
+
+  RepeatedFailure& keep(AllocationFailure&& failure) {
+    if (chunks_ >= max_chunks) failure.dump.chunk = std::vector<MemChunk>();
+    chunks_ += failure.dump.chunk.size();
+    RepeatedFailure& added = failures_.emplace_back();
+    added.cause = cause_of(failure);
+    added.first = std::move(failure);
+    return added;
+  }
+
+  void count(RepeatedFailure& failure, const std::string& operation) {
+    std::size_t at = 0;
+    while (at < failure.operations.size() && failure.operations[at].name != operation) ++at;
+    if (at == failure.operations.size()) {
+      if (!has_room()) return;
+      failure.operations.emplace_back().name = operation;
+      ++listed_;
+    }
+    ++failure.operations[at].count;
+    ++failure.count;
+  }
+
+  std::vector<RepeatedFailure> failures_;
+  std::size_t listed_ = 0;
+  std::size_t chunks_ = 0;
+  std::uint64_t left_out_ = 0;
+  std::uint64_t tolerated_ = 0;
+};
+
+}  // namespace tfmem::inline TFMEM_RELEASE

@@ -1,0 +1,66 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+#include "tfmem/analysis/allocation_failure.hpp"
+#include "tfmem/core/result.hpp"
+#include "tfmem/detail/analysis/figure_range.hpp"
+#include "tfmem/detail/analysis/totals.hpp"
+#include "tfmem/detail/core/attributes.hpp"
+
+namespace tfmem::inline TFMEM_RELEASE::detail {
+
+/// Why a comparison with the limit stays open. `other` is what was added to the request.
+TFMEM_COLD inline Error undecided(const AllocationFailure& failure, Figure other,
+                                  const char* without_other) {
+  const char* reason = "the report's sizes are rounded, and too close to the limit to tell";
+  if (failure.mixed) {
+    reason =
+        "several reports were written at once, and their lines are mixed; give each "
+        "process its own log";
+  } else if (failure.requested.precision < Precision::approximate) {
+    reason = "the report lacks its first line, which has the size of the request";
+  } else if (failure.limit.precision < Precision::approximate) {
+    reason =
+        "the report lacks the counters at its end (Limit, InUse); keep all of it, and set "
+        "TF_CPP_MIN_LOG_LEVEL=0 if they were not printed";
+  } else if (other.precision < Precision::approximate) {
+    reason = without_other;
+  }
+  return no_answer(reason);
+}
+
+/// The allocator deals in multiples of 256 bytes.
+constexpr std::int64_t rounded_request(std::int64_t bytes) {
+  return add_saturating(bytes, 255) ? bytes & ~std::int64_t{255} : bytes;
+}
+
+TFMEM_COLD inline Result<FailureCause> find_cause(const AllocationFailure& failure) {
+  const FigureRange limit = range_of(failure.limit);
+  FigureRange request = range_of(failure.requested);
+  request = {rounded_request(request.least), rounded_request(request.most)};
+  if (request.least > limit.most) return FailureCause::too_large;
+  if (request.most > limit.least) return undecided(failure, failure.limit, "");
+
+  const FigureRange with_used = request + range_of(failure.used);
+  const FigureRange with_pool = request + range_of(failure.pool);
+  if (with_used.least > limit.most) return FailureCause::full;
+  if (with_pool.most <= limit.least) return FailureCause::device;
+  if (with_used.most > limit.least) {
+    return undecided(failure, failure.used, "the report lacks the bytes in use (InUse)");
+  }
+  if (with_pool.least > limit.most) return FailureCause::fragmented;
+  return undecided(failure, failure.pool,
+                   "the request was within the limit, so the pool was fragmented or the device "
+                   "refused; telling which needs the report's whole list of chunks");
+}
+
+/// Whether the same request met the same state, whoever made it.
+inline bool is_repeat(const AllocationFailure& left, const AllocationFailure& right) {
+  return left.requested == right.requested && left.used == right.used && left.free == right.free &&
+         left.largest_free_chunk == right.largest_free_chunk && left.pool == right.pool &&
+         left.limit == right.limit && left.dump.allocator_name == right.dump.allocator_name;
+}
+
+}  // namespace tfmem::inline TFMEM_RELEASE::detail
