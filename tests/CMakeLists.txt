@@ -31,12 +31,31 @@ endif()
 set(TFMEM_TEST_LAUNCHER "${CMAKE_CROSSCOMPILING_EMULATOR}"
     CACHE STRING "A command, such as an emulator, that runs the test programs")
 
+set(skipped 77)
+add_library(tfmem_test_main STATIC main.cpp)
+target_compile_definitions(tfmem_test_main PRIVATE TFMEM_SKIPPED=${skipped})
+target_link_libraries(tfmem_test_main PUBLIC tfmem_test_settings)
+
+# The programs that run once on each kernel. The others run on the best one.
+set(on_each_kernel binary differential view)
+
+function(tfmem_add_test_run name program)
+  add_test(NAME ${name} COMMAND ${TFMEM_TEST_LAUNCHER} $<TARGET_FILE:${program}>)
+  set_tests_properties(${name} PROPERTIES LABELS gtest SKIP_RETURN_CODE ${skipped}
+                                          ENVIRONMENT "LOCPATH=${locales};${ARGN}")
+endfunction()
+
 # Makes the GoogleTest program <name>_test from the sources that follow.
 function(tfmem_add_test_program name)
   add_executable(${name}_test ${ARGN})
-  target_link_libraries(${name}_test PRIVATE tfmem_test_settings GTest::gmock_main)
-  add_test(NAME ${name} COMMAND ${TFMEM_TEST_LAUNCHER} $<TARGET_FILE:${name}_test>)
-  set_tests_properties(${name} PROPERTIES LABELS gtest ENVIRONMENT "LOCPATH=${locales}")
+  target_link_libraries(${name}_test PRIVATE tfmem_test_main)
+  if(name IN_LIST on_each_kernel)
+    foreach(kernel IN ITEMS portable avx2 avx512)
+      tfmem_add_test_run(${name}_${kernel} ${name}_test TFMEM_KERNEL=${kernel})
+    endforeach()
+  else()
+    tfmem_add_test_run(${name} ${name}_test)
+  endif()
 endfunction()
 
 # Each folder with *_test.cpp files is one program. These few need more than that.

@@ -21,7 +21,7 @@ build_and_test() {
     -DTFMEM_TEST_WITH_LIBPROTOBUF=OFF -DCMAKE_CXX_EXTENSIONS=OFF -DCMAKE_UNITY_BUILD=ON \
     --no-warn-unused-cli "$@" >/dev/null
   cmake --build "$build" ${TFMEM_ONLY:+--target "${TFMEM_ONLY}_test"}
-  ctest --test-dir "$build" --output-on-failure --no-tests=error ${TFMEM_ONLY:+-R "^$TFMEM_ONLY\$"}
+  ctest --test-dir "$build" --output-on-failure --no-tests=error ${TFMEM_ONLY:+-R "^$TFMEM_ONLY"}
 }
 
 # The same where the system's GoogleTest does not fit, so that it is first built from source.

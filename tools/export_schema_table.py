@@ -33,7 +33,11 @@ WANTED: dict[str, set[str] | None] = {
     "tensorflow/core/framework/types.proto": {"tensorflow.DataType"},
     "tensorflow/core/protobuf/config.proto": {"tensorflow.RunMetadata"},
     "xla/tsl/protobuf/bfc_memory_map.proto": None,
+    "tsl/profiler/protobuf/xplane.proto": None,
 }
+
+# Element types that releases after 2.19 write. Each has a _REF form too, numbered 100 higher.
+LATER_DATA_TYPES = {"DT_INT2": 31, "DT_UINT2": 32, "DT_FLOAT4_E2M1FN": 33}
 
 Row = tuple[str, ...]
 
@@ -71,15 +75,24 @@ def file_rows(file: FileDescriptorProto) -> Iterator[Row]:
     for message in file.message_type:
         yield from message_rows(file.package, message)
     for enum in file.enum_type:
-        for value in enum.value:
-            yield f"{file.package}.{enum.name}", value.name, str(value.number)
+        values = {value.name: value.number for value in enum.value}
+        if enum.name == "DataType":
+            for name, number in LATER_DATA_TYPES.items():
+                values = {name: number, f"{name}_REF": number + 100} | values
+        for name in sorted(values, key=values.__getitem__):
+            yield f"{file.package}.{enum.name}", name, str(values[name])
 
 
 def installed_files() -> Iterator[FileDescriptorProto]:
     # These bring in all the others.
     pending = [
         importlib.import_module(f"tensorflow.core.{module}_pb2").DESCRIPTOR
-        for module in ("protobuf.config", "protobuf.bfc_memory_map", "framework.log_memory")
+        for module in (
+            "protobuf.config",
+            "protobuf.bfc_memory_map",
+            "framework.log_memory",
+            "profiler.protobuf.xplane",
+        )
     ]
     while pending:
         file = pending.pop()

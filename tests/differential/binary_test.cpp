@@ -146,6 +146,15 @@ TEST(Libprotobuf, AgreesOnEveryCapture) {
   }
 }
 
+TEST(Libprotobuf, AgreesOnEveryProfile) {
+  const auto profiles = support::profiles();
+  ASSERT_FALSE(profiles.empty());
+  for (const support::Capture& profile : profiles) {
+    const std::string bytes = support::read_file(profile.path);
+    EXPECT_TRUE(disagreement(*support::blank_subject("XSpace"), bytes).empty()) << profile.name;
+  }
+}
+
 TEST(Libprotobuf, AgreesOnTheFuzzersCorpus) {
   const auto corpus = support::corpus("binary");
   ASSERT_FALSE(corpus.empty());

@@ -69,6 +69,7 @@ TEST(LibprotobufDescriptors, DescribeEveryMessageInTheSameWay) {
   std::vector pending{&descriptor<tfmem::TFMEM_RELEASE::TensorMemoryStats>(),
                       &descriptor<tfmem::RunMetadata>(),
                       &descriptor<tfmem::MemoryDump>(),
+                      &descriptor<tfmem::XSpace>(),
                       &descriptor<tfmem::MemoryLogStep>(),
                       &descriptor<tfmem::MemoryLogTensorAllocation>(),
                       &descriptor<tfmem::MemoryLogTensorDeallocation>(),
@@ -87,7 +88,7 @@ TEST(LibprotobufDescriptors, DescribeEveryMessageInTheSameWay) {
       pending.push_back(field.message_type());
     }
   }
-  EXPECT_GE(compared.size(), 28U);
+  EXPECT_GE(compared.size(), 35U);
 }
 
 }  // namespace

@@ -13,6 +13,7 @@
 
 #include "differential/printable.hpp"
 #include "differential/reference.hpp"
+#include "support/data.hpp"
 
 namespace {
 
@@ -65,6 +66,14 @@ TEST(LibprotobufJson, ReadsWhatTfmemWrites) {
     }
     return !HasFailure();
   });
+}
+
+TEST(LibprotobufJson, AgreesOnARealProfile) {
+  const std::string bytes = support::read_file(support::profile_path("profile_jax_cpu.xplane.pb"));
+  const auto space = tfmem::decode<tfmem::XSpace>(bytes).value();
+  const std::string theirs = their_json(full_name<tfmem::XSpace>, tfmem::encode(space).value(), {});
+  EXPECT_TRUE(tfmem::to_json(space) == theirs);
+  EXPECT_TRUE(tfmem::from_json<tfmem::XSpace>(theirs) == space);
 }
 
 TEST(LibprotobufJson, EscapesEveryCharacterInTheSameWay) {

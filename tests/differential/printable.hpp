@@ -12,6 +12,7 @@
 #include "tfmem/detail/reflection/descriptor_of.hpp"
 #include "tfmem/messages/memory_dump.hpp"
 #include "tfmem/messages/step_stats.hpp"
+#include "tfmem/messages/xplane.hpp"
 
 namespace reference {
 
@@ -34,6 +35,7 @@ void for_each_printable(support::SampleOptions options, Check check) {
   check_type(tfmem::Type<support::Probe>{});
   check_type(tfmem::Type<tfmem::StepStats>{});
   check_type(tfmem::Type<tfmem::MemoryDump>{});
+  check_type(tfmem::Type<tfmem::XSpace>{});
 }
 
 }  // namespace reference

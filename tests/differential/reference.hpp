@@ -31,6 +31,7 @@
 #include "tfmem/tensor_memory_stats.pb.h"
 #include "tfmem/test/everything.pb.h"
 #include "tfmem/test/probe.pb.h"
+#include "tsl/profiler/protobuf/xplane.pb.h"
 #include "xla/tsl/protobuf/bfc_memory_map.pb.h"
 
 namespace reference {
@@ -50,8 +51,9 @@ inline std::unique_ptr<protobuf::Message> make(std::string_view full_name) {
   // Naming a class of each file makes the linker keep that file, and those that it imports.
   for (const protobuf::Descriptor* linked :
        {tensorflow::MemoryLogStep::descriptor(), tensorflow::RunMetadata::descriptor(),
-        tensorflow::MemoryDump::descriptor(), tfmem::TensorMemoryStats::descriptor(),
-        tfmem::test::Everything::descriptor(), tfmem::test::Probe::descriptor()}) {
+        tensorflow::MemoryDump::descriptor(), tensorflow::profiler::XSpace::descriptor(),
+        tfmem::TensorMemoryStats::descriptor(), tfmem::test::Everything::descriptor(),
+        tfmem::test::Probe::descriptor()}) {
     if (const auto* type = linked->file()->pool()->FindMessageTypeByName(std::string(full_name))) {
       return std::unique_ptr<protobuf::Message>(
           protobuf::MessageFactory::generated_factory()->GetPrototype(type)->New());

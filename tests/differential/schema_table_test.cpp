@@ -12,6 +12,7 @@
 
 #include "tensorflow/core/framework/log_memory.pb.h"
 #include "tensorflow/core/protobuf/config.pb.h"
+#include "tsl/profiler/protobuf/xplane.pb.h"
 #include "xla/tsl/protobuf/bfc_memory_map.pb.h"
 
 namespace {
@@ -66,6 +67,7 @@ TEST(SchemaTable, ProtoFilesAreTensorFlows) {
   add_rows(*tensorflow::RunMetadata::descriptor()->file(), declared);
   add_rows(*tensorflow::MemoryLogStep::descriptor()->file(), declared);
   add_rows(*tensorflow::MemoryDump::descriptor()->file(), declared);
+  add_rows(*tensorflow::profiler::XSpace::descriptor()->file(), declared);
 
   support::Rows expected = support::tensorflow_schema();
   std::erase_if(expected, [](const std::string& line) {

@@ -10,6 +10,7 @@
 
 #include "differential/printable.hpp"
 #include "differential/reference.hpp"
+#include "support/data.hpp"
 
 namespace {
 
@@ -45,6 +46,13 @@ TEST(LibprotobufText, BothReadWhatBothWrite) {
     EXPECT_TRUE(tfmem::from_text<T>(text) == message) << text;
     return !HasFailure();
   });
+}
+
+TEST(LibprotobufText, AgreesOnARealProfile) {
+  const std::string bytes = support::read_file(support::profile_path("profile_jax_cpu.xplane.pb"));
+  const auto space = tfmem::decode<tfmem::XSpace>(bytes).value();
+  EXPECT_TRUE(prints_the_same(space, bytes));
+  EXPECT_TRUE(tfmem::from_text<tfmem::XSpace>(tfmem::to_text(space)) == space);
 }
 
 TEST(LibprotobufText, MakesTheSameGuessAboutAnUnknownPayload) {

@@ -1,35 +1,18 @@
 // Real files that are cut at every byte, or have any one bit flipped, give a value or an error.
+// differential/damage_test.cpp holds the verdicts against libprotobuf's.
 
 #include <gtest/gtest.h>
 
-#include <cstddef>
 #include <string>
-#include <string_view>
 
-#include "support/bytes.hpp"
 #include "support/checks.hpp"
+#include "support/damage.hpp"
 #include "support/data.hpp"
 
 namespace {
 
-using support::Check, support::ExactBuffer, support::read_capture;
-
-constexpr std::string_view small_dump = "memdump_tiny_bfc_cpu_allocator_for_gpu.1798883482672293";
-
-void cut_at_every_byte(const std::string& file, Check check) {
-  for (std::size_t size = 0; size <= file.size(); ++size) {
-    ASSERT_EQ(check(ExactBuffer(file.substr(0, size)).view()), "") << "cut at " << size;
-  }
-}
-
-void flip_every_bit(const std::string& file, Check check) {
-  ASSERT_FALSE(file.empty());
-  for (std::size_t bit = 0; bit < 8 * file.size(); ++bit) {
-    ExactBuffer damaged(file);
-    damaged.data()[bit / 8] = static_cast<char>(file[bit / 8] ^ 1 << bit % 8);
-    ASSERT_EQ(check(damaged.view()), "") << "bit " << bit;
-  }
-}
+using support::cut_at_every_byte, support::flip_every_bit;
+using support::read_capture, support::small_dump;
 
 TEST(Damage, BinaryTraceSurvivesACutAtEveryByte) {
   cut_at_every_byte(read_capture("run_metadata_small.binpb"), support::check_for_each);

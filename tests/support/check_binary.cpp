@@ -7,8 +7,9 @@
 namespace support {
 
 const Subject& subject_for(char selector) {
-  constexpr std::string_view names[] = {"tfmem.test.Everything", "tfmem.test.Probe",
-                                        "tensorflow.RunMetadata", "tensorflow.MemoryDump"};
+  constexpr std::string_view names[] = {"tfmem.test.Everything",      "tfmem.test.Probe",
+                                        "tensorflow.RunMetadata",     "tensorflow.MemoryDump",
+                                        "tensorflow.profiler.XSpace", "tfmem.test.Lists"};
   const auto number = static_cast<unsigned char>(selector);
   const auto set =
       std::find_if(sample_sets().begin(), sample_sets().end(), [&](const SampleSet& each) {

@@ -12,7 +12,8 @@ namespace support {
 
 using Check = std::string (*)(std::string_view input);
 
-/// A used `Everything`, `Probe`, `RunMetadata` or `MemoryDump`, for `'0'` to `'3'` and so on.
+/// A used `Everything`, `Probe`, `RunMetadata`, `MemoryDump`, `XSpace` or `Lists`, for `'0'` to
+/// `'5'` and so on.
 const Subject& subject_for(char selector);
 
 /// The first byte is for `subject_for`, and the rest is the message.

@@ -39,19 +39,34 @@ std::string capture_path(std::string_view name) {
 
 std::string read_capture(std::string_view name) { return read_file(capture_path(name)); }
 
-std::vector<Capture> captures(std::string_view format) {
-  const char* const other_folder = std::getenv("TFMEM_CAPTURES");
-  const std::string folder =
-      other_folder != nullptr ? std::string(other_folder) + '/' : capture_path("");
+std::string profile_path(std::string_view name) {
+  return std::string(TFMEM_TEST_DATA "/profiles/").append(name);
+}
+
+namespace {
+
+/// The files whose entry in expected.json has `value` under `key`.
+std::vector<Capture> listed_files(const char* variable, const std::string& own_folder,
+                                  std::string_view key, std::string_view value) {
+  const char* const other_folder = std::getenv(variable);
+  const std::string folder = other_folder != nullptr ? std::string(other_folder) + '/' : own_folder;
   const JsonValue expected = JsonValue::parse(read_file(folder + "expected.json"));
   std::vector<Capture> found;
   for (const JsonValue& facts : expected.items) {
     const std::string path = folder + facts.key;
-    if (facts["format"].text == format && std::ifstream(path)) {
-      found.push_back({facts.key, path, facts});
-    }
+    if (facts[key].text == value && std::ifstream(path)) found.push_back({facts.key, path, facts});
   }
   return found;
+}
+
+}  // namespace
+
+std::vector<Capture> captures(std::string_view format) {
+  return listed_files("TFMEM_CAPTURES", capture_path(""), "format", format);
+}
+
+std::vector<Capture> profiles() {
+  return listed_files("TFMEM_PROFILES", profile_path(""), "kind", "profile");
 }
 
 std::map<std::string, std::string> corpus(std::string_view target) {

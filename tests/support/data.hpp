@@ -44,6 +44,11 @@ struct Capture {
 /// and its folder has. The folder is `$TFMEM_CAPTURES` if that is set.
 std::vector<Capture> captures(std::string_view format);
 
+std::string profile_path(std::string_view name);
+/// The same as `captures` for the `*.xplane.pb` files. The folder is `$TFMEM_PROFILES` if that is
+/// set.
+std::vector<Capture> profiles();
+
 /// The seeds of one fuzzer, by file name.
 std::map<std::string, std::string> corpus(std::string_view target);
 

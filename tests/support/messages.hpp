@@ -24,7 +24,9 @@ using BuiltInMessages =
              tfmem::RunMetadata, tfmem::MemChunk, tfmem::BinSummary, tfmem::SnapShot,
              tfmem::MemoryDump, tfmem::MemoryLogStep, tfmem::MemoryLogTensorAllocation,
              tfmem::MemoryLogTensorDeallocation, tfmem::MemoryLogTensorOutput,
-             tfmem::MemoryLogRawAllocation, tfmem::MemoryLogRawDeallocation>;
+             tfmem::MemoryLogRawAllocation, tfmem::MemoryLogRawDeallocation, tfmem::XStat,
+             tfmem::XEvent, tfmem::XLine, tfmem::XEventMetadata, tfmem::XStatMetadata,
+             tfmem::XPlane, tfmem::XSpace>;
 
 using AllMessages = BuiltInMessages::With<Probe, Scalars, Lists, Everything>;
 

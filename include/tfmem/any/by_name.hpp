@@ -35,7 +35,8 @@ Result<AnyMessage> make_message(std::string_view full_name) {
                      MemoryLogRawAllocation, MemoryLogRawDeallocation, MemoryLogStep,
                      MemoryLogTensorAllocation, MemoryLogTensorDeallocation, MemoryLogTensorOutput,
                      MemoryStats, NodeExecStats, NodeOutput, RunMetadata, SnapShot, StepStats,
-                     TensorDescription, TensorMemoryStats, TensorShapeProto, TensorShapeProto::Dim>(
+                     TensorDescription, TensorMemoryStats, TensorShapeProto, TensorShapeProto::Dim,
+                     XEvent, XEventMetadata, XLine, XPlane, XSpace, XStat, XStatMetadata>(
       full_name);
 }
 

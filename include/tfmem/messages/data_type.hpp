@@ -40,6 +40,9 @@ enum DataType : std::int32_t {
   DT_FLOAT8_E5M2FNUZ = 28,
   DT_INT4 = 29,
   DT_UINT4 = 30,
+  DT_INT2 = 31,
+  DT_UINT2 = 32,
+  DT_FLOAT4_E2M1FN = 33,
   DT_FLOAT_REF = 101,
   DT_DOUBLE_REF = 102,
   DT_INT32_REF = 103,
@@ -70,6 +73,9 @@ enum DataType : std::int32_t {
   DT_FLOAT8_E5M2FNUZ_REF = 128,
   DT_INT4_REF = 129,
   DT_UINT4_REF = 130,
+  DT_INT2_REF = 131,
+  DT_UINT2_REF = 132,
+  DT_FLOAT4_E2M1FN_REF = 133,
 };
 
 constexpr auto tfmem_schema(Type<DataType>) {
@@ -106,6 +112,9 @@ constexpr auto tfmem_schema(Type<DataType>) {
                                    {"DT_FLOAT8_E5M2FNUZ", DT_FLOAT8_E5M2FNUZ},
                                    {"DT_INT4", DT_INT4},
                                    {"DT_UINT4", DT_UINT4},
+                                   {"DT_INT2", DT_INT2},
+                                   {"DT_UINT2", DT_UINT2},
+                                   {"DT_FLOAT4_E2M1FN", DT_FLOAT4_E2M1FN},
                                    {"DT_FLOAT_REF", DT_FLOAT_REF},
                                    {"DT_DOUBLE_REF", DT_DOUBLE_REF},
                                    {"DT_INT32_REF", DT_INT32_REF},
@@ -136,6 +145,9 @@ constexpr auto tfmem_schema(Type<DataType>) {
                                    {"DT_FLOAT8_E5M2FNUZ_REF", DT_FLOAT8_E5M2FNUZ_REF},
                                    {"DT_INT4_REF", DT_INT4_REF},
                                    {"DT_UINT4_REF", DT_UINT4_REF},
+                                   {"DT_INT2_REF", DT_INT2_REF},
+                                   {"DT_UINT2_REF", DT_UINT2_REF},
+                                   {"DT_FLOAT4_E2M1FN_REF", DT_FLOAT4_E2M1FN_REF},
                                });
 }
 
