@@ -13,7 +13,7 @@ add_script_test(layers layers/check.py)
 add_script_test(compile_errors compile_errors/check.py ${compiler})
 add_script_test(docs docs/check.py ${compiler})
 
-foreach(way IN ITEMS find_package add_subdirectory FetchContent)
+foreach(way IN ITEMS find_package add_subdirectory FetchContent tools)
   add_test(NAME consumer_${way}
            COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/consumer/check.sh" ${way} ${PROJECT_VERSION})
   set_tests_properties(consumer_${way} PROPERTIES ENVIRONMENT "CXX=${CMAKE_CXX_COMPILER}")

@@ -25,7 +25,7 @@ debian_packages() {
 # What building and running the tests takes.
 test_packages() {
   debian_packages g++ cmake ninja-build make git python3 locales libgtest-dev libgmock-dev \
-    libprotobuf-dev protobuf-compiler
+    libprotobuf-dev protobuf-compiler pkg-config
 }
 
 # conda_environment PREFIX SPEC...

@@ -39,3 +39,8 @@ endif()
 
 add_executable(consumer main.cpp)
 target_link_libraries(consumer PRIVATE tfmem::tfmem)
+
+if(GENERATE)
+  add_executable(generated generated.cpp)
+  tfmem_generate(TARGET generated NAMESPACE app IMPORT_DIRS protos PROTOS protos/shop/order.proto)
+endif()

@@ -1,0 +1,174 @@
+#pragma once
+
+// Builds the model. A file's names follow from that file and its imports alone, so headers from
+// separate runs of protoc fit together.
+
+#include <cstddef>
+#include <map>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "model.hpp"
+
+namespace generator {
+
+class Catalog {
+ public:
+  /// The descriptors must be as protoc checked them, and outlive the catalog.
+  Catalog(const std::vector<FileProto>& files, std::string outer_namespace)
+      : outer_namespace_(std::move(outer_namespace)) {
+    for (const FileProto& file : files) add_file(file);
+  }
+
+  [[nodiscard]] const File& file(const std::string& name) const { return files_.at(name); }
+
+ private:
+  static std::string well_known_header(const std::string& file) {
+    for (const std::string name :
+         {"any", "duration", "empty", "field_mask", "struct", "timestamp", "wrappers"}) {
+      if (file == "google/protobuf/" + name + ".proto") return "tfmem/well_known/" + name + ".hpp";
+    }
+    return {};
+  }
+
+  void add_file(const FileProto& proto) {
+    const std::string shipped = well_known_header(proto.name);
+    File& file = files_[proto.name];
+    file.proto = &proto;
+    file.is_well_known = !shipped.empty();
+    file.space =
+        file.is_well_known ? "tfmem" : nest(outer_namespace_, "::", namespace_of(proto.package));
+    file.include = file.is_well_known ? "<" + shipped + ">" : '"' + header_of(proto.name) + '"';
+    for (const std::size_t index : proto.public_dependency) {
+      file.public_imports.push_back(&files_.at(proto.dependency.at(index)));
+    }
+    for (const std::string& name : proto.dependency) {
+      const File& imported = files_.at(name);
+      if (imported.space == file.space) file.scope.include(imported.scope);
+    }
+
+    Type package{.features = features_of(proto), .full_name = proto.package};
+    add_types<&FileProto::enum_type, &FileProto::message_type>(proto, file, package);
+    name_types(package.nested, file.scope);
+    for (Type* type : file.types) {
+      if (type->parent == &package) {
+        type->parent = nullptr;
+        type->name = type->alias;
+      } else {
+        const std::size_t prefix = proto.package.empty() ? 0 : proto.package.size() + 1;
+        type->name = file.scope.claim(join(split(type->full_name.substr(prefix), "."), "_"));
+      }
+    }
+    for (Type* type : file.types) {
+      if (type->message != nullptr) add_members(*type);
+    }
+  }
+
+  /// Adds the enums and messages that a file or message declares.
+  template <auto enums, auto messages, class Proto>
+  void add_types(const Proto& proto, File& file, Type& parent) {
+    const auto add = [&](const auto& declared, Path path) -> Type& {
+      const std::string full_name = nest(parent.full_name, ".", declared.name);
+      Type& type = types_["." + full_name];
+      type = {.file = &file,
+              .parent = &parent,
+              .path = std::move(path),
+              .features = parent.features.with(declared.options),
+              .full_name = full_name,
+              .alias = declared.name};
+      return type;
+    };
+    const auto list = [&](Type& type) {
+      parent.nested.push_back(&type);
+      file.types.push_back(&type);
+    };
+    for (std::size_t i = 0; const EnumProto& declared : proto.*enums) {
+      Type& type = add(declared, step<enums>(parent.path, i++));
+      type.enumeration = &declared;
+      list(type);
+    }
+    for (std::size_t i = 0; const MessageProto& declared : proto.*messages) {
+      Type& type = add(declared, step<messages>(parent.path, i++));
+      type.message = &declared;
+      if (is_map_entry(type)) continue;
+      add_types<&MessageProto::enum_type, &MessageProto::nested_type>(declared, file, type);
+      list(type);
+    }
+  }
+
+  static bool is_map_entry(const Type& type) {
+    return type.message != nullptr && type.message->options && type.message->options->map_entry;
+  }
+
+  /// An enum's values share the scope of the enum itself, in protobuf and here.
+  static void name_types(const std::vector<Type*>& types, Scope& scope) {
+    for (Type* type : types) {
+      scope.expect(type->alias);
+      if (type->enumeration == nullptr) continue;
+      for (const EnumProto::Value& value : type->enumeration->value) {
+        scope.expect(type->enumerators.emplace_back(value.name));
+      }
+    }
+    for (Type* type : types) {
+      type->alias = scope.claim_for_type(type->alias);
+      for (std::string& name : type->enumerators) name = scope.claim(name);
+    }
+  }
+
+  void add_members(Type& type) const {
+    const MessageProto& message = *type.message;
+    Scope& scope = type.scope;
+    scope.claim(type.name);
+    scope.claim("unknown_fields");
+    for (const FieldProto& field : message.field) scope.expect(field.name);
+    for (const OneofProto& oneof : message.oneof_decl) scope.expect(oneof.name);
+    name_types(type.nested, scope);
+
+    std::vector<std::string> oneofs(message.oneof_decl.size());
+    for (std::size_t i = 0; const FieldProto& proto : message.field) {
+      Field field{.proto = &proto, .path = step<&MessageProto::field>(type.path, i++)};
+      if (proto.oneof_index && !proto.proto3_optional) {
+        const OneofProto& oneof = message.oneof_decl.at(*proto.oneof_index);
+        std::string& member = oneofs[*proto.oneof_index];
+        if (member.empty()) member = scope.claim(oneof.name);
+        field.features = type.features.with(oneof.options).with(proto);
+        field.shape = Shape::oneof;
+        field.member = member;
+        resolve_value(proto, field);
+      } else {
+        field.features = type.features.with(proto);
+        field.member = scope.claim(proto.name);
+        resolve_shape(field);
+      }
+      type.fields.push_back(std::move(field));
+    }
+  }
+
+  void resolve_value(const FieldProto& value, Field& field) const {
+    field.type = static_cast<FieldType>(value.type);
+    field.target = value.type_name.empty() ? nullptr : &types_.at(value.type_name);
+  }
+
+  void resolve_shape(Field& field) const {
+    resolve_value(*field.proto, field);
+    if (field.target != nullptr && is_map_entry(*field.target)) {
+      const std::vector<FieldProto>& entry = field.target->message->field;
+      field.shape = Shape::map;
+      field.key_type = static_cast<FieldType>(entry.at(0).type);
+      resolve_value(entry.at(1), field);
+    } else if (field.proto->label == FieldProto::repeated) {
+      field.shape = Shape::list;
+    } else if (field.features.explicit_presence || field.type == FieldType::message) {
+      field.shape = Shape::optional;
+    }
+  }
+
+  std::string outer_namespace_;
+  std::map<std::string, File> files_;
+  /// By full name with a leading dot, as fields refer to them.
+  std::map<std::string, Type> types_;
+};
+
+}  // namespace generator

@@ -1,0 +1,56 @@
+#pragma once
+
+// What a field list cannot express.
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "model.hpp"
+
+namespace generator {
+
+/// Empty if the field, taken alone, can be declared.
+inline std::string objection_to(const Field& field) {
+  if (field.features.required) {
+    return "tfmem has no required fields; an optional one has the same encoding";
+  }
+  const bool is_delimited =
+      field.features.delimited && field.type == FieldType::message && field.shape != Shape::map;
+  if (is_delimited || field.proto->type == FieldProto::group) {
+    return "tfmem has no groups (delimited messages); left out, it would stay an unknown field";
+  }
+  if (field.json_name().empty() && !camel_case(field.proto->name).empty()) {
+    return "its JSON name is empty";
+  }
+  return {};
+}
+
+/// One line for each declaration in `file` that cannot be generated.
+inline std::vector<std::string> refusals_in(const File& file) {
+  std::vector<std::string> lines;
+  const auto refuse = [&](const std::string& what, const std::string& reason) {
+    lines.push_back(file.proto->name + ": " + what + ": " + reason);
+  };
+  for (const Type* type : file.types) {
+    if (type->message == nullptr) continue;
+    if (type->message->options && type->message->options->message_set_wire_format) {
+      refuse("message " + type->full_name, "tfmem has no message_set_wire_format");
+    }
+    std::map<std::string, std::string> json_names;
+    for (const Field& field : type->fields) {
+      const std::string what = "field " + type->full_name + "." + field.proto->name;
+      const auto [first, is_new] = json_names.emplace(field.json_name(), field.proto->name);
+      if (const std::string reason = objection_to(field); !reason.empty()) {
+        refuse(what, reason);
+      } else if (!is_new) {
+        refuse(what,
+               "its JSON name, " + first->first + ", is also that of " + first->second +
+                   "; give one of them a json_name");
+      }
+    }
+  }
+  return lines;
+}
+
+}  // namespace generator
