@@ -43,8 +43,6 @@ if(TFMEM_BUILD_TESTS)
 endif()
 if(TFMEM_BUILD_BENCHMARKS)
   add_subdirectory(bench)
-  # protoc's TensorMemoryStats and tfmem's share a name, so the two cannot share a unit.
-  set_target_properties(tfmem_bench PROPERTIES UNITY_BUILD OFF)
 endif()
 if(TFMEM_BUILD_FUZZERS)
   add_subdirectory(tests/fuzz)

@@ -1,51 +1,78 @@
 # Every library that is compiled here gets the same compiler and flags. bench/run.sh builds and runs
-# these programs.
+# these programs. Each part is a program of its own, tfmem_bench_<part>, so that it rebuilds quickly.
 
 find_package(benchmark REQUIRED)
-
-set(captures TFMEM_CAPTURES="${PROJECT_SOURCE_DIR}/tests/data/captures")
-
-add_executable(tfmem_bench main.cpp pools.cpp libprotobuf_calls.cpp libprotobuf_codec.cpp tfmem_calls.cpp
-                           tfmem_codec.cpp)
-target_link_libraries(tfmem_bench PRIVATE tfmem::tfmem tfmem_generated benchmark::benchmark)
-string(TOUPPER "${CMAKE_BUILD_TYPE}" build_type)
-target_compile_definitions(
-  tfmem_bench
-  PRIVATE
-    "${captures}"
-    TFMEM_COMPILER="${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION} ${CMAKE_CXX_FLAGS_${build_type}}")
-
-find_path(PROTOZERO_INCLUDE_DIR pbf_reader.hpp PATH_SUFFIXES protozero PATHS /usr/include)
-if(PROTOZERO_INCLUDE_DIR)
-  # A copy, since naming /usr/include would put the system's C headers before another toolchain's.
-  file(COPY "${PROTOZERO_INCLUDE_DIR}/" DESTINATION peers/protozero)
-  target_include_directories(tfmem_bench SYSTEM PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/peers")
-  target_sources(tfmem_bench PRIVATE protozero_codec.cpp protozero_files.cpp)
-  target_compile_definitions(tfmem_bench PRIVATE TFMEM_WITH_PROTOZERO)
+find_package(Protobuf CONFIG QUIET)
+if(NOT Protobuf_FOUND)
+  find_package(Protobuf MODULE REQUIRED)
 endif()
 
-find_package(Protobuf CONFIG QUIET)
+# A copy, since naming /usr/include would put the system's C headers before another toolchain's.
+find_path(PROTOZERO_INCLUDE_DIR pbf_reader.hpp PATH_SUFFIXES protozero PATHS /usr/include REQUIRED)
+file(COPY "${PROTOZERO_INCLUDE_DIR}/" DESTINATION protozero)
+
+set(schema_folder "${PROJECT_SOURCE_DIR}/proto")
+file(GLOB_RECURSE schemas CONFIGURE_DEPENDS "${schema_folder}/*.proto")
+set(graph_schema "${CMAKE_CURRENT_SOURCE_DIR}/graph/graph.proto")
+set(protoc protobuf::protoc "-I${CMAKE_CURRENT_SOURCE_DIR}/graph" "-I${schema_folder}")
+
+add_custom_command(OUTPUT graph.pb.cc graph.pb.h DEPENDS "${graph_schema}"
+                   COMMAND ${protoc} --cpp_out=. "${graph_schema}" VERBATIM)
+add_custom_target(tfmem_bench_protoc DEPENDS graph.pb.h)
+add_dependencies(tfmem_bench_protoc tfmem_protoc)
+add_library(tfmem_bench_generated STATIC graph.pb.cc)
+add_dependencies(tfmem_bench_generated tfmem_bench_protoc)
+target_include_directories(tfmem_bench_generated SYSTEM PUBLIC "${CMAKE_CURRENT_BINARY_DIR}")
+target_link_libraries(tfmem_bench_generated PUBLIC tfmem_generated)
+set_target_properties(tfmem_bench_generated PROPERTIES UNITY_BUILD OFF EXPORT_COMPILE_COMMANDS OFF)
+
+# The harness, the files and the peers that need no header of tfmem's.
+add_library(tfmem_bench_common STATIC harness.cpp pools.cpp peers/libprotobuf_calls.cpp
+                                      peers/libprotobuf_codec.cpp)
+target_include_directories(tfmem_bench_common PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}")
+target_link_libraries(tfmem_bench_common PUBLIC tfmem_bench_generated benchmark::benchmark)
+target_compile_definitions(tfmem_bench_common PUBLIC TFMEM_DATA="${PROJECT_SOURCE_DIR}/tests/data")
+
 if(TARGET protobuf::protoc-gen-upb_minitable)
   enable_language(C)
-  set(schema_folder "${PROJECT_SOURCE_DIR}/proto")
-  file(GLOB_RECURSE schemas RELATIVE "${schema_folder}" "${schema_folder}/*.proto")
-  list(TRANSFORM schemas REPLACE "[.]proto$" ".upb_minitable.c" OUTPUT_VARIABLE tables)
+  string(REPLACE "${schema_folder}/" "" tables "${schemas};graph.proto")
+  list(TRANSFORM tables REPLACE "[.]proto$" ".upb_minitable.c")
   add_custom_command(
-    OUTPUT ${tables}
-    COMMAND protobuf::protoc
+    OUTPUT ${tables} DEPENDS ${schemas} "${graph_schema}"
+    COMMAND ${protoc}
             "--plugin=protoc-gen-upb_minitable=$<TARGET_FILE:protobuf::protoc-gen-upb_minitable>"
-            "--upb_minitable_out=${CMAKE_CURRENT_BINARY_DIR}" ${schemas}
-    WORKING_DIRECTORY "${schema_folder}"
+            --upb_minitable_out=. ${schemas} "${graph_schema}"
     VERBATIM)
-  target_sources(tfmem_bench PRIVATE upb_codec.cpp ${tables})
-  target_include_directories(tfmem_bench SYSTEM PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
-  target_link_libraries(tfmem_bench PRIVATE protobuf::libupb)
-  target_compile_definitions(tfmem_bench PRIVATE TFMEM_WITH_UPB)
+  target_sources(tfmem_bench_common PRIVATE peers/upb_codec.cpp ${tables})
+  target_link_libraries(tfmem_bench_common PRIVATE protobuf::libupb)
+  target_compile_definitions(tfmem_bench_common PUBLIC TFMEM_WITH_UPB)
 endif()
 
-add_executable(tfmem_bench_scaling scaling.cpp)
-target_link_libraries(tfmem_bench_scaling PRIVATE tfmem::tfmem)
-target_compile_definitions(tfmem_bench_scaling PRIVATE "${captures}")
+string(TOUPPER "${CMAKE_BUILD_TYPE}" build_type)
+add_library(tfmem_bench_main STATIC main.cpp)
+target_link_libraries(tfmem_bench_main PUBLIC tfmem_bench_common tfmem::tfmem)
+target_compile_definitions(
+  tfmem_bench_main
+  PRIVATE
+    TFMEM_COMPILER="${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION} ${CMAKE_CXX_FLAGS_${build_type}}")
 
-add_executable(tfmem_bench_readers readers.cpp)
-target_link_libraries(tfmem_bench_readers PRIVATE tfmem::tfmem)
+add_library(tfmem_bench_message_pools STATIC parts/message_pools.cpp)
+target_link_libraries(tfmem_bench_message_pools PUBLIC tfmem_bench_common tfmem::tfmem)
+
+# Makes tfmem_bench_<name> from parts/<name>.cpp and the sources that follow.
+function(tfmem_add_bench_part name)
+  add_executable(tfmem_bench_${name} parts/${name}.cpp ${ARGN})
+  target_link_libraries(tfmem_bench_${name} PRIVATE tfmem_bench_main)
+endfunction()
+
+tfmem_add_bench_part(messages peers/protozero_messages.cpp)
+tfmem_add_bench_part(calls)
+tfmem_add_bench_part(profiles peers/protozero_profiles.cpp)
+target_link_libraries(tfmem_bench_messages PRIVATE tfmem_bench_message_pools)
+target_link_libraries(tfmem_bench_calls PRIVATE tfmem_bench_message_pools)
+
+foreach(name IN ITEMS readers scaling)
+  add_executable(tfmem_bench_${name} ${name}.cpp)
+  target_link_libraries(tfmem_bench_${name} PRIVATE tfmem::tfmem)
+  target_compile_definitions(tfmem_bench_${name} PRIVATE TFMEM_DATA="${PROJECT_SOURCE_DIR}/tests/data")
+endforeach()

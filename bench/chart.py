@@ -1,4 +1,4 @@
-"""Draws the headline ratios as an SVG bar chart. Usage: chart.py RESULTS.json > chart.svg"""
+"""Draws the headline ratios as an SVG bar chart. Usage: chart.py RESULTS.json... > chart.svg"""
 
 import math
 import sys
@@ -17,14 +17,15 @@ def ratios(results: Results) -> dict[str, list[float]]:
     def over(groups: tuple[str, ...], calls: tuple[str, ...]) -> list[float]:
         return [geometric_mean(results.select(groups, (call,))) for call in calls]
 
-    files = ("trace", "dump")
+    files = ("trace", "dump", "profile", "graph")
     return {
         "Single messages": over(("single",), CODEC_CALLS),
         "Lists of 1,000 ids": over(("ids",), CODEC_CALLS),
         "Whole traces": over(("trace",), CODEC_CALLS),
         "Allocator dumps": over(("dump",), CODEC_CALLS),
-        "JSON of a trace and a dump": over(files, ("JSON write", "JSON read")),
-        "Text of a trace and a dump": over(files, ("text write", "text read")),
+        "Profiles": over(("profile",), CODEC_CALLS),
+        "JSON of whole files": over(files, ("JSON write", "JSON read")),
+        "Text of whole files": over(files, ("text write", "text read")),
     }
 
 
@@ -65,4 +66,4 @@ def draw(groups: dict[str, list[float]]) -> str:
 
 
 if __name__ == "__main__":
-    print(draw(ratios(load(Path(sys.argv[1])))))
+    print(draw(ratios(load(map(Path, sys.argv[1:])))))

@@ -105,6 +105,24 @@ void add_encode(const Pool& pool, const Contender& contender, const Objects& obj
   });
 }
 
+/// Memory for a peer's arenas. One arena serves as many messages as the block is likely to hold.
+class ArenaBlock {
+ public:
+  explicit ArenaBlock(const Pool& pool)
+      : size_(16 * pool.buffer_size + (std::size_t{256} << 10)),
+        batch_(size_ / (4 * pool.buffer_size)),
+        bytes_(new char[size_]) {}
+
+  [[nodiscard]] char* data() const { return bytes_.get(); }
+  [[nodiscard]] std::size_t size() const { return size_; }
+  [[nodiscard]] std::size_t batch() const { return batch_; }
+
+ private:
+  std::size_t size_;
+  std::size_t batch_;
+  std::shared_ptr<char[]> bytes_;
+};
+
 /// Heap bytes in use, with the allocator's own overhead; 0 where the C library does not say.
 std::size_t heap_in_use();
 
@@ -122,12 +140,7 @@ void note_memory(const Pool& pool, const std::string& library, Decode decode) {
 /// How often `merge_from` goes through a pool, so that even one message makes its target grow.
 inline std::size_t merge_rounds(const Pool& pool) { return pool.messages.size() == 1 ? 8 : 1; }
 
-void add_tfmem();
-void add_tfmem_calls();
-void add_libprotobuf();
-void add_libprotobuf_calls();
-void add_protozero();
-void add_protozero_files();
-void add_upb();
+/// Each part of the benchmark is a program, and defines this.
+void add_benchmarks();
 
 }  // namespace bench

@@ -1,10 +1,10 @@
-"""Prints the benchmark's results as Markdown tables. Usage: report.py RESULTS.json"""
+"""Prints the benchmark's results as Markdown tables. Usage: report.py RESULTS.json..."""
 
 import sys
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from results import CODEC_CALLS, OWN, Results, Row, geometric_mean, load
+from results import CODEC_CALLS, OWN, VIEW_CALL, Results, Row, geometric_mean, load
 
 
 def duration(nanoseconds: float) -> str:
@@ -14,6 +14,9 @@ def duration(nanoseconds: float) -> str:
 
 
 def print_table(title: str, header: Sequence[str], lines: Iterable[Sequence[str]]) -> None:
+    lines = list(lines)
+    if not lines:
+        return
     print(f"| {title} | {' | '.join(header)} |\n|---|{'--:|' * len(header)}")
     for line in lines:
         print(f"| {' | '.join(line)} |")
@@ -39,7 +42,7 @@ def codec_lines(results: Results, *groups: str) -> list[list[str]]:
         libraries = next(iter(calls.values())).nanoseconds if "ids" in groups else [OWN]
         for own in (name for name in libraries if name.startswith(OWN)):
             label = pool if own == OWN else f"{pool} ({own.removeprefix(OWN).strip()})"
-            lines.append([label, *(cell(calls[call], own) for call in CODEC_CALLS)])
+            lines.append([label, *(cell(calls[call], own) if call in calls else "" for call in CODEC_CALLS)])
     return lines
 
 
@@ -59,13 +62,20 @@ def print_single_messages(results: Results) -> None:
 
 
 def print_other_calls(results: Results) -> None:
-    rows = [row for row in results.rows if row.call not in CODEC_CALLS]
+    rows = [row for row in results.rows if row.call not in (*CODEC_CALLS, VIEW_CALL)]
     pools = by_pool(rows)
     lines = (
         [call, *(cell(calls[call]) if call in calls else "" for calls in pools.values())]
         for call in dict.fromkeys(row.call for row in rows)
     )
     print_table("Other calls", list(pools), lines)
+
+
+def print_views(results: Results) -> None:
+    rows = results.select(("view",), (VIEW_CALL,))
+    peers = list(rows[0].peers) if rows else []
+    lines = ([row.pool, cell(row), *(duration(row.peers[peer]) for peer in peers)] for row in rows)
+    print_table("Views", [VIEW_CALL, *(f"{peer} parses" for peer in peers)], lines)
 
 
 def print_memory(results: Results) -> None:
@@ -80,13 +90,14 @@ def print_memory(results: Results) -> None:
 
 
 def main() -> None:
-    results = load(Path(sys.argv[1]))
+    results = load(map(Path, sys.argv[1:]))
     print(f"{results.context['compiler']}; libprotobuf {results.context['libprotobuf']}\n")
     if results.select(("single",), CODEC_CALLS):
         print_single_messages(results)
     print_table("Lists of ids", CODEC_CALLS, codec_lines(results, "ids"))
-    print_table("Whole files", CODEC_CALLS, codec_lines(results, "trace", "dump"))
+    print_table("Whole files", CODEC_CALLS, codec_lines(results, "trace", "dump", "profile", "graph"))
     print_table("AllocationDescription", CODEC_CALLS, codec_lines(results, "odd"))
+    print_views(results)
     print_other_calls(results)
     print_memory(results)
 

@@ -3,11 +3,13 @@
 import json
 import statistics
 from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
 OWN = "tfmem"
 CODEC_CALLS = ("encode", "decode new", "decode used")
+VIEW_CALL = "view and walk"
 
 
 @dataclass(frozen=True)
@@ -40,21 +42,29 @@ class Results:
         return [row for row in self.rows if row.group in groups and row.call in calls]
 
 
-def load(path: Path) -> Results:
+def rows_entered(group: str, call: str) -> tuple[str, ...]:
+    """Every way of parsing competes with a view, and an arena in both kinds of decoding."""
+    if group == "view":
+        return (VIEW_CALL,)
+    return ("decode new", "decode used") if call == "decode" else (call,)
+
+
+def load(paths: Iterable[Path]) -> Results:
     """Takes the best of each benchmark's repetitions, and of each library's variants."""
-    document = json.loads(path.read_text(encoding="utf-8"))
+    documents = [json.loads(path.read_text(encoding="utf-8")) for path in paths]
+    runs = [run for document in documents for run in document["benchmarks"]]
     best: dict[tuple[str, str, str], dict[str, float]] = defaultdict(dict)
-    for run in sorted(document["benchmarks"], key=lambda run: int(run["family_index"])):
+    for run in sorted(runs, key=lambda run: int(run["family_index"])):
         if run["run_type"] != "iteration":
             continue
         group, pool, call, library, _variant = run["run_name"].split("|")
         time = run["cpu_time"] / run["messages"]
-        # An arena whose memory is reused competes in both kinds of decoding.
-        for name in ("decode new", "decode used") if call == "decode" else (call,):
+        for name in rows_entered(group, call):
             times = best[group, pool, name]
             times[library] = min(time, times.get(library, time))
     rows = [Row(*key, times) for key, times in best.items()]
-    return Results(document["context"], [row for row in rows if OWN in row.nanoseconds and row.peers])
+    context = {key: value for document in documents for key, value in document["context"].items()}
+    return Results(context, [row for row in rows if OWN in row.nanoseconds and row.peers])
 
 
 def geometric_mean(rows: list[Row], peer: str | None = None, own: str = OWN) -> float:

@@ -1,14 +1,29 @@
 #!/usr/bin/env bash
 # Builds the benchmarks against libprotobuf 35.1, upb and protozero, runs them, and prints the tables
-# of docs/performance.md. Arguments go to Google Benchmark, and then only its tables are printed.
+# of docs/performance.md.
 #
-#   CXX           the compiler; by default conda-forge's GCC 15
-#   OPTIMIZE      -O3 by default
-#   BUILD_FOLDER  build/bench by default; it gets results.json and chart.svg
+#   bench/run.sh [PART...] [--benchmark_OPTION...]
+#
+# The parts are those below; all run by default. Options go to Google Benchmark.
+#
+#   CXX                the compiler; by default conda-forge's GCC 15
+#   OPTIMIZE           -O3 by default
+#   BUILD_FOLDER       build/bench by default; it gets each PART.json, and chart.svg after a whole run
+#   BUILD_ONLY         if set, nothing is run
+#   TFMEM_BENCH_FILES  more inputs, separated by colons: *.xplane.pb for a profile, *.binpb for a
+#                      RunMetadata with a trace, *.graph.pb for a GraphDef
 set -euo pipefail
 cd "$(dirname "$0")/.."
 # shellcheck source=tools/toolchains.sh
 source tools/toolchains.sh
+
+all_parts=(messages calls profiles scaling readers footprint)
+parts=()
+options=()
+for argument; do
+  if [[ $argument == -* ]]; then options+=("$argument"); else parts+=("$argument"); fi
+done
+parts=("${parts[@]:-${all_parts[@]}}")
 
 debian_packages cmake ninja-build libprotozero-dev python3
 toolchain=$(recent_toolchain "$PWD/build")
@@ -16,24 +31,39 @@ compiler=${CXX:-$toolchain/bin/g++}
 flags="${OPTIMIZE:--O3} -DNDEBUG"
 build=${BUILD_FOLDER:-build/bench}
 
+targets=()
+for part in "${parts[@]}"; do
+  if [[ " ${all_parts[*]} " != *" $part "* ]]; then
+    echo "No part '$part'. There are: ${all_parts[*]}" >&2
+    exit 2
+  fi
+  case $part in
+    footprint) targets+=(tfmem_protoc) ;;
+    *) targets+=("tfmem_bench_$part") ;;
+  esac
+done
 cmake -S . -B "$build" -G Ninja -DTFMEM_BUILD_BENCHMARKS=ON -DTFMEM_BUILD_EXAMPLES=OFF \
   -DCMAKE_BUILD_TYPE=Release -DCMAKE_CXX_COMPILER="$compiler" -DCMAKE_PREFIX_PATH="$toolchain" \
-  -DCMAKE_CXX_FLAGS_RELEASE="$flags" -DCMAKE_C_FLAGS_RELEASE="$flags" >&2
-if (($# > 0)); then
-  cmake --build "$build" --target tfmem_bench >&2
-else
-  cmake --build "$build" >&2
-fi
+  -DCMAKE_CXX_FLAGS_RELEASE="$flags" -DCMAKE_C_FLAGS_RELEASE="$flags" --log-level=WARNING >&2
+cmake --build "$build" --target "${targets[@]}" >&2
+[[ -z ${BUILD_ONLY:-} ]] || exit 0
 
+results=()
 # Many short runs in random order, of which the report takes the best: noise only ever adds time.
-"$build/bench/tfmem_bench" --benchmark_min_time=0.004s --benchmark_repetitions=25 \
-  --benchmark_enable_random_interleaving=true --benchmark_out="$build/results.json" "$@" >/dev/null
-python3 -B bench/report.py "$build/results.json"
-(($# == 0)) || exit 0
+compare() {
+  "$build/bench/tfmem_bench_$1" --benchmark_min_time=0.004s --benchmark_repetitions=25 \
+    --benchmark_enable_random_interleaving=true --benchmark_out="$build/$1.json" "${options[@]}" \
+    >/dev/null
+  python3 -B bench/report.py "$build/$1.json"
+  results+=("$build/$1.json")
+}
 
-python3 -B bench/chart.py "$build/results.json" >"$build/chart.svg"
-"$build/bench/tfmem_bench_scaling"
-echo
-python3 -B bench/footprint.py "$compiler" "-I$build/proto" "-I$toolchain/include"
-echo
-"$build/bench/tfmem_bench_readers"
+for part in "${parts[@]}"; do
+  case $part in
+    scaling | readers) "$build/bench/tfmem_bench_$part" ;;
+    footprint) python3 -B bench/footprint.py "$compiler" "-I$build/proto" "-I$toolchain/include" ;;
+    *) compare "$part" ;;
+  esac
+  echo
+done
+(($# > 0)) || python3 -B bench/chart.py "${results[@]}" >"$build/chart.svg"

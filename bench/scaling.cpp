@@ -11,7 +11,10 @@
 #include <utility>
 #include <vector>
 
-#include "tfmem/tfmem.hpp"
+#include "tfmem/binary.hpp"
+#include "tfmem/json.hpp"
+#include "tfmem/messages/run_metadata.hpp"
+#include "tfmem/text.hpp"
 
 namespace {
 
@@ -29,7 +32,7 @@ constexpr auto tfmem_schema(tfmem::Type<Nest>) {
 
 /// `copies` of the ResNet trace's nodes, `depth` levels down.
 Nest nest(int copies, int depth) {
-  std::ifstream file(TFMEM_CAPTURES "/run_metadata_resnet.binpb", std::ios::binary);
+  std::ifstream file(TFMEM_DATA "/captures/run_metadata_resnet.binpb", std::ios::binary);
   const auto nodes =
       tfmem::decode<tfmem::RunMetadata>(file).value().step_stats.value().dev_stats[0].node_stats;
   Nest top;

@@ -5,12 +5,14 @@
 #include <memory>
 #include <string_view>
 #include <utility>
-#include <vector>
 
+#include "graph.upb_minitable.h"
 #include "harness.hpp"
+#include "peers/peers.hpp"
 #include "tensorflow/core/framework/allocation_description.upb_minitable.h"
 #include "tensorflow/core/framework/step_stats.upb_minitable.h"
 #include "tfmem/tensor_memory_stats.upb_minitable.h"
+#include "tsl/profiler/protobuf/xplane.upb_minitable.h"
 #include "upb/mem/arena.h"
 #include "upb/wire/decode.h"
 #include "upb/wire/encode.h"
@@ -19,31 +21,31 @@
 namespace bench {
 namespace {
 
-const upb_Message* parse(std::string_view bytes, const upb_MiniTable* table, upb_Arena* arena) {
+const upb_Message* parse(std::string_view bytes, const upb_MiniTable* table, upb_Arena* arena,
+                         int options = 0) {
   upb_Message* const message = upb_Message_New(table, arena);
-  require(upb_Decode(bytes.data(), bytes.size(), message, table, nullptr, 0, arena) ==
+  require(upb_Decode(bytes.data(), bytes.size(), message, table, nullptr, options, arena) ==
           kUpb_DecodeStatus_Ok);
   return message;
 }
 
-/// Times `step(input, arena)`. One arena serves as many messages as its block is likely to hold.
+/// Times `step(input, arena)`.
 template <class Inputs, class Step>
-void add_on_arena(const Pool& pool, const char* call, const Inputs& inputs, Step step) {
-  const std::size_t block_size = 16 * pool.buffer_size + (std::size_t{256} << 10);
-  add_pass(
-      pool, call, {"upb"},
-      [&pool, inputs, step = std::move(step), block = std::vector<char>(block_size)]() mutable {
-        const std::size_t batch = block.size() / (4 * pool.buffer_size);
-        for (std::size_t next = 0; next < inputs->size();) {
-          upb_Arena* const arena = upb_Arena_Init(block.data(), block.size(), &upb_alloc_global);
-          for (std::size_t i = 0; i < batch && next < inputs->size(); ++i)
-            step((*inputs)[next++], arena);
-          upb_Arena_Free(arena);
-        }
-      });
+void add_on_arena(const Pool& pool, const char* call, const Inputs& inputs, Step step,
+                  const char* variant = "") {
+  add_pass(pool, call, {"upb", variant},
+           [&pool, inputs, step = std::move(step), block = ArenaBlock(pool)] {
+             for (std::size_t next = 0; next < inputs->size();) {
+               upb_Arena* const arena =
+                   upb_Arena_Init(block.data(), block.size(), &upb_alloc_global);
+               for (std::size_t i = 0; i < block.batch() && next < inputs->size(); ++i)
+                 step((*inputs)[next++], arena);
+               upb_Arena_Free(arena);
+             }
+           });
 }
 
-void add_codec(const Pool& pool, const upb_MiniTable* table) {
+void add_encoding(const Pool& pool, const upb_MiniTable* table) {
   const std::shared_ptr<upb_Arena> home(upb_Arena_New(), upb_Arena_Free);
   const auto objects =
       parse_all(pool, [&](std::string_view bytes) { return parse(bytes, table, home.get()); });
@@ -57,13 +59,18 @@ void add_codec(const Pool& pool, const upb_MiniTable* table) {
     require(encode((*objects)[i], home.get()) == pool.messages[i].size());
   }
   add_on_arena(pool, "encode", objects, encode);
-  add_on_arena(pool, "decode", &pool.messages,
-               [table](std::string_view bytes, upb_Arena* arena) { parse(bytes, table, arena); });
+}
+
+void add_decoding(const Pool& pool, const upb_MiniTable* table, int options, const char* variant) {
+  const auto step = [=](std::string_view bytes, upb_Arena* arena) {
+    parse(bytes, table, arena, options);
+  };
+  add_on_arena(pool, "decode", &pool.messages, step, variant);
 }
 
 }  // namespace
 
-void add_upb() {
+void add_upb(const Pool& pool, Rival rival) {
   const std::map<std::string_view, const upb_MiniTable*> tables = {
       {"tensorflow.AllocationDescription", &tensorflow__AllocationDescription_msg_init},
       {"tensorflow.MemoryStats", &tensorflow__MemoryStats_msg_init},
@@ -71,8 +78,13 @@ void add_upb() {
       {"tfmem.TensorMemoryStats", &tfmem__TensorMemoryStats_msg_init},
       {"tensorflow.StepStats", &tensorflow__StepStats_msg_init},
       {"tensorflow.MemoryDump", &tensorflow__MemoryDump_msg_init},
+      {"tensorflow.profiler.XSpace", &tensorflow__profiler__XSpace_msg_init},
+      {"graph.GraphDef", &graph__GraphDef_msg_init},
   };
-  for (const Pool& pool : all_pools()) add_codec(pool, tables.at(pool.type));
+  const upb_MiniTable* const table = tables.at(pool.type);
+  if (rival == Rival::codec) add_encoding(pool, table);
+  add_decoding(pool, table, 0, "copying");
+  if (rival == Rival::view) add_decoding(pool, table, kUpb_DecodeOption_AliasString, "aliasing");
 }
 
 }  // namespace bench

@@ -7,22 +7,12 @@
 #include <string_view>
 #include <vector>
 
-#include "own_pools.hpp"
-#include "protozero_harness.hpp"
+#include "parts/messages.hpp"
+#include "peers/peers.hpp"
+#include "peers/protozero_fields.hpp"
 
 namespace bench {
 namespace {
-
-using protozero::pbf_reader;
-
-constexpr std::uint32_t varint(std::uint32_t number) { return number << 3; }
-constexpr std::uint32_t payload(std::uint32_t number) { return number << 3 | 2; }
-constexpr std::uint32_t fixed32(std::uint32_t number) { return number << 3 | 5; }
-
-void read_string(pbf_reader& in, std::string& text) {
-  const protozero::data_view view = in.get_view();
-  text.assign(view.data(), view.size());
-}
 
 void read_ids(pbf_reader& in, std::vector<std::int64_t>& ids) {
   const auto run = in.get_packed_int64();
@@ -168,15 +158,18 @@ void walk_trace(std::string_view bytes) {
 
 }  // namespace
 
-void add_protozero() {
-  for_each_pool([]<class T>(const Pool& pool) {
+void add_protozero_messages(const Pool& pool) {
+  with_message_type(pool, [&]<class T>() {
     if constexpr (requires(T message) { read(pbf_reader(), message); }) {
       if (pool.group != "odd") add_codec<T>(pool);
+    } else {
+      add_protozero_fields<T>(pool);
     }
-    if (pool.group == "trace")
-      add<Inlining::flattened>(pool, "for_each", {"protozero"}, &pool.messages,
-                               [](std::string_view bytes) { walk_trace(bytes); });
   });
+  if (pool.group == "trace") {
+    add<Inlining::flattened>(pool, "for_each", {"protozero"}, &pool.messages,
+                             [](std::string_view bytes) { walk_trace(bytes); });
+  }
 }
 
 }  // namespace bench

@@ -1,4 +1,4 @@
-// libprotobuf's equivalent of each call in tfmem_calls.cpp.
+// libprotobuf's equivalent of each call in parts/calls.cpp and own_formats.hpp.
 
 #include <google/protobuf/io/zero_copy_stream_impl.h>
 #include <google/protobuf/text_format.h>
@@ -15,8 +15,9 @@
 #include <type_traits>
 #include <vector>
 
-#include "generated.hpp"
 #include "harness.hpp"
+#include "peers/generated.hpp"
+#include "peers/peers.hpp"
 
 namespace bench {
 namespace {
@@ -122,9 +123,8 @@ void add_reflection(const Pool& pool) {
 
 }  // namespace
 
-void add_libprotobuf_calls() {
-  for_each_generated_pool([]<class Message>(const Pool& pool) {
-    if (!pool.every_call) return;
+void add_libprotobuf_calls(const Pool& pool) {
+  with_generated_type(pool, [&]<class Message>() {
     const auto objects = parse_generated<Message>(pool);
     add_value_calls<Message>(pool, objects);
     add_streams<Message>(pool, objects);
@@ -133,6 +133,13 @@ void add_libprotobuf_calls() {
       parse(bytes, message);
       return message;
     });
+    if (std::is_same_v<Message, tensorflow::AllocationDescription>) add_reflection(pool);
+  });
+}
+
+void add_libprotobuf_formats(const Pool& pool) {
+  with_generated_type(pool, [&]<class Message>() {
+    const auto objects = parse_generated<Message>(pool);
     add_format<Message>(
         pool, "JSON", objects,
         [](const Message& message, std::string* text) {
@@ -149,7 +156,6 @@ void add_libprotobuf_calls() {
         [](const std::string& text, Message* message) {
           return protobuf::TextFormat::ParseFromString(text, message);
         });
-    if (std::is_same_v<Message, tensorflow::AllocationDescription>) add_reflection(pool);
   });
 }
 

@@ -6,10 +6,10 @@
 #include <cstdint>
 #include <span>
 #include <string_view>
-#include <vector>
 
-#include "generated.hpp"
 #include "harness.hpp"
+#include "peers/generated.hpp"
+#include "peers/peers.hpp"
 
 namespace bench {
 namespace {
@@ -22,7 +22,7 @@ Message& create(Arena& arena) {
 }
 
 template <class Message>
-void add_codec(const Pool& pool) {
+void add_encoding(const Pool& pool) {
   add_encode(
       pool, {"libprotobuf"}, parse_generated<Message>(pool),
       [](const Message& message, std::span<char> buffer) {
@@ -30,6 +30,10 @@ void add_codec(const Pool& pool) {
         auto* const first = reinterpret_cast<std::uint8_t*>(buffer.data());
         return static_cast<std::size_t>(message.SerializeWithCachedSizesToArray(first) - first);
       });
+}
+
+template <class Message>
+void add_decoding(const Pool& pool) {
   add(pool, "decode new", {"libprotobuf", "heap"}, &pool.messages, [](std::string_view bytes) {
     Message message;
     parse(bytes, message);
@@ -37,13 +41,10 @@ void add_codec(const Pool& pool) {
   add(pool, "decode used", {"libprotobuf", "reuse"}, &pool.messages,
       [message = Message()](std::string_view bytes) mutable { parse(bytes, message); });
 
-  // One arena serves as many messages as its block is sure to hold.
-  const std::size_t block_size = 16 * pool.buffer_size + (std::size_t{256} << 10);
-  const auto on_arena = [&pool, block = std::vector<char>(block_size)]() mutable {
-    const std::size_t batch = block.size() / (4 * pool.buffer_size);
+  const auto on_arena = [&pool, block = ArenaBlock(pool)] {
     for (std::size_t next = 0; next < pool.messages.size();) {
       Arena arena(block.data(), block.size());
-      for (std::size_t i = 0; i < batch && next < pool.messages.size(); ++i) {
+      for (std::size_t i = 0; i < block.batch() && next < pool.messages.size(); ++i) {
         parse(pool.messages[next++], create<Message>(arena));
       }
     }
@@ -53,8 +54,11 @@ void add_codec(const Pool& pool) {
 
 }  // namespace
 
-void add_libprotobuf() {
-  for_each_generated_pool([]<class Message>(const Pool& pool) { add_codec<Message>(pool); });
+void add_libprotobuf(const Pool& pool, Rival rival) {
+  with_generated_type(pool, [&]<class Message>() {
+    if (rival == Rival::codec) add_encoding<Message>(pool);
+    add_decoding<Message>(pool);
+  });
 }
 
 }  // namespace bench

@@ -1,4 +1,4 @@
-// tfmem: the calls beyond encoding into a buffer and decoding.
+// The calls beyond encoding into a buffer and decoding.
 
 #include <cstddef>
 #include <cstdint>
@@ -9,8 +9,10 @@
 #include <vector>
 
 #include "harness.hpp"
-#include "own_pools.hpp"
-#include "tfmem/tfmem.hpp"
+#include "own_formats.hpp"
+#include "peers/peers.hpp"
+#include "tfmem/messages.hpp"
+#include "tfmem/reflection.hpp"
 
 namespace bench {
 namespace {
@@ -74,19 +76,6 @@ void add_streams(const Pool& pool, const Objects& objects) {
   });
 }
 
-template <class T, class Objects, class Print, class Parse>
-void add_format(const Pool& pool, const std::string& format, const Objects& objects, Print print,
-                Parse parse) {
-  const auto texts = std::make_shared<std::vector<std::string>>();
-  for (const T& message : *objects) texts->push_back(print(message));
-  add(pool, format + " write", tfmem_contender(), objects,
-      [print](const T& message) { keep(print(message)); });
-  add(pool, format + " read", tfmem_contender(), texts, [parse](const std::string& text) {
-    const auto message = parse(text);
-    keep(*message);
-  });
-}
-
 void add_reflection(const Pool& pool) {
   using T = tfmem::AllocationDescription;
   const auto objects = decode_all<T>(pool);
@@ -101,21 +90,22 @@ void add_reflection(const Pool& pool) {
 
 }  // namespace
 
-void add_tfmem_calls() {
-  for_each_pool([]<class T>(const Pool& pool) {
-    if (!pool.every_call) return;
-    const auto objects = decode_all<T>(pool);
-    add_value_calls<T>(pool, objects);
-    add_streams<T>(pool, objects);
-    note_memory(pool, "tfmem", [](std::string_view bytes) { return tfmem::decode<T>(bytes); });
-    add_format<T>(
-        pool, "JSON", objects, [](const T& message) { return tfmem::to_json(message).value(); },
-        [](const std::string& text) { return tfmem::from_json<T>(text); });
-    add_format<T>(
-        pool, "text", objects, [](const T& message) { return tfmem::to_text(message); },
-        [](const std::string& text) { return tfmem::from_text<T>(text); });
-    if (std::is_same_v<T, tfmem::AllocationDescription>) add_reflection(pool);
-  });
+void add_benchmarks() {
+  static const Pools pools = message_pools();
+  for (const Pool& pool : pools) {
+    if (!pool.every_call) continue;
+    with_own_type<tfmem::AllocationDescription, tfmem::MemoryStats, tfmem::StepStats,
+                  tfmem::MemoryDump>(pool, [&]<class T>() {
+      const auto objects = decode_all<T>(pool);
+      add_value_calls<T>(pool, objects);
+      add_streams<T>(pool, objects);
+      note_memory(pool, "tfmem", [](std::string_view bytes) { return tfmem::decode<T>(bytes); });
+      add_tfmem_formats<T>(pool);
+      if (std::is_same_v<T, tfmem::AllocationDescription>) add_reflection(pool);
+    });
+    add_libprotobuf_calls(pool);
+    add_libprotobuf_formats(pool);
+  }
 }
 
 }  // namespace bench

@@ -1,7 +1,10 @@
 #pragma once
 
+#include <cstddef>
+#include <cstdint>
 #include <protozero/buffer_fixed.hpp>
 #include <protozero/buffer_string.hpp>
+#include <protozero/pbf_reader.hpp>
 #include <protozero/pbf_writer.hpp>
 #include <span>
 #include <string>
@@ -10,6 +13,24 @@
 #include "harness.hpp"
 
 namespace bench {
+
+using protozero::pbf_reader;
+
+constexpr std::uint32_t varint(std::uint32_t number) { return number << 3; }
+constexpr std::uint32_t fixed64(std::uint32_t number) { return number << 3 | 1; }
+constexpr std::uint32_t payload(std::uint32_t number) { return number << 3 | 2; }
+constexpr std::uint32_t fixed32(std::uint32_t number) { return number << 3 | 5; }
+
+inline void read_string(pbf_reader& in, std::string& text) {
+  const protozero::data_view view = in.get_view();
+  text.assign(view.data(), view.size());
+}
+
+/// The element of a used list to overwrite, or a new one.
+template <class List>
+auto& next_element(List& list, std::size_t index) {
+  return index < list.size() ? list[index] : list.emplace_back();
+}
 
 /// Times `read(bytes, new_message)`, `reread(bytes, used_message)` and `write(writer, message)`.
 /// They are flattened, since protozero is far slower unless its reader and writer stay in

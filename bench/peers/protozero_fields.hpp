@@ -1,4 +1,6 @@
-// protozero for traces and dumps: the calls that a user would write by hand for their
+#pragma once
+
+// protozero for whole files: the calls that a user would write by hand for their
 // messages, expanded from the field lists. A used object's elements are overwritten in place.
 
 #include <array>
@@ -7,16 +9,15 @@
 #include <protozero/pbf_reader.hpp>
 #include <string>
 #include <type_traits>
+#include <utility>
 
-#include "own_pools.hpp"
-#include "protozero_harness.hpp"
+#include "peers/protozero_harness.hpp"
 #include "tfmem/detail/binary/layout.hpp"
 #include "tfmem/detail/schema/traits.hpp"
 
 namespace bench {
-namespace {
+namespace by_fields {
 
-using protozero::pbf_reader;
 using tfmem::FieldType;
 using tfmem::Shape;
 using tfmem::detail::FieldList;
@@ -30,12 +31,24 @@ void read_value(pbf_reader& in, Value& out) {
   if constexpr (tfmem::Message<Value>) {
     read(in.get_view(), out, FieldsOf<Value>{});
   } else if constexpr (std::is_same_v<Value, std::string>) {
-    const protozero::data_view view = in.get_view();
-    out.assign(view.data(), view.size());
+    read_string(in, out);
   } else if constexpr (std::is_same_v<Value, float>) {
     out = in.get_float();
+  } else if constexpr (std::is_same_v<Value, double>) {
+    out = in.get_double();
   } else {
     out = static_cast<Value>(in.get_uint64());
+  }
+}
+
+template <class Value>
+auto packed_run(pbf_reader& in) {
+  if constexpr (std::is_same_v<Value, float>) {
+    return in.get_packed_float();
+  } else if constexpr (std::is_same_v<Value, double>) {
+    return in.get_packed_double();
+  } else {
+    return in.get_packed_int64();
   }
 }
 
@@ -43,13 +56,17 @@ template <class F>
 void read_field(pbf_reader& in, typename F::Owner& out, std::uint32_t& count) {
   auto& held = F::ensure(out);
   if constexpr (F::packed) {
-    for (const std::int64_t value : in.get_packed_int64()) held.push_back(value);
+    using Value = typename F::Value;
+    const auto run = packed_run<Value>(in);
+    if (held.capacity() == 0) held.reserve(run.size());
+    for (const auto value : run) held.push_back(static_cast<Value>(value));
   } else if constexpr (F::shape == Shape::map) {
     pbf_reader entry = in.get_message();
     typename F::Key key{};
-    while (entry.next()) entry.tag() == 1 ? read_value(entry, key) : read_value(entry, held[key]);
+    if (entry.next()) read_value(entry, key);
+    if (entry.next()) read_value(entry, held[std::move(key)]);
   } else if constexpr (F::shape == Shape::list) {
-    read_value(in, count < held.size() ? held[count] : held.emplace_back());
+    read_value(in, next_element(held, count));
   } else {
     read_value(in, held);
   }
@@ -57,7 +74,8 @@ void read_field(pbf_reader& in, typename F::Owner& out, std::uint32_t& count) {
 }
 
 template <class F>
-inline constexpr bool is_reused = F::type == FieldType::message && F::shape != Shape::map;
+inline constexpr bool is_reused = F::shape != Shape::map && !F::packed &&
+                                  (F::type == FieldType::message || F::shape != Shape::plain);
 
 template <class F>
 void drop_unread(typename F::Owner& out, std::size_t count) {
@@ -98,6 +116,8 @@ void write_value(Writer& out, std::uint32_t number, const Value& in) {
     out.add_string(number, in);
   } else if constexpr (std::is_same_v<Value, float>) {
     out.add_float(number, in);
+  } else if constexpr (std::is_same_v<Value, double>) {
+    out.add_double(number, in);
   } else if constexpr (requires { in.first; }) {
     Writer entry(out, number);
     write_value(entry, 1, in.first);
@@ -110,7 +130,11 @@ void write_value(Writer& out, std::uint32_t number, const Value& in) {
 template <class Writer, class T>
 [[gnu::flatten]] void write(Writer& out, const T& in) {
   tfmem::for_each_present_field(in, [&out]<class F>(F, const auto& held) {
-    if constexpr (F::packed) {
+    if constexpr (F::packed && F::type == FieldType::float32) {
+      out.add_packed_float(F::number, held.begin(), held.end());
+    } else if constexpr (F::packed && F::type == FieldType::float64) {
+      out.add_packed_double(F::number, held.begin(), held.end());
+    } else if constexpr (F::packed) {
       out.add_packed_int64(F::number, held.begin(), held.end());
     } else if constexpr (F::repeated) {
       for (const auto& element : held) write_value(out, F::number, element);
@@ -120,19 +144,16 @@ template <class Writer, class T>
   });
 }
 
-}  // namespace
+}  // namespace by_fields
 
-void add_protozero_files() {
-  for_each_pool([]<class T>(const Pool& pool) {
-    if constexpr (std::is_same_v<T, tfmem::StepStats> || std::is_same_v<T, tfmem::MemoryDump>) {
-      const auto read_file = [](protozero::data_view bytes, T& out) {
-        read(bytes, out, FieldsOf<T>{});
-        keep(out);
-      };
-      add_protozero_codec<T>(pool, read_file, read_file,
-                             [](auto out, const T& in) { write(out, in); });
-    }
-  });
+template <class T>
+void add_protozero_fields(const Pool& pool) {
+  const auto read = [](protozero::data_view bytes, T& out) {
+    by_fields::read(bytes, out, tfmem::detail::FieldsOf<T>{});
+    keep(out);
+  };
+  add_protozero_codec<T>(pool, read, read,
+                         [](auto out, const T& in) { by_fields::write(out, in); });
 }
 
 }  // namespace bench
