@@ -1,11 +1,37 @@
 #pragma once
 
-// Protobuf's JSON format, for any message.
-//
-//   to_json(message, JsonWriteOptions)           Result<std::string>
-//   from_json<T>(text, ParseOptions)             Result<T>
-//   from_json_into(text, message, ParseOptions)  Result<void>
+// Protobuf's JSON format, for any message. Output is libprotobuf's, with map entries in key order.
 
-#include "tfmem/detail/json/read.hpp"
-#include "tfmem/detail/json/write.hpp"
+#include <string>
+#include <string_view>
+
+#include "tfmem/core/result.hpp"
+#include "tfmem/detail/json/read_forms.hpp"
+#include "tfmem/detail/json/write_forms.hpp"
+#include "tfmem/detail/textual/parse.hpp"
+#include "tfmem/reflection/describe.hpp"
 #include "tfmem/schema.hpp"
+#include "tfmem/textual/options.hpp"
+
+namespace tfmem::inline TFMEM_RELEASE {
+
+/// Fails past a limit, if an `unmodelled` field would be lost, and for what JSON cannot say: a
+/// string that is not UTF-8, a well-known type out of its range, or an `Any` of an unlisted type.
+template <Message T>
+Result<std::string> to_json(const T& message, const JsonWriteOptions& options = {}) {
+  return detail::write_json<detail::uses_well_known<T>>(descriptor<T>(), &message, options);
+}
+
+/// An error has the path of the field at fault, and its line and column.
+template <class T>
+Result<T> from_json(std::string_view text, const ParseOptions& options = {}) {
+  return detail::parse_new<T>(&detail::parse_json<detail::uses_well_known<T>>, text, options);
+}
+
+/// Replaces the content of `message`, of which `text` may be part. On an error it is cleared.
+template <Message T>
+Result<void> from_json_into(std::string_view text, T& message, const ParseOptions& options = {}) {
+  return detail::parse_into(&detail::parse_json<detail::uses_well_known<T>>, text, message, options);
+}
+
+}  // namespace tfmem::inline TFMEM_RELEASE

@@ -1,15 +1,51 @@
 #pragma once
 
-// Protobuf's text format, for any message.
-//
-//   to_text(message, TextWriteOptions)           std::string
-//   from_text<T>(text, ParseOptions)             Result<T>
-//   from_text_into(text, message, ParseOptions)  Result<void>
-//
-//   stream << message                            one line
-//   std::format("{}", message)                   one line, or many with "{:#}"
+// Protobuf's text format, for any message. Output is libprotobuf's.
 
+#include <string>
+#include <string_view>
+
+#include "tfmem/core/result.hpp"
+#include "tfmem/detail/core/stream.hpp"
 #include "tfmem/detail/text/format.hpp"
 #include "tfmem/detail/text/read.hpp"
 #include "tfmem/detail/text/write.hpp"
+#include "tfmem/detail/textual/parse.hpp"
+#include "tfmem/reflection/describe.hpp"
 #include "tfmem/schema.hpp"
+#include "tfmem/textual/options.hpp"
+
+namespace tfmem::inline TFMEM_RELEASE {
+
+/// Unknown fields come last, by number. Cannot fail: any byte of a string has an escape.
+template <Message T>
+std::string to_text(const T& message, const TextWriteOptions& options = {}) {
+  return detail::TextWriter::write<detail::uses_well_known<T>>(descriptor<T>(), &message, options);
+}
+
+/// An error has the path of the field at fault, and its line and column.
+template <class T>
+Result<T> from_text(std::string_view text, const ParseOptions& options = {}) {
+  return detail::parse_new<T>(&detail::TextParser::parse<detail::uses_well_known<T>>, text, options);
+}
+
+/// Replaces the content of `message`, of which `text` may be part. On an error it is cleared.
+template <Message T>
+Result<void> from_text_into(std::string_view text, T& message, const ParseOptions& options = {}) {
+  return detail::parse_into(&detail::TextParser::parse<detail::uses_well_known<T>>, text, message,
+                            options);
+}
+
+/// Prints one line. `using tfmem::operator<<;` brings this to the messages of another namespace.
+template <class Traits, Message T>
+detail::OutputStream<Traits>& operator<<(detail::OutputStream<Traits>& stream, const T& message) {
+  return stream << tfmem::to_text(message, {.single_line = true});
+}
+
+}  // namespace tfmem::inline TFMEM_RELEASE
+
+#ifdef __cpp_lib_format
+/// `std::format("{}", message)` gives one line, and `"{:#}"` one field on each line.
+template <tfmem::Message T>
+struct std::formatter<T, char> : tfmem::detail::TextFormatter {};
+#endif

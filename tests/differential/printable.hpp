@@ -9,7 +9,7 @@
 #include "support/random.hpp"
 #include "support/samples.hpp"
 #include "tfmem/binary/encode.hpp"
-#include "tfmem/detail/reflection/descriptor_of.hpp"
+#include "tfmem/reflection/describe.hpp"
 #include "tfmem/messages/memory_dump.hpp"
 #include "tfmem/messages/step_stats.hpp"
 #include "tfmem/messages/xplane.hpp"

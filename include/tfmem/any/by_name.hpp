@@ -9,7 +9,7 @@
 
 #include "tfmem/any/any_message.hpp"
 #include "tfmem/core/result.hpp"
-#include "tfmem/detail/textual/characters.hpp"
+#include "tfmem/detail/core/excerpt.hpp"
 #include "tfmem/messages.hpp"
 
 namespace tfmem::inline TFMEM_RELEASE {

@@ -8,8 +8,8 @@
 #include <utility>
 
 #include "tfmem/binary/decode.hpp"
-#include "tfmem/detail/json/read.hpp"
-#include "tfmem/detail/text/read.hpp"
+#include "tfmem/json.hpp"
+#include "tfmem/text.hpp"
 #include "tfmem/files/file_type.hpp"
 #include "tfmem/files/identify.hpp"
 #include "tfmem/files/input_file.hpp"

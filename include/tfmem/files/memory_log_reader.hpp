@@ -5,7 +5,7 @@
 #include <utility>
 #include <variant>
 
-#include "tfmem/detail/text/read.hpp"
+#include "tfmem/text.hpp"
 #include "tfmem/files/input_file.hpp"
 #include "tfmem/files/log_marker.hpp"
 #include "tfmem/files/record_range.hpp"

@@ -2,12 +2,10 @@
 
 // Changing the fields of a message whose type is known only at run time.
 
-#include <string>
 #include <type_traits>
-#include <utility>
 
 #include "tfmem/core/result.hpp"
-#include "tfmem/detail/reflection/argument.hpp"
+#include "tfmem/detail/reflection/field_slot.hpp"
 #include "tfmem/detail/schema/traits.hpp"
 #include "tfmem/reflection/message_view.hpp"
 
@@ -24,6 +22,7 @@ class MessageRef : public MessageView {
   MessageRef(T& message) : MessageView(message) {
     detail::require_owning<T>();
   }
+  explicit MessageRef(detail::ErasedMessage message) : MessageView(message) {}
 
   template <Message T>
   [[nodiscard]] T* as() const {
@@ -31,118 +30,43 @@ class MessageRef : public MessageView {
   }
 
   template <class Value>
-  Result<void> set(detail::FieldId id, const Value& value) const {
-    return with_singular<void>(
-        id, [&](const FieldDescriptor& field) { return this->store(field, {}, value); });
+  Result<void> set(detail::FieldId field, const Value& value) const {
+    return Slot(message_, field, Wanted::singular).store(value);
   }
 
   /// Replaces an element of a list, or adds or replaces an entry of a map.
   template <class Value>
-  Result<void> set(detail::FieldId id, const detail::Argument& place, const Value& value) const {
-    return with_element<void>(id, place, [&](const FieldDescriptor& field, detail::Cell at) {
-      return this->store(field, at, value);
-    });
+  Result<void> set(detail::FieldId field, const detail::Argument& place, const Value& value) const {
+    return Slot(message_, field, place).store(value);
   }
 
   /// Appends to a list.
   template <class Value>
-  Result<void> add(detail::FieldId id, const Value& value) const {
-    return with_list<void>(id, [&](const FieldDescriptor& field) {
-      return this->store(field, detail::list_end, value);
-    });
+  Result<void> add(detail::FieldId field, const Value& value) const {
+    return Slot(message_, field, Wanted::list).store(value);
   }
 
   /// Appends a blank message to a list. Like a reference to an element of a `std::vector`, the
   /// result is good until the list grows again.
-  Result<MessageRef> add(detail::FieldId id) const {
-    return with_list<MessageRef>(
-        id, [this](const FieldDescriptor& field) { return open(field, detail::list_end); });
+  Result<MessageRef> add(detail::FieldId field) const {
+    return Slot(message_, field, Wanted::list).open<MessageRef>();
   }
 
   /// A submessage, which is made present if it is not.
-  Result<MessageRef> edit(detail::FieldId id) const {
-    return with_singular<MessageRef>(
-        id, [this](const FieldDescriptor& field) { return open(field, {}); });
+  Result<MessageRef> edit(detail::FieldId field) const {
+    return Slot(message_, field, Wanted::singular).open<MessageRef>();
   }
 
   /// A message in a list, or in a map, which gains the key if it lacks it.
-  Result<MessageRef> edit(detail::FieldId id, const detail::Argument& place) const {
-    return with_element<MessageRef>(
-        id, place,
-        [this](const FieldDescriptor& field, detail::Cell at) { return open(field, at); });
+  Result<MessageRef> edit(detail::FieldId field, const detail::Argument& place) const {
+    return Slot(message_, field, place).open<MessageRef>();
   }
 
-  Result<void> clear(detail::FieldId id) const {
-    return with_field<void>(id, [this](const FieldDescriptor& field) {
-      field.access.clear(target());
-      return Result<void>();
-    });
-  }
+  Result<void> clear(detail::FieldId field) const { return Slot(message_, field).clear(); }
 
   /// Removes a key from a map, if it is there.
-  Result<void> erase(detail::FieldId id, const detail::Argument& key) const {
-    return with_place<void>(id, key, [this](const FieldDescriptor& field, detail::Cell at) {
-      if (field.shape != Shape::map) {
-        return Result<void>(detail::field_error(field, ErrorCode::wrong_type, "is no map"));
-      }
-      field.access.map->erase(target(), at);
-      return Result<void>();
-    });
-  }
-
- private:
-  friend class AnyMessage;
-
-  MessageRef(const MessageDescriptor& type, void* message) : MessageView(type, message) {}
-
-  [[nodiscard]] void* target() const { return const_cast<void*>(address()); }
-
-  template <class Outcome, class Use>
-  Result<Outcome> with_list(detail::FieldId id, Use use) const {
-    return with_field<Outcome>(id, [&](const FieldDescriptor& field) -> Result<Outcome> {
-      if (field.shape == Shape::list) return use(field);
-      return detail::field_error(field, ErrorCode::wrong_type, "is no list");
-    });
-  }
-
-  template <class Outcome, class Use>
-  Result<Outcome> with_element(detail::FieldId id, const detail::Argument& place, Use use) const {
-    return with_place<Outcome>(
-        id, place, [&](const FieldDescriptor& field, detail::Cell at) -> Result<Outcome> {
-          if (field.shape == Shape::list && !holds(field, at)) return no_element(field, at);
-          return use(field, at);
-        });
-  }
-
-  Result<MessageRef> open(const FieldDescriptor& field, detail::Cell place) const {
-    if (field.type != FieldType::message) {
-      return detail::type_error(field, detail::ValueKind::of(field), {FieldType::message});
-    }
-    return MessageRef(field.access.message_type(), field.access.put(target(), place, {}));
-  }
-
-  // Both copy first, since making room may move or destroy the value.
-
-  Result<void> store(const FieldDescriptor& field, detail::Cell place,
-                     const detail::Argument& value) const {
-    Result<detail::Cell> cell = value.as_value(field);
-    if (!cell) return std::move(cell).error();
-    if (detail::is_string_like(field.type)) {
-      field.access.put(target(), place, detail::Cell::of(std::string(cell->text())));
-    } else {
-      field.access.put(target(), place, *cell);
-    }
-    return {};
-  }
-
-  template <Message T>
-  Result<void> store(const FieldDescriptor& field, detail::Cell place, const T& value) const {
-    const auto held = detail::ValueKind::of(field);
-    const auto given = detail::ValueKind::of<T>();
-    if (!given.suits(held)) return detail::type_error(field, held, given);
-    T copy = value;
-    *static_cast<T*>(field.access.put(target(), place, {})) = std::move(copy);
-    return {};
+  Result<void> erase(detail::FieldId field, const detail::Argument& key) const {
+    return Slot(message_, field, key, Wanted::map).clear();
   }
 };
 

@@ -12,25 +12,30 @@
 #include "tfmem/detail/textual/filler.hpp"
 #include "tfmem/detail/textual/scanner.hpp"
 
-namespace tfmem::inline TFMEM_RELEASE {
-namespace detail {
+namespace tfmem::inline TFMEM_RELEASE::detail {
 
 class JsonParser {
  public:
-  static Result<void> parse(std::string_view text, const MessageDescriptor& type, void* message,
-                            const ParseOptions& options) {
-    JsonParser parser(text, options);
-    if (parser.read_document(type, message)) return {};
-    return std::move(parser.input_.error());
+  /// Reads a message that is not of `Form::object`.
+  using ReadForm = bool (*)(JsonParser& parser, Filler& filler);
+
+  /// `read_form` may be null if there will be no such message.
+  JsonParser(std::string_view text, const ParseOptions& options, ReadForm read_form)
+      : input_(text, options.limits), options_(options), read_form_(read_form) {}
+
+  Result<void> parse(const MessageDescriptor& type, void* message) && {
+    if (read_document(type, message)) return {};
+    return std::move(input_.error());
   }
 
  private:
-  JsonParser(std::string_view text, const ParseOptions& options)
-      : input_(text, options.limits), ignore_unknown_(options.ignore_unknown_fields) {}
+  friend class JsonFormParser;
 
   bool read_document(const MessageDescriptor& type, void* message) {
     if (!input_.start()) return false;
-    if (input_.next() != '{') return input_.fail_expecting("a JSON object");
+    if (input_.next() != '{' && type.access.form == Form::object) {
+      return input_.fail_expecting("a JSON object");
+    }
     if (!read_message(type, message)) return false;
     input_.next();
     return input_.left() == 0 || input_.fail_expecting("the end of the input");
@@ -38,6 +43,8 @@ class JsonParser {
 
   bool read_message(const MessageDescriptor& type, void* message) {
     Filler filler(input_, type, message);
+    if (TFMEM_RARELY(type.access.form != Form::object)) return read_form_(*this, filler);
+    if (input_.peek() != '{') return fail_kind("an object");
     return input_.read_items<'}'>([&] { return read_member(filler); });
   }
 
@@ -60,7 +67,7 @@ class JsonParser {
     const char* const start = input_.at();
     std::string_view name;
     if (!input_.read_name(name) ||
-        !filler.look_up(name, start, Format::json, ignore_unknown_, field)) {
+        !filler.look_up(name, start, Format::json, options_.ignore_unknown_fields, field)) {
       return false;
     }
     if (field != nullptr && field->*spelling_ != name) {
@@ -70,8 +77,19 @@ class JsonParser {
   }
 
   TFMEM_INLINE bool read_field(Filler& filler, const FieldDescriptor& field, const char* start) {
-    if (input_.accept("null")) return true;
-    if (!field.repeated) return filler.may_set(field, start) && read_value(filler, field, {});
+    if (input_.peek() == 'n' && !takes_null(field) && input_.accept("null")) return true;
+    return filler.may_set(field, start) && read_content(filler, field);
+  }
+
+  /// Whether `null` is a value of the field, and not its absence.
+  static bool takes_null(const FieldDescriptor& field) {
+    if (field.repeated) return false;
+    if (field.type == FieldType::message) return field.message_type()->access.form == Form::value;
+    return field.enum_type != nullptr && field.enum_type->access.is_null;
+  }
+
+  TFMEM_INLINE bool read_content(Filler& filler, const FieldDescriptor& field) {
+    if (!field.repeated) return read_value(filler, field, {});
     return field.shape == Shape::list ? read_list(filler, field) : read_map(filler, field);
   }
 
@@ -101,25 +119,28 @@ class JsonParser {
     if (field.access.map->contains(filler.message(), key)) {
       return input_.fail(ErrorCode::duplicate, start, "the key is given twice");
     }
-    return input_.charge(field.key_type == FieldType::string ? key.text().size() : 0) &&
+    return input_.charge(field.key_type == FieldType::string ? string_cost(key.text().size()) : 0) &&
            input_.read_colon() && input_.enter() && read_value(filler, field, key) &&
            input_.leave();
   }
 
   TFMEM_INLINE bool read_value(Filler& filler, const FieldDescriptor& field, Cell place) {
     if (field.type == FieldType::message) {
-      if (input_.peek() != '{') return fail_kind("an object");
       void* const inner = filler.open(field, place);
       return inner != nullptr && input_.enter() &&
              read_message(field.access.message_type(), inner) && input_.leave();
     }
-    if (field.type == FieldType::enumeration) {
-      std::optional<Cell> value;
-      return input_.read_enum(*field.enum_type, ignore_unknown_, value) &&
-             (!value || filler.put(field, place, *value));
-    }
+    if (field.type == FieldType::enumeration) return read_enum(filler, field, place);
     Cell value;
     return input_.read_scalar(field.type, value) && filler.put(field, place, value);
+  }
+
+  bool read_enum(Filler& filler, const FieldDescriptor& field, Cell place) {
+    const char* const start = input_.at();
+    const bool ignore_unknown = options_.ignore_unknown_fields;
+    std::optional<Cell> value;
+    return input_.read_enum(*field.enum_type, ignore_unknown, value) &&
+           (!value || filler.put_enum(field, place, *value, start, ignore_unknown));
   }
 
   TFMEM_COLD bool fail_kind(std::string_view wanted) {
@@ -127,22 +148,10 @@ class JsonParser {
   }
 
   JsonValues input_;
-  bool ignore_unknown_;
+  const ParseOptions& options_;
+  ReadForm read_form_;
   /// The style of the last name that was not predicted.
   std::string_view FieldDescriptor::* spelling_ = &FieldDescriptor::json_name;
 };
 
-}  // namespace detail
-
-template <class T>
-Result<T> from_json(std::string_view text, const ParseOptions& options = {}) {
-  return detail::parse_new<T>(&detail::JsonParser::parse, text, options);
-}
-
-/// Replaces the content of `message`, of which `text` may be part. On an error it is cleared.
-template <Message T>
-Result<void> from_json_into(std::string_view text, T& message, const ParseOptions& options = {}) {
-  return detail::parse_into(&detail::JsonParser::parse, text, message, options);
-}
-
-}  // namespace tfmem::inline TFMEM_RELEASE
+}  // namespace tfmem::inline TFMEM_RELEASE::detail

@@ -13,6 +13,7 @@
 #include "tfmem/detail/json/tokens.hpp"
 #include "tfmem/detail/reflection/values.hpp"
 #include "tfmem/detail/textual/digits.hpp"
+#include "tfmem/detail/textual/floats.hpp"
 
 namespace tfmem::inline TFMEM_RELEASE::detail {
 
@@ -34,6 +35,10 @@ class JsonValues : public JsonTokens {
   [[nodiscard]] bool read_enum(const EnumDescriptor& type, bool ignore_unknown,
                                std::optional<Cell>& value) {
     const char* const start = at();
+    if (type.access.is_null && accept("null")) {
+      value.emplace();
+      return true;
+    }
     if (peek() == '"') {
       std::string_view name;
       if (!read_string(name, storage_)) return false;

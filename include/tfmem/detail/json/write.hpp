@@ -6,37 +6,28 @@
 #include <string_view>
 #include <utility>
 
-#include "tfmem/core/limits.hpp"
 #include "tfmem/core/result.hpp"
 #include "tfmem/detail/core/attributes.hpp"
+#include "tfmem/detail/core/budget.hpp"
 #include "tfmem/detail/json/base64.hpp"
 #include "tfmem/detail/json/escape.hpp"
-#include "tfmem/detail/reflection/descriptor_of.hpp"
 #include "tfmem/detail/reflection/values.hpp"
+#include "tfmem/detail/textual/floats.hpp"
 #include "tfmem/detail/textual/printer.hpp"
+#include "tfmem/textual/options.hpp"
 
-namespace tfmem::inline TFMEM_RELEASE {
-
-struct JsonWriteOptions {
-  /// Spaces for each level, or 0 for one compact line. 1 is libprotobuf's `add_whitespace`.
-  int indent = 0;
-  /// Write `temp_memory_size` instead of `tempMemorySize`.
-  bool proto_field_names = false;
-  /// Also write zeros, empty strings, lists and maps. An absent optional or oneof stays out.
-  bool print_defaults = false;
-  /// Leave out `unmodelled` fields instead of failing. Other unknown fields are always left out.
-  bool ignore_unknown_fields = false;
-  Limits limits{};
-  /// Write 64-bit integers as numbers, with every digit. JavaScript rounds those above 2^53.
-  bool unquoted_int64 = false;
-};
-
-namespace detail {
+namespace tfmem::inline TFMEM_RELEASE::detail {
 
 class JsonWriter {
  public:
-  explicit JsonWriter(const JsonWriteOptions& options)
+  /// Writes a message that is not of `Form::object`.
+  using WriteForm = bool (*)(JsonWriter& writer, const MessageDescriptor& type, const void* message);
+
+  /// `write_form` may be null if there will be no such message.
+  JsonWriter(const JsonWriteOptions& options, WriteForm write_form)
       : options_(options),
+        write_form_(write_form),
+        budget_(options.limits),
         indent_(options.indent > 0 ? static_cast<std::size_t>(options.indent) : 0) {}
 
   Result<std::string> write(const MessageDescriptor& type, const void* message) && {
@@ -47,38 +38,52 @@ class JsonWriter {
   }
 
  private:
+  friend class JsonFormWriter;
+
   static constexpr FloatWords float_words{"\"NaN\"", "\"Infinity\"", "\"-Infinity\""};
 
   bool write_message(const MessageDescriptor& type, const void* message) {
-    if (!type.access.other_names.empty() && !loses_nothing(type, message)) return false;
+    if (TFMEM_RARELY(type.access.form != Form::object)) return write_form_(*this, type, message);
     open('{');
-    for (const FieldDescriptor& field : type.fields) {
-      const std::size_t count = field.access.count(message);
-      if (count == 0 && !prints_default(field)) continue;
-      const std::string_view key =
-          as_key(options_.proto_field_names ? field.name : field.json_name);
-      out_.stop_at(put_gap(put_padded(start_item(key.size() + 1), key)));
-      const bool written = !field.repeated ? write_value(field, field.access.get(message, {}))
-                           : field.shape == Shape::list ? write_list(field, message, count)
-                                                        : write_map(field, message);
-      if (!written) {
-        prepend_field(error_, field.name);
-        return false;
-      }
-    }
-    return close('}');
+    return write_members(type, message) && close('}');
   }
 
-  [[nodiscard]] bool prints_default(const FieldDescriptor& field) const {
-    return options_.print_defaults && (field.repeated || field.shape == Shape::plain);
+  TFMEM_INLINE bool write_members(const MessageDescriptor& type, const void* message) {
+    if (!type.access.other_names.empty() && !loses_nothing(type, message)) return false;
+    const auto write = [&](const FieldDescriptor& field) { return write_member(field, message); };
+    return each_field(type, message, write, options_.print_defaults);
   }
 
-  bool write_list(const FieldDescriptor& field, const void* message, std::size_t count) {
+  TFMEM_INLINE bool write_member(const FieldDescriptor& field, const void* message) {
+    const Cell value = field.repeated ? Cell{} : field.access.get(message, {});
+    if (!field.repeated && is_left_out(field, value)) return true;
+    const std::string_view key = as_key(options_.proto_field_names ? field.name : field.json_name);
+    out_.stop_at(put_gap(put_padded(start_item(key.size() + 1), key)));
+    if (field.repeated ? write_all(field, message) : write_value(field, value)) return true;
+    prepend_field(error_, field.name);
+    return false;
+  }
+
+  /// A `google.protobuf.Value` that holds nothing has no form, and libprotobuf leaves it out.
+  TFMEM_INLINE bool is_left_out(const FieldDescriptor& field, Cell value) const {
+    if (!TFMEM_RARELY(write_form_ != nullptr) || field.type != FieldType::message) return false;
+    const MessageAccess& access = field.access.message_type().access;
+    return access.form == Form::value && access.groups[0].present(value.address) == 0;
+  }
+
+  TFMEM_INLINE bool write_all(const FieldDescriptor& field, const void* message) {
+    return field.shape == Shape::list ? write_list(field, message) : write_map(field, message);
+  }
+
+  bool write_list(const FieldDescriptor& field, const void* message) {
     open('[');
     const std::size_t start = out_.size();
+    const std::size_t count = field.access.size(message);
     for (std::size_t index = 0; index < count; ++index) {
+      const Cell value = field.access.get(message, {.bits = index});
+      if (is_left_out(field, value)) continue;
       out_.stop_at(start_item(0));
-      if (!write_value(field, field.access.get(message, {.bits = index}))) {
+      if (!write_value(field, value)) {
         prepend_index(error_, index);
         return false;
       }
@@ -90,6 +95,7 @@ class JsonWriter {
   TFMEM_NOINLINE bool write_map(const FieldDescriptor& field, const void* message) {
     open('{');
     const auto write_entry = [&](Cell key, Cell value) {
+      if (is_left_out(field, value)) return true;
       if (enter() && write_key(field.key_type, key) && write_value(field, value)) return leave();
       prepend_key(error_, field.key_type, key);
       return false;
@@ -135,6 +141,8 @@ class JsonWriter {
       write_bool(value);
     } else if (field.type != FieldType::enumeration) {
       out_.stop_at(put_float_cell(out_.room(number_room), field.type, value, float_words));
+    } else if (field.enum_type->access.is_null) {
+      out_.put("null");
     } else if (const EnumValue* named = field.enum_type->find(from_cell<std::int32_t>(value))) {
       return write_string(FieldType::string, named->name);
     } else {
@@ -193,9 +201,9 @@ class JsonWriter {
     return at + (indent_ != 0 ? 1 : 0);
   }
 
-  bool enter() { return ++depth_ <= options_.limits.max_depth || fail(ErrorCode::depth_limit); }
+  bool enter() { return budget_.enter() || fail(ErrorCode::depth_limit); }
   bool leave() {
-    --depth_;
+    budget_.leave();
     return true;
   }
 
@@ -217,29 +225,21 @@ class JsonWriter {
     return true;
   }
 
-  TFMEM_COLD bool fail(ErrorCode code) {
-    error_ = code == ErrorCode::depth_limit  ? depth_limit_error(options_.limits.max_depth)
-             : code == ErrorCode::size_limit ? size_limit_error(options_.limits.max_bytes)
-                                             : Error{.code = code};
+  TFMEM_COLD bool fail(ErrorCode code, std::string_view cause = {}) {
+    error_ = budget_.error(code);
+    error_.cause += cause;
     return false;
   }
 
-  JsonWriteOptions options_;
+  const JsonWriteOptions& options_;
+  WriteForm write_form_;
+  Budget budget_;
   std::size_t indent_;
   std::size_t margin_ = 0;
-  int depth_ = 0;
   /// Whether the innermost open object or list has anything in it yet.
   bool has_item_ = false;
   Printer out_;
   Error error_;
 };
 
-}  // namespace detail
-
-/// Fails for a string that is not UTF-8, past a limit, or if an `unmodelled` field would be lost.
-template <Message T>
-Result<std::string> to_json(const T& message, const JsonWriteOptions& options = {}) {
-  return detail::JsonWriter(options).write(descriptor<T>(), &message);
-}
-
-}  // namespace tfmem::inline TFMEM_RELEASE
+}  // namespace tfmem::inline TFMEM_RELEASE::detail

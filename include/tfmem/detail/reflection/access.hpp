@@ -5,6 +5,7 @@
 #include <bit>
 #include <cstddef>
 #include <cstdint>
+#include <string_view>
 #include <type_traits>
 #include <utility>
 
@@ -57,13 +58,7 @@ struct Accessors {
   static const Owner& owner(const void* message) { return *static_cast<const Owner*>(message); }
   static Owner& owner(void* message) { return *static_cast<Owner*>(message); }
 
-  static std::size_t count(const void* message) {
-    if constexpr (F::repeated) {
-      return F::get(owner(message)).size();
-    } else {
-      return F::has(owner(message)) ? 1 : 0;
-    }
-  }
+  static std::size_t size(const void* message) { return F::get(owner(message)).size(); }
 
   static Cell get(const void* message, [[maybe_unused]] Cell place) {
     const auto& held = F::get(owner(message));
@@ -77,19 +72,20 @@ struct Accessors {
   }
 
   static void* put(void* message, [[maybe_unused]] Cell place, Cell value) {
-    const std::size_t before = count(message);
-    auto& held = F::ensure(owner(message));
     if constexpr (F::shape == Shape::map) {
-      Value& target = held.try_emplace(held.end(), from_cell<Key>(place))->second;
-      return assign(target, value, held.size() != before);
+      auto& map = F::get(owner(message));
+      const std::size_t before = map.size();
+      Value& target = map.try_emplace(map.end(), from_cell<Key>(place))->second;
+      return assign(target, value, map.size() != before);
     } else if constexpr (F::shape == Shape::list) {
-      if (place.bits < before) {
-        return assign(held[static_cast<std::size_t>(place.bits)], value, false);
-      }
-      held.emplace_back();
-      return assign(held.back(), value, true);
+      auto& list = F::get(owner(message));
+      const bool is_new = place.bits >= list.size();
+      if (is_new) list.emplace_back();
+      return assign(is_new ? list.back() : list[static_cast<std::size_t>(place.bits)], value,
+                    is_new);
     } else {
-      return assign(held, value, before == 0);
+      const bool is_new = !F::has(owner(message));
+      return assign(F::ensure(owner(message)), value, is_new);
     }
   }
 
@@ -110,7 +106,11 @@ struct Accessors {
   static void clear(void* message) { F::clear(owner(message)); }
 
   static bool contains(const void* message, Cell key) {
-    return F::get(owner(message)).contains(from_cell<Key>(key));
+    const auto& map = F::get(owner(message));
+    // Keys mostly arrive in order.
+    using Compared = std::conditional_t<ByteRange<Key>, std::string_view, Key>;
+    return !map.empty() && from_cell<Compared>(key) <= map.rbegin()->first &&
+           map.contains(from_cell<Key>(key));
   }
 
   static void erase(void* message, Cell key) { F::get(owner(message)).erase(from_cell<Key>(key)); }
@@ -137,18 +137,33 @@ inline constexpr MapAccess map_access{&Accessors<F>::contains, &Accessors<F>::er
 template <class F>
 constexpr FieldAccess field_access() {
   using Functions = Accessors<F>;
-  FieldAccess access{.count = &Functions::count,
+  FieldAccess access{.size = nullptr,
                      .get = &Functions::get,
                      .put = &Functions::put,
                      .clear = &Functions::clear,
                      .map = nullptr,
                      .message_type = nullptr,
-                     .heap_cost = heap_cost<F>()};
+                     .owner = &describe_later<typename F::Owner>,
+                     .heap_cost = heap_cost<F>(),
+                     .member = &F::member};
+  if constexpr (F::repeated) access.size = &Functions::size;
   if constexpr (F::shape == Shape::map) access.map = &map_access<F>;
   if constexpr (Message<typename F::Value>) {
     access.message_type = &describe_later<typename F::Value>;
   }
   return access;
+}
+
+template <class T, std::size_t first, std::size_t... bits>
+constexpr FieldGroup field_group(std::index_sequence<bits...>) {
+  const auto present = [](const void* message) {
+    return ((std::uint64_t{Field<T, first + bits>::has(*static_cast<const T*>(message))} << bits) |
+            ...);
+  };
+  return {present, ((std::uint64_t{Field<T, first + bits>::repeated ||
+                                   Field<T, first + bits>::shape == Shape::plain}
+                     << bits) |
+                    ...)};
 }
 
 template <class T>

@@ -39,9 +39,9 @@ struct ValueKind {
   template <class Value>
   static ValueKind of() {
     if constexpr (Enumeration<Value>) {
-      return {.type = FieldType::enumeration, .enum_type = &descriptor<Value>()};
+      return {.type = FieldType::enumeration, .enum_type = &enum_descriptor_of<Value>};
     } else if constexpr (Message<Value>) {
-      return {.type = FieldType::message, .message_type = &descriptor<Value>()};
+      return {.type = FieldType::message, .message_type = &descriptor_of<Value>};
     } else if constexpr (std::is_same_v<Value, EnumValue>) {
       return {.type = FieldType::enumeration};
     } else {
@@ -54,8 +54,8 @@ struct ValueKind {
   }
 
   [[nodiscard]] bool suits(const ValueKind& held) const {
-    return type == held.type && (enum_type == nullptr || enum_type == held.enum_type) &&
-           (message_type == nullptr || message_type == held.message_type);
+    return type == held.type && (enum_type == nullptr || same_type(*enum_type, *held.enum_type)) &&
+           (message_type == nullptr || same_type(*message_type, *held.message_type));
   }
 
   [[nodiscard]] std::string_view words() const {
@@ -106,21 +106,22 @@ class Argument {
       return field_error(field, ErrorCode::unknown_name,
                          no_such_value(*field.enum_type, cell_.text()));
     }
-    return convert(field, ValueKind::of(field), field.type == FieldType::string);
+    Result<Cell> value = convert(field, ValueKind::of(field), field.type);
+    if (!value || is_allowed(field, *value)) return value;
+    return field_error(field, ErrorCode::bad_value, no_such_value(*field.enum_type, *value));
   }
 
-  /// Converts to an index or key of `field`, which need not hold it.
+  /// Converts to an index or key of a list or map, which need not hold it.
   [[nodiscard]] Result<Cell> as_place(const FieldDescriptor& field) const {
-    if (!field.repeated) return field_error(field, ErrorCode::wrong_type, "is no list or map");
     const FieldType type = field.shape == Shape::map ? field.key_type : FieldType::uint64;
-    return convert(field, {ValueKind::plain(type)}, true);
+    return convert(field, {ValueKind::plain(type)}, type);
   }
 
  private:
   [[nodiscard]] Result<Cell> convert(const FieldDescriptor& field, const ValueKind& target,
-                                     bool needs_utf8) const {
+                                     FieldType declared) const {
     if (kind_.suits(target)) {
-      if (needs_utf8 && target.type == FieldType::string && !is_utf8(cell_.text())) {
+      if (declared == FieldType::string && field.check_utf8 && !is_utf8(cell_.text())) {
         return field_error(field, ErrorCode::invalid_utf8, {});
       }
       return cell_;
@@ -172,8 +173,7 @@ class FieldId {
   /// Null if `type` has no such field.
   [[nodiscard]] const FieldDescriptor* find_in(const MessageDescriptor& type) const {
     if (field_ != nullptr) {
-      const Bytes own(reinterpret_cast<const char*>(type.fields.data()), type.fields.size_bytes());
-      return contains(own, field_) ? field_ : nullptr;
+      return same_type(field_->access.owner(), type) ? type.find(field_->number) : nullptr;
     }
     if (!by_number_) return type.find(name_);
     return std::in_range<std::uint32_t>(number_) ? type.find(static_cast<std::uint32_t>(number_))

@@ -5,15 +5,16 @@
 #include <array>
 #include <cstddef>
 #include <string_view>
+#include <utility>
 
 #include "tfmem/detail/reflection/access.hpp"
+#include "tfmem/detail/reflection/forms.hpp"
+#include "tfmem/detail/reflection/identity.hpp"
 #include "tfmem/detail/schema/checks.hpp"
-#include "tfmem/detail/textual/printer.hpp"
 #include "tfmem/reflection/descriptor.hpp"
 #include "tfmem/schema/field.hpp"
 
-namespace tfmem::inline TFMEM_RELEASE {
-namespace detail {
+namespace tfmem::inline TFMEM_RELEASE::detail {
 
 /// The names and JSON names of a list of entries, each in the form that `as_key` gives.
 template <std::size_t capacity, std::size_t count>
@@ -58,7 +59,7 @@ struct KeyText {
 
 template <std::size_t count>
 constexpr std::size_t key_capacity(const std::array<Entry, count>& entries) {
-  std::size_t size = print_block;
+  std::size_t size = name_padding;
   for (const Entry& entry : entries) {
     size += 2 * (entry.name.size() + 3) + entry.options.json_name.size();
   }
@@ -100,8 +101,17 @@ inline constexpr auto other_names_of = [] {
 }();
 
 template <class Enum>
-inline constexpr EnumDescriptor enum_descriptor_of{declaration_of<Enum>.full_name,
-                                                   declaration_of<Enum>.values};
+inline constexpr EnumDescriptor enum_descriptor_of = [] {
+  const auto& [full_name, values] = declaration_of<Enum>;
+  std::size_t counted = 0;
+  while (counted < values.size() && std::cmp_equal(values[counted].number, counted)) ++counted;
+  return EnumDescriptor{
+      full_name, values, {counted, full_name == "google.protobuf.NullValue", signature_of<Enum>()}};
+}();
+
+/// A copy, so that the program need not hold the whole field list.
+template <class F>
+inline constexpr DefaultValue default_value_of = F::default_value;
 
 template <class F>
 constexpr FieldDescriptor describe_field() {
@@ -110,6 +120,8 @@ constexpr FieldDescriptor describe_field() {
                 "tfmem: a name may hold no quote, backslash, angle bracket or control character");
   const EnumDescriptor* enum_type = nullptr;
   if constexpr (Enumeration<typename F::Value>) enum_type = &enum_descriptor_of<typename F::Value>;
+  const DefaultValue* default_value = nullptr;
+  if constexpr (F::default_value.is_declared) default_value = &default_value_of<F>;
   return {.name = keys.name(F::index),
           .json_name = keys.json_name(F::index),
           .number = F::number,
@@ -119,6 +131,9 @@ constexpr FieldDescriptor describe_field() {
           .repeated = F::repeated,
           .packed = F::packed,
           .deprecated = F::deprecated,
+          .closed_enum = F::closed_enum,
+          .check_utf8 = F::check_utf8,
+          .default_value = default_value,
           .oneof = F::oneof,
           .enum_type = enum_type,
           .access = field_access<F>()};
@@ -132,28 +147,28 @@ constexpr std::array<FieldDescriptor, sizeof...(Fields)> describe_fields(FieldLi
 template <class T>
 inline constexpr auto field_descriptors_of = describe_fields(FieldsOf<T>{});
 
+template <class T, std::size_t... groups>
+constexpr std::array<FieldGroup, sizeof...(groups)> group_fields(std::index_sequence<groups...>) {
+  [[maybe_unused]] constexpr std::size_t size = FieldGroup::size;
+  return {field_group<T, groups * size>(
+      std::make_index_sequence<(groups < field_count<T> / size ? size : field_count<T> % size)>{})...};
+}
+
+template <class T>
+inline constexpr auto field_groups_of = group_fields<T>(
+    std::make_index_sequence<(field_count<T> + FieldGroup::size - 1) / FieldGroup::size>{});
+
 template <class T>
 inline constexpr MessageDescriptor descriptor_of{
     declaration_of<T>.full_name,
     field_descriptors_of<T>,
-    {other_names_of<T>, &unknown_fields_of<T>, &default_instance_of<T>}};
+    {form_of(declaration_of<T>.full_name, field_descriptors_of<T>), field_groups_of<T>,
+     other_names_of<T>, &unknown_fields_of<T>, &default_instance_of<T>, signature_of<T>(),
+     sizeof(T)}};
 
 template <class T>
 const MessageDescriptor& describe_later() {
   return descriptor_of<T>;
 }
 
-}  // namespace detail
-
-template <class T>
-  requires(!Enumeration<T>)
-constexpr const MessageDescriptor& descriptor() {
-  return detail::descriptor_of<T>;
-}
-
-template <Enumeration Enum>
-constexpr const EnumDescriptor& descriptor() {
-  return detail::enum_descriptor_of<Enum>;
-}
-
-}  // namespace tfmem::inline TFMEM_RELEASE
+}  // namespace tfmem::inline TFMEM_RELEASE::detail

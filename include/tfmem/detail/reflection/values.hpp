@@ -2,18 +2,16 @@
 
 // The rules for values and names that JSON, text and reflection share.
 
+#include <bit>
 #include <cstddef>
 #include <cstdint>
-#include <optional>
 #include <string>
 #include <string_view>
 
 #include "tfmem/core/error.hpp"
 #include "tfmem/detail/core/attributes.hpp"
+#include "tfmem/detail/core/excerpt.hpp"
 #include "tfmem/detail/reflection/access.hpp"
-#include "tfmem/detail/textual/characters.hpp"
-#include "tfmem/detail/textual/decimal.hpp"
-#include "tfmem/detail/textual/digits.hpp"
 #include "tfmem/reflection/descriptor.hpp"
 
 namespace tfmem::inline TFMEM_RELEASE::detail {
@@ -69,30 +67,28 @@ constexpr FloatLayout float_layout(FieldType type) {
   return {0x8000'0000'0000'0000, 0x7ff0'0000'0000'0000, 0x7ff8'0000'0000'0000};
 }
 
-inline std::uint64_t float_bits(FieldType type, const Decimal& number) {
-  return type == FieldType::float32 ? bits_of(to_float<float>(number))
-                                    : bits_of(to_float<double>(number));
+/// False for a number that a closed enum does not name.
+inline bool is_allowed(const FieldDescriptor& field, Cell value) {
+  return !field.closed_enum || field.enum_type == nullptr ||
+         field.enum_type->find(from_cell<std::int32_t>(value)) != nullptr;
 }
 
-/// How a format writes the floats that are not finite.
-struct FloatWords {
-  std::string_view nan;
-  std::string_view infinity;
-  std::string_view negative_infinity;
-};
-
-/// May overwrite `number_room` bytes.
-inline char* put_float_cell(char* at, FieldType type, Cell cell, const FloatWords& words) {
-  const FloatLayout layout = float_layout(type);
-  const std::uint64_t magnitude = cell.bits & ~layout.sign;
-  if (magnitude < layout.infinity) {
-    return type == FieldType::float32 ? put_float(at, from_cell<float>(cell))
-                                      : put_float(at, from_cell<double>(cell));
+/// Calls `visit` with each field that is present, in number order, until it returns false.
+/// `with_defaults` adds the absent ones that are plain, lists or maps.
+template <class Visit>
+TFMEM_INLINE bool each_field(const MessageDescriptor& type, const void* message, Visit visit,
+                             bool with_defaults = false) {
+  std::size_t first = 0;
+  for (const FieldGroup& group : type.access.groups) {
+    std::uint64_t bits = group.present(message) | (with_defaults ? group.always_readable : 0);
+    for (; bits != 0; bits &= bits - 1) {
+      if (!visit(type.fields[first + static_cast<std::size_t>(std::countr_zero(bits))])) {
+        return false;
+      }
+    }
+    first += FieldGroup::size;
   }
-  const std::string_view word = magnitude > layout.infinity ? words.nan
-                                : magnitude == cell.bits    ? words.infinity
-                                                            : words.negative_infinity;
-  return at + word.copy(at, word.size());
+  return true;
 }
 
 /// What a field of this type holds, in words.
@@ -127,9 +123,8 @@ constexpr std::string_view describe_type(FieldType type) {
 TFMEM_COLD inline void prepend_key(Error& error, FieldType type, Cell key) {
   if (type == FieldType::string) return prepend_subscript(error, excerpt(key.text()));
   if (type == FieldType::boolean) return prepend_subscript(error, key.bits != 0 ? "true" : "false");
-  char digits[number_room];
-  const char* const end = put_integer(digits, key.bits, is_signed_integer(type));
-  prepend_subscript(error, {digits, static_cast<std::size_t>(end - digits)});
+  prepend_subscript(error, is_signed_integer(type) ? std::to_string(from_cell<std::int64_t>(key))
+                                                   : std::to_string(key.bits));
 }
 
 TFMEM_COLD inline std::string no_such_field(const MessageDescriptor& type, std::string_view name) {
@@ -139,6 +134,12 @@ TFMEM_COLD inline std::string no_such_field(const MessageDescriptor& type, std::
 
 TFMEM_COLD inline std::string no_such_value(const EnumDescriptor& type, std::string_view name) {
   return std::string(type.full_name).append(" has no value ").append(excerpt(name));
+}
+
+TFMEM_COLD inline std::string no_such_value(const EnumDescriptor& type, Cell number) {
+  return std::string(type.full_name)
+      .append(" is closed, and has no value ")
+      .append(std::to_string(from_cell<std::int32_t>(number)));
 }
 
 inline constexpr std::string_view not_modelled_cause =

@@ -4,7 +4,7 @@
 
 #include <version>
 
-#include "tfmem/detail/text/write.hpp"
+#include "tfmem/textual/options.hpp"
 
 #ifdef __cpp_lib_format
 #include <format>
@@ -22,6 +22,7 @@ class TextFormatter {
   template <class T, class Context>
   auto format(const T& message, Context& context) const {
     auto out = context.out();
+    // `options_` leads argument-dependent lookup to the `to_text` for `T`.
     for (const char character : to_text(message, options_)) *out++ = character;
     return out;
   }
@@ -31,8 +32,5 @@ class TextFormatter {
 };
 
 }  // namespace tfmem::inline TFMEM_RELEASE::detail
-
-template <tfmem::Message T>
-struct std::formatter<T, char> : tfmem::detail::TextFormatter {};
 
 #endif

@@ -19,9 +19,12 @@ class TextLines : public Printer {
   explicit TextLines(bool single_line)
       : indent_(single_line ? 0 : 2), line_end_(single_line ? ' ' : '\n') {}
 
+  /// How many blocks are open.
+  [[nodiscard]] int depth() const { return static_cast<int>(depth_); }
+
   /// Indents, writes a name that suits `put_padded`, and leaves `wanted` bytes of room after it.
   [[nodiscard]] TFMEM_INLINE char* start_line(std::string_view name, std::size_t wanted) {
-    return put_padded(put_spaces(room(margin_ + name.size() + wanted + 3), margin_), name);
+    return put_padded(put_spaces(room(margin() + name.size() + wanted + 3), margin()), name);
   }
 
   /// The same, with the colon that comes before a value.
@@ -36,12 +39,12 @@ class TextLines : public Printer {
 
   TFMEM_INLINE void open_block(std::string_view name) {
     end_line(put_text(start_line(name, 0), " {"));
-    margin_ += indent_;
+    ++depth_;
   }
 
   TFMEM_INLINE void close_block() {
-    margin_ -= indent_;
-    end_line(put_text(put_spaces(room(margin_ + 2), margin_), "}"));
+    --depth_;
+    end_line(put_text(put_spaces(room(margin() + 2), margin()), "}"));
   }
 
   void write_string(std::string_view name, std::string_view bytes) {
@@ -64,6 +67,8 @@ class TextLines : public Printer {
   }
 
  private:
+  [[nodiscard]] std::size_t margin() const { return depth_ * indent_; }
+
   static char* put_escape(char* at, char character) {
     *at++ = '\\';
     if (const char letter = translate(character, "\n\r\t\"'\\", "nrt\"'\\")) {
@@ -77,7 +82,7 @@ class TextLines : public Printer {
   }
 
   std::size_t indent_;
-  std::size_t margin_ = 0;
+  std::size_t depth_ = 0;
   char line_end_;
 };
 

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <cstddef>
+#include <optional>
+#include <string>
 #include <string_view>
 #include <utility>
 
@@ -10,21 +12,25 @@
 #include "tfmem/detail/textual/filler.hpp"
 #include "tfmem/detail/textual/scanner.hpp"
 
-namespace tfmem::inline TFMEM_RELEASE {
-namespace detail {
+namespace tfmem::inline TFMEM_RELEASE::detail {
 
 class TextParser {
  public:
+  /// A `Parse`. Only a program that can meet an `Any` compiles its form.
+  template <bool with_any>
   static Result<void> parse(std::string_view text, const MessageDescriptor& type, void* message,
                             const ParseOptions& options) {
     TextParser parser(text, options);
+    if constexpr (with_any) parser.read_any_ = &TextParser::read_any;
     if (parser.input_.start() && parser.read_message(type, message, 0)) return {};
     return std::move(parser.input_.error());
   }
 
  private:
   TextParser(std::string_view text, const ParseOptions& options)
-      : input_(text, options.limits), ignore_unknown_(options.ignore_unknown_fields) {}
+      : input_(text, options.limits),
+        any_types_(options.any_types),
+        ignore_unknown_(options.ignore_unknown_fields) {}
 
   bool read_message(const MessageDescriptor& type, void* message, char closing) {
     Filler filler(input_, type, message);
@@ -41,8 +47,11 @@ class TextParser {
     const FieldDescriptor* field = filler.predict(
         [this](const FieldDescriptor& candidate) { return input_.accept_word(candidate.name); });
     if (field == nullptr) [[unlikely]] {
+      if (input_.peek() == '[' && filler.type().access.form == Form::any) {
+        return (this->*read_any_)(filler);
+      }
       std::string_view name;
-      if (!read_name(name) || !filler.look_up(name, start, Format::text, ignore_unknown_, field)) {
+      if (!input_.read_name(name) || !filler.look_up(name, start, Format::text, ignore_unknown_, field)) {
         return false;
       }
       if (field == nullptr) return skip_values();
@@ -52,16 +61,22 @@ class TextParser {
            input_.fail_in(field->name);
   }
 
-  /// A word, or what can only be skipped: a field number, or an extension's name in brackets.
-  TFMEM_NOINLINE bool read_name(std::string_view& name) {
+  /// Reads `[type.url/x.Y] { ... }`, which sets both fields of an `Any`.
+  bool read_any(Filler& filler) {
     const char* const start = input_.at();
-    const bool bracketed = input_.accept_mark('[');
-    do {
-      if (input_.read_word().empty()) return input_.fail_expecting("a field name");
-    } while (bracketed && (input_.accept_mark('.') || input_.accept_mark('/')));
-    if (bracketed && !input_.accept(']')) return input_.fail_expecting("]");
-    name = input_.since(start);
-    return true;
+    std::string type_url;
+    if (!input_.read_bracketed(type_url)) return false;
+    const AnyType* const held = find_any_type(any_types_, type_url);
+    if (held == nullptr) {
+      return ignore_unknown_ ? skip_values()
+                             : input_.fail(ErrorCode::unknown_name, start, no_such_any_type(type_url));
+    }
+    for (const FieldDescriptor& field : filler.type().fields) {
+      if (!filler.claim(field, start, false)) return input_.fail_in(field.name);
+    }
+    input_.accept_mark(':');
+    return filler.put_any(*held, type_url,
+                          [&](void* inner) { return read_block(*held->descriptor, inner); });
   }
 
   TFMEM_INLINE bool read_values(Filler& filler, const FieldDescriptor& field) {
@@ -73,7 +88,7 @@ class TextParser {
   }
 
   bool read_element(Filler& filler, const FieldDescriptor& field) {
-    const std::size_t index = field.access.count(filler.message());
+    const std::size_t index = field.access.size(filler.message());
     return (field.shape == Shape::map ? read_entry(filler, field) : read_value(filler, field)) ||
            input_.fail_in_element(index);
   }
@@ -91,9 +106,16 @@ class TextParser {
       void* const inner = filler.open(field, list_end);
       return inner != nullptr && read_block(field.access.message_type(), inner);
     }
-    if (ignore_unknown_ && input_.accept_unknown_enum_name(field)) return true;
+    if (field.type == FieldType::enumeration) return read_enum(filler, field);
     Cell value;
     return input_.read_scalar(field, value) && filler.put(field, list_end, value);
+  }
+
+  bool read_enum(Filler& filler, const FieldDescriptor& field) {
+    const char* const start = input_.at();
+    std::optional<Cell> value;
+    return input_.read_enum(*field.enum_type, ignore_unknown_, value) &&
+           (!value || filler.put_enum(field, list_end, *value, start, ignore_unknown_));
   }
 
   /// Checks and passes what follows the name of a field that is not kept.
@@ -110,25 +132,14 @@ class TextParser {
     char closing = 0;
     std::string_view name;
     return input_.open_block(closing) &&
-           input_.read_fields(closing, [&] { return read_name(name) && skip_values(); }) &&
+           input_.read_fields(closing, [&] { return input_.read_name(name) && skip_values(); }) &&
            input_.leave();
   }
 
   TextValues input_;
+  AnyTypes any_types_;
   bool ignore_unknown_;
+  bool (TextParser::*read_any_)(Filler&) = nullptr;
 };
 
-}  // namespace detail
-
-template <class T>
-Result<T> from_text(std::string_view text, const ParseOptions& options = {}) {
-  return detail::parse_new<T>(&detail::TextParser::parse, text, options);
-}
-
-/// Replaces the content of `message`, of which `text` may be part. On an error it is cleared.
-template <Message T>
-Result<void> from_text_into(std::string_view text, T& message, const ParseOptions& options = {}) {
-  return detail::parse_into(&detail::TextParser::parse, text, message, options);
-}
-
-}  // namespace tfmem::inline TFMEM_RELEASE
+}  // namespace tfmem::inline TFMEM_RELEASE::detail

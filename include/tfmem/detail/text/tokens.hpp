@@ -13,6 +13,12 @@
 
 namespace tfmem::inline TFMEM_RELEASE::detail {
 
+/// What may stand between the brackets of an extension's name or of an `Any`'s type URL.
+constexpr bool is_url_character(char character) {
+  return is_name_character(character) ||
+         std::string_view("./-~!$&()*+,;=%:").find(character) != std::string_view::npos;
+}
+
 /// A read starts on its token, and need not pass the white space after it.
 class TextTokens : public Scanner {
  public:
@@ -51,6 +57,26 @@ class TextTokens : public Scanner {
   TFMEM_INLINE bool accept_word(std::string_view word) {
     if (!looks_at(word) || is_name_character(peek(word.size()))) return false;
     advance(word.size());
+    return true;
+  }
+
+  /// Reads a name in brackets, and leaves out them and any white space.
+  [[nodiscard]] bool read_bracketed(std::string& name) {
+    name.clear();
+    for (advance(); is_url_character(next()); advance()) name += peek();
+    if (name.empty()) return fail_expecting("a field name");
+    return accept(']') || fail_expecting("]");
+  }
+
+  /// Reads a word, a field number or a name in brackets, as it is written.
+  [[nodiscard]] TFMEM_NOINLINE bool read_name(std::string_view& name) {
+    const char* const start = at();
+    if (peek() == '[') {
+      if (!read_bracketed(storage_)) return false;
+    } else if (read_word().empty()) {
+      return fail_expecting("a field name");
+    }
+    name = since(start);
     return true;
   }
 

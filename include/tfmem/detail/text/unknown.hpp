@@ -9,8 +9,8 @@
 
 #include "tfmem/detail/text/lines.hpp"
 #include "tfmem/detail/textual/characters.hpp"
-#include "tfmem/detail/textual/decimal.hpp"
 #include "tfmem/detail/textual/digits.hpp"
+#include "tfmem/detail/wire/reader.hpp"
 #include "tfmem/detail/wire/tag.hpp"
 
 namespace tfmem::inline TFMEM_RELEASE::detail {
@@ -24,13 +24,13 @@ class UnknownFieldWriter {
 
  private:
   UnknownFieldWriter(TextLines& out, std::string_view encoded, bool guessing)
-      : out_(out), rest_(encoded), guessing_(guessing) {}
+      : out_(out), input_(encoded, default_limits, nullptr), guessing_(guessing) {}
 
   /// Writes up to the end of `group`, or of the bytes if that is 0. Fails if they are malformed.
   bool write_fields(int levels, std::uint32_t group) {
-    while (!rest_.empty()) {
+    while (!reader_.done()) {
       std::uint64_t wide_tag = 0;
-      if (!read_varint(wide_tag)) return false;
+      if (!reader_.number<WireType::varint>(wide_tag)) return false;
       const auto tag = static_cast<std::uint32_t>(wide_tag);
       if (number_of(tag) == 0) return false;
       if (wire_type_of(tag) == WireType::end_group) return number_of(tag) == group;
@@ -47,7 +47,7 @@ class UnknownFieldWriter {
     std::string_view payload;
     switch (wire_type_of(tag)) {
       case WireType::varint:
-        if (!read_varint(value)) return false;
+        if (!reader_.number<WireType::varint>(value)) return false;
         out_.end_line(put_unsigned(out_.start_value(name, number_room), value));
         return true;
       case WireType::fixed32:
@@ -55,7 +55,7 @@ class UnknownFieldWriter {
       case WireType::fixed64:
         return write_fixed(name, 8);
       case WireType::length_delimited:
-        if (!read_varint(value) || !take(static_cast<std::uint32_t>(value), payload)) return false;
+        if (!reader_.number<WireType::varint>(value) || !take(static_cast<std::uint32_t>(value), payload)) return false;
         write_payload(name, payload, levels);
         return true;
       case WireType::start_group:
@@ -95,23 +95,15 @@ class UnknownFieldWriter {
   }
 
   bool take(std::size_t size, std::string_view& bytes) {
-    if (size > rest_.size()) return false;
-    bytes = rest_.substr(0, size);
-    rest_.remove_prefix(size);
+    if (size > reader_.left()) return false;
+    bytes = {reader_.at, size};
+    reader_.at += size;
     return true;
   }
 
-  bool read_varint(std::uint64_t& value) {
-    std::string_view byte;
-    for (int shift = 0; shift < 64 && take(1, byte); shift += 7) {
-      value |= std::uint64_t{byte_at(byte.data()) & 0x7f} << shift;
-      if (byte_at(byte.data()) < 0x80) return true;
-    }
-    return false;
-  }
-
   TextLines& out_;
-  std::string_view rest_;
+  Input input_;
+  Reader<> reader_{input_.begin(), input_.end(), input_};
   /// Whether the bytes are a payload, which may be anything.
   bool guessing_;
 };

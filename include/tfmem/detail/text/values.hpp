@@ -13,6 +13,7 @@
 #include "tfmem/detail/text/tokens.hpp"
 #include "tfmem/detail/textual/decimal.hpp"
 #include "tfmem/detail/textual/digits.hpp"
+#include "tfmem/detail/textual/floats.hpp"
 
 namespace tfmem::inline TFMEM_RELEASE::detail {
 
@@ -21,32 +22,35 @@ class TextValues : public TextTokens {
  public:
   using TextTokens::TextTokens;
 
-  /// Reads any type but a message.
+  /// Reads any type but a message or an enum.
   [[nodiscard]] TFMEM_INLINE bool read_scalar(const FieldDescriptor& field, Cell& value) {
     const char* const start = at();
     const FieldType type = field.type;
-    if (is_string_like(type)) return read_text(type, value);
-    if (at_enum_name(field)) return read_enum_name(*field.enum_type, value);
+    if (is_string_like(type)) return read_text(type, field.check_utf8, value);
     const bool accepted = type == FieldType::boolean ? accept_bool(value)
                           : is_float(type)           ? accept_float(type, value)
                                                      : accept_integer(type, value);
     return accepted || fail_value(type, start);
   }
 
-  /// Passes a name that the field's enum lacks, if that is what comes next.
-  [[nodiscard]] bool accept_unknown_enum_name(const FieldDescriptor& field) {
-    if (!at_enum_name(field)) return false;
+  /// Leaves `value` empty for an unknown name that is to be ignored.
+  [[nodiscard]] bool read_enum(const EnumDescriptor& type, bool ignore_unknown,
+                               std::optional<Cell>& value) {
     const char* const start = at();
-    if (field.enum_type->find(read_word()) == nullptr) return true;
-    move_to(start);
-    return false;
+    if (!is_letter(peek()) && peek() != '_') {
+      return accept_integer(FieldType::enumeration, value.emplace()) ||
+             fail_value(FieldType::enumeration, start);
+    }
+    const std::string_view name = read_word();
+    if (const EnumValue* const known = type.find(name)) value = to_cell(known->number);
+    return value || ignore_unknown || fail(ErrorCode::unknown_name, start, no_such_value(type, name));
   }
 
   /// Checks and passes a string, a number or a word.
   [[nodiscard]] bool skip_scalar() {
     const char* const start = at();
     Cell ignored;
-    if (is_quote(peek())) return read_text(FieldType::bytes, ignored);
+    if (is_quote(peek())) return read_text(FieldType::bytes, false, ignored);
     accept_sign();
     if (is_digit(peek()) || peek() == '.') {
       const char* const digits = at();
@@ -60,10 +64,6 @@ class TextValues : public TextTokens {
   }
 
  private:
-  [[nodiscard]] TFMEM_INLINE bool at_enum_name(const FieldDescriptor& field) const {
-    return field.type == FieldType::enumeration && (is_letter(peek()) || peek() == '_');
-  }
-
   TFMEM_INLINE bool accept_sign() { return peek() == '-' && accept_mark('-'); }
 
   /// A number may not touch a name or another number.
@@ -128,24 +128,14 @@ class TextValues : public TextTokens {
     return true;
   }
 
-  bool read_enum_name(const EnumDescriptor& type, Cell& value) {
-    const std::string_view name = read_word();
-    const EnumValue* const known = type.find(name);
-    if (known == nullptr) {
-      return fail(ErrorCode::unknown_name, name.data(), no_such_value(type, name));
-    }
-    value = to_cell(known->number);
-    return true;
-  }
-
-  bool read_text(FieldType type, Cell& value) {
+  bool read_text(FieldType type, bool check_utf8, Cell& value) {
     const char* const start = at();
     if (!is_quote(peek())) return fail_value(type, start);
     std::string_view content;
     bool is_plain = false;
     if (!read_strings(content, is_plain)) return false;
     value = Cell::of(content);
-    return is_plain || type == FieldType::bytes || is_utf8(content) ||
+    return is_plain || type == FieldType::bytes || !check_utf8 || is_utf8(content) ||
            fail(ErrorCode::invalid_utf8, start);
   }
 

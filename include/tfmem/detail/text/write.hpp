@@ -7,51 +7,72 @@
 #include <utility>
 
 #include "tfmem/detail/core/attributes.hpp"
-#include "tfmem/detail/core/stream.hpp"
-#include "tfmem/detail/reflection/descriptor_of.hpp"
 #include "tfmem/detail/reflection/values.hpp"
 #include "tfmem/detail/text/lines.hpp"
+#include "tfmem/detail/text/tokens.hpp"
 #include "tfmem/detail/text/unknown.hpp"
+#include "tfmem/detail/textual/floats.hpp"
+#include "tfmem/textual/options.hpp"
 
-namespace tfmem::inline TFMEM_RELEASE {
-
-struct TextWriteOptions {
-  /// Spaces between fields and none at the end, instead of one field on each line.
-  bool single_line = false;
-};
-
-namespace detail {
+namespace tfmem::inline TFMEM_RELEASE::detail {
 
 class TextWriter {
  public:
-  explicit TextWriter(const TextWriteOptions& options) : out_(options.single_line) {}
-
-  std::string write(const MessageDescriptor& type, const void* message) && {
-    write_message(type, message);
-    return std::move(out_).finish();
+  /// Only a program that can meet an `Any` compiles its form.
+  template <bool with_any>
+  static std::string write(const MessageDescriptor& type, const void* message,
+                           const TextWriteOptions& options) {
+    TextWriter writer(options);
+    if constexpr (with_any) writer.expand_any_ = &TextWriter::expand_any;
+    writer.write_message(type, message);
+    return std::move(writer.out_).finish();
   }
 
  private:
   static constexpr FloatWords float_words{"nan", "inf", "-inf"};
 
+  explicit TextWriter(const TextWriteOptions& options)
+      : out_(options.single_line), any_types_(options.any_types) {}
+
   void write_message(const MessageDescriptor& type, const void* message) {
-    for (const FieldDescriptor& field : type.fields) {
-      const std::size_t count = field.access.count(message);
-      if (count == 0) continue;
+    if (TFMEM_RARELY(type.access.form == Form::any) && (this->*expand_any_)(type, message)) return;
+    each_field(type, message, [&](const FieldDescriptor& field) {
       if (!field.repeated) {
         write_value(field.name, field, field.access.get(message, {}));
       } else if (field.shape == Shape::list) {
-        write_list(field, message, count);
+        write_list(field, message);
       } else {
         write_map(field, message);
       }
-    }
+      return true;
+    });
     const UnknownFields* const unknown = type.access.unknown_fields(message);
     if (unknown != nullptr && !unknown->empty()) UnknownFieldWriter::write(out_, unknown->bytes());
   }
 
-  void write_list(const FieldDescriptor& field, const void* message, std::size_t count) {
+  /// Writes `[type.url/x.Y] { ... }`, unless that would not read back.
+  bool expand_any(const MessageDescriptor& type, const void* message) {
+    const std::string_view type_url = type.fields[0].access.get(message, {}).text();
+    const AnyType* const held = find_any_type(any_types_, type_url);
+    // Bytes can hold one `Any` in another without end, so those that are open share a depth limit.
+    const Limits limits{.max_depth = Limits{}.max_depth - out_.depth() - 1};
+    if (held == nullptr || limits.max_depth < 0) return false;
+    for (const char character : type_url) {
+      if (!is_url_character(character)) return false;
+    }
+    const auto write_held = [&](const void* inner) {
+      std::string name = std::string("[").append(type_url).append("]").append(print_block, ' ');
+      out_.open_block({name.data(), name.size() - print_block});
+      write_message(*held->descriptor, inner);
+      out_.close_block();
+      return true;
+    };
+    return held->unpack(type.fields[1].access.get(message, {}).text(), limits, write_held).has_value();
+  }
+
+  void write_list(const FieldDescriptor& field, const void* message) {
     const std::size_t start = out_.size();
+    const std::size_t count = field.access.size(message);
     for (std::size_t index = 0; index < count; ++index) {
       write_value(field.name, field, field.access.get(message, {.bits = index}));
       out_.note_progress(start, index + 1, count);
@@ -98,20 +119,8 @@ class TextWriter {
   }
 
   TextLines out_;
+  AnyTypes any_types_;
+  bool (TextWriter::*expand_any_)(const MessageDescriptor&, const void*) = nullptr;
 };
 
-}  // namespace detail
-
-/// Unknown fields come last, by number. Cannot fail: any byte of a string has an escape.
-template <Message T>
-std::string to_text(const T& message, const TextWriteOptions& options = {}) {
-  return detail::TextWriter(options).write(descriptor<T>(), &message);
-}
-
-/// Prints one line. `using tfmem::operator<<;` brings this to the messages of another namespace.
-template <class Traits, Message T>
-detail::OutputStream<Traits>& operator<<(detail::OutputStream<Traits>& stream, const T& message) {
-  return stream << to_text(message, {.single_line = true});
-}
-
-}  // namespace tfmem::inline TFMEM_RELEASE
+}  // namespace tfmem::inline TFMEM_RELEASE::detail

@@ -10,11 +10,10 @@
 
 #include "tfmem/detail/core/attributes.hpp"
 #include "tfmem/detail/core/endian.hpp"
+#include "tfmem/detail/core/excerpt.hpp"
 #include "tfmem/detail/core/utf8.hpp"
 
 namespace tfmem::inline TFMEM_RELEASE::detail {
-
-inline constexpr std::string_view hex_digits = "0123456789abcdef";
 
 constexpr bool is_digit(char character) { return character >= '0' && character <= '9'; }
 
@@ -97,22 +96,6 @@ inline void append_utf8(std::string& text, char32_t value) {
   int following = value < 0x80 ? 0 : value < 0x800 ? 1 : value < 0x10000 ? 2 : 3;
   text += static_cast<char>(lead_bits[following] | value >> 6 * following);
   while (following-- > 0) text += static_cast<char>(0x80 | (value >> 6 * following & 0x3f));
-}
-
-/// A piece of input, fit for an error message: in quotes, short, and all printable ASCII.
-TFMEM_COLD inline std::string excerpt(std::string_view text) {
-  constexpr std::size_t longest = 64;
-  std::string quoted = "\"";
-  for (const char& character : text.substr(0, longest)) {
-    const unsigned byte = byte_at(&character);
-    if (byte < 0x20 || byte > 0x7e) {
-      quoted.append({'\\', 'x', hex_digits[byte >> 4], hex_digits[byte & 15]});
-      continue;
-    }
-    if (character == '"' || character == '\\') quoted += '\\';
-    quoted += character;
-  }
-  return quoted.append(text.size() > longest ? "\"..." : "\"");
 }
 
 }  // namespace tfmem::inline TFMEM_RELEASE::detail

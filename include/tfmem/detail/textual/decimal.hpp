@@ -5,7 +5,6 @@
 
 #include <cerrno>
 #include <cfloat>
-#include <charconv>
 #include <cstddef>
 #include <cstdint>
 #include <cstdlib>
@@ -149,28 +148,6 @@ Float to_float(const Decimal& number) {
   for (std::int64_t i = 0; i < places; ++i) scale *= 10;
   const auto value = static_cast<Float>(digits.value().value_or(0));
   return digits.exponent() < 0 ? value / scale : value * scale;
-}
-
-/// What `put_float` or `put_integer` may overwrite.
-inline constexpr std::size_t number_room = 32;
-
-/// Writes a finite value as libprotobuf does: `%.6g` for a float and `%.15g` for a double, or, if
-/// that would read back as another value, `%.9g` and `%.17g`. A subnormal float takes the long
-/// form.
-template <class Float>
-char* put_float(char* at, Float value) {
-  using Traits = std::numeric_limits<Float>;
-  const auto print = [&](int precision) {
-    return std::to_chars(at, at + number_room, value, std::chars_format::general, precision).ptr;
-  };
-  char* const end = print(Traits::digits10);
-  const Float magnitude = value < 0 ? -value : value;
-  const bool subnormal_float =
-      std::is_same_v<Float, float> && value != 0 && magnitude < Float{FLT_MIN};
-  const Decimal written =
-      read_decimal({at, static_cast<std::size_t>(end - at)}, *at == '-' ? at + 1 : at);
-  if (!subnormal_float && to_float<Float>(written) == magnitude) return end;
-  return print(Traits::max_digits10);
 }
 
 }  // namespace tfmem::inline TFMEM_RELEASE::detail

@@ -12,6 +12,9 @@
 
 namespace tfmem::inline TFMEM_RELEASE::detail {
 
+/// What writing any one number may overwrite.
+inline constexpr std::size_t number_room = 32;
+
 inline constexpr std::uint32_t powers_of_ten[] = {
     1, 10, 100, 1'000, 10'000, 100'000, 1'000'000, 10'000'000, 100'000'000};
 

@@ -12,12 +12,10 @@
 
 #include "tfmem/core/result.hpp"
 #include "tfmem/detail/core/attributes.hpp"
-#include "tfmem/detail/reflection/descriptor_of.hpp"
 #include "tfmem/detail/reflection/values.hpp"
-#include "tfmem/detail/schema/aliasing.hpp"
 #include "tfmem/detail/textual/scanner.hpp"
 #include "tfmem/reflection/descriptor.hpp"
-#include "tfmem/schema/edit.hpp"
+#include "tfmem/textual/options.hpp"
 
 namespace tfmem::inline TFMEM_RELEASE::detail {
 
@@ -29,6 +27,7 @@ class Filler {
   Filler(Scanner& input, const MessageDescriptor& type, void* message)
       : input_(input), type_(type), message_(message), next_(type.fields.data()) {}
 
+  [[nodiscard]] const MessageDescriptor& type() const { return type_; }
   [[nodiscard]] void* message() const { return message_; }
 
   /// Fields mostly come in number order, so this offers `accept` those that could be next, which
@@ -83,15 +82,39 @@ class Filler {
 
   /// Fails if `field` would displace another member of its oneof.
   [[nodiscard]] TFMEM_INLINE bool may_set(const FieldDescriptor& field, const char* where) {
-    return field.shape != Shape::oneof || oneof_is_free(field, where);
+    return field.shape != Shape::oneof || !std::exchange(met_oneof_, true) ||
+           oneof_is_free(field, where);
   }
 
   /// Stores a number or a string.
   [[nodiscard]] TFMEM_INLINE bool put(const FieldDescriptor& field, Cell place, Cell value) {
-    const std::size_t text_size = is_string_like(field.type) ? value.text().size() : 0;
-    if (!input_.charge(field.access.heap_cost + text_size)) return false;
+    const std::size_t text_cost = is_string_like(field.type) ? string_cost(value.text().size()) : 0;
+    if (!input_.charge(field.access.heap_cost + text_cost)) return false;
     field.access.put(message_, place, value);
     return true;
+  }
+
+  /// Stores an enum's number, which stands at `where`, unless a closed enum lacks it.
+  [[nodiscard]] bool put_enum(const FieldDescriptor& field, Cell place, Cell value,
+                              const char* where, bool ignore_unknown) {
+    if (is_allowed(field, value)) return put(field, place, value);
+    return ignore_unknown ||
+           input_.fail(ErrorCode::bad_value, where, no_such_value(*field.enum_type, value));
+  }
+
+  /// Stores both fields of an `Any`, whose message `fill` reads. That message counts against the
+  /// memory limit until its bytes take its place.
+  [[nodiscard]] bool put_any(const AnyType& held, std::string_view type_url, Callback<void*> fill) {
+    Budget& budget = input_.budget();
+    const char* const where = input_.at();
+    const std::size_t memory_before = budget.memory_left();
+    bool filled = false;
+    const Result<std::string> bytes = held.pack(
+        [&](void* inner) { return filled = fill(inner); }, budget.limits());
+    if (!filled) return false;
+    if (!bytes) return input_.fail(bytes.error().code, where, bytes.error().cause);
+    budget.refund(memory_before - budget.memory_left());
+    return put(type_.fields[0], {}, Cell::of(type_url)) && put(type_.fields[1], {}, Cell::of(*bytes));
   }
 
   /// Makes a blank submessage, or fails with null.
@@ -106,13 +129,12 @@ class Filler {
   }
 
   TFMEM_NOINLINE bool oneof_is_free(const FieldDescriptor& field, const char* where) {
-    for (const FieldDescriptor& other : type_.fields) {
-      if (other.oneof != field.oneof || other.access.count(message_) == 0) continue;
+    return each_field(type_, message_, [&](const FieldDescriptor& other) {
+      if (other.oneof != field.oneof) return true;
       std::string cause("the oneof ");
       cause.append(field.oneof).append(" already holds ").append(other.name);
       return input_.fail(ErrorCode::duplicate, where, cause);
-    }
-    return true;
+    });
   }
 
   Scanner& input_;
@@ -122,33 +144,7 @@ class Filler {
   /// One bit for each field that has been named: the first 64, and the rest.
   std::uint64_t seen_ = 0;
   std::vector<std::uint64_t> seen_later_;
+  bool met_oneof_ = false;
 };
-
-/// A format's parser, which fills a blank message.
-using Parse = Result<void> (*)(std::string_view text, const MessageDescriptor& type, void* message,
-                               const ParseOptions& options);
-
-template <class T>
-Result<void> parse_into(Parse parse, std::string_view text, T& message,
-                        const ParseOptions& options) {
-  require_owning<T>();
-  std::string copy;
-  if (any_bytes(message, Owns{text.data()})) text = copy.assign(text);
-  tfmem::clear(message);
-  Result<void> parsed = parse(text, descriptor<T>(), &message, options);
-  if (!parsed) tfmem::clear(message);
-  return parsed;
-}
-
-template <class T>
-Result<T> parse_new(Parse parse, std::string_view text, const ParseOptions& options) {
-  require_owning<T>();
-  Result<T> result;
-  tfmem::clear(*result);
-  if (Result<void> parsed = parse(text, descriptor<T>(), &*result, options); !parsed) {
-    result = std::move(parsed).error();
-  }
-  return result;
-}
 
 }  // namespace tfmem::inline TFMEM_RELEASE::detail

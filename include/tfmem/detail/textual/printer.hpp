@@ -11,11 +11,13 @@
 
 #include "tfmem/core/version.hpp"
 #include "tfmem/detail/core/attributes.hpp"
+#include "tfmem/detail/reflection/access_table.hpp"
 
 namespace tfmem::inline TFMEM_RELEASE::detail {
 
-/// Short texts are written in whole blocks of this size, so they may overrun by less than one.
-inline constexpr std::size_t print_block = 16;
+/// Short texts, such as a descriptor's names, are written in whole blocks of this size, so they may
+/// overrun by less than one.
+inline constexpr std::size_t print_block = name_padding;
 
 /// Copies a text that has a `print_block` of readable bytes after it, and returns the copy's end.
 TFMEM_INLINE char* put_padded(char* at, std::string_view text) {

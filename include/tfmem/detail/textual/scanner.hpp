@@ -6,39 +6,28 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
-#include <utility>
 
 #include "tfmem/core/error.hpp"
 #include "tfmem/core/limits.hpp"
 #include "tfmem/detail/core/attributes.hpp"
+#include "tfmem/detail/core/budget.hpp"
 #include "tfmem/detail/textual/characters.hpp"
 
-namespace tfmem::inline TFMEM_RELEASE {
-
-/// For reading JSON and text.
-struct ParseOptions {
-  /// Skip unknown names of fields and of enum values, and `unmodelled` fields, instead of failing.
-  bool ignore_unknown_fields = false;
-  Limits limits{};
-};
-
-namespace detail {
+namespace tfmem::inline TFMEM_RELEASE::detail {
 
 /// Every `fail` records the error and returns false, for its caller to return.
 class Scanner {
  public:
   Scanner(std::string_view text, const Limits& limits)
-      : text_(text),
-        at_(text.data()),
-        limits_(limits),
-        depth_left_(limits.max_depth),
-        memory_left_(memory_limit(limits, text.size())) {}
+      : text_(text), at_(text.data()), limits_(limits), budget_(limits_, text.size()) {}
+  Scanner(const Scanner&) = delete;
+  Scanner& operator=(const Scanner&) = delete;
 
   /// Checks the size and the encoding, and passes a byte order mark and the marker that
   /// libprotobuf's `DebugString` starts with.
   [[nodiscard]] bool start() {
     if (text_.size() > limits_.max_bytes) {
-      error_ = size_limit_error(limits_.max_bytes);
+      error_ = budget_.error(ErrorCode::size_limit);
       return false;
     }
     if (is_utf16()) {
@@ -107,18 +96,17 @@ class Scanner {
 
   /// Goes one level deeper, until `leave`.
   [[nodiscard]] TFMEM_INLINE bool enter() {
-    return --depth_left_ >= 0 || fail_at_limit(ErrorCode::depth_limit);
+    return budget_.enter() || fail_at_limit(ErrorCode::depth_limit);
   }
   TFMEM_INLINE bool leave() {
-    ++depth_left_;
+    budget_.leave();
     return true;
   }
 
   [[nodiscard]] TFMEM_INLINE bool charge(std::size_t bytes) {
-    if (bytes > memory_left_) return fail_at_limit(ErrorCode::memory_limit);
-    memory_left_ -= bytes;
-    return true;
+    return budget_.charge(bytes) || fail_at_limit(ErrorCode::memory_limit);
   }
+  [[nodiscard]] Budget& budget() { return budget_; }
 
   TFMEM_COLD bool fail(ErrorCode code, const char* where, std::string_view cause = {}) {
     const std::string_view before(text_.data(), static_cast<std::size_t>(where - text_.data()));
@@ -184,19 +172,14 @@ class Scanner {
   }
 
   TFMEM_COLD bool fail_at_limit(ErrorCode code) {
-    const Error error = code == ErrorCode::depth_limit
-                            ? depth_limit_error(limits_.max_depth)
-                            : memory_limit_error(memory_limit(limits_, text_.size()));
-    return fail(code, at_, error.cause);
+    return fail(code, at_, budget_.error(code, text_.size()).cause);
   }
 
   std::string_view text_;
   const char* at_;
   Limits limits_;
-  std::int64_t depth_left_;
-  std::size_t memory_left_;
+  Budget budget_;
   Error error_;
 };
 
-}  // namespace detail
-}  // namespace tfmem::inline TFMEM_RELEASE
+}  // namespace tfmem::inline TFMEM_RELEASE::detail

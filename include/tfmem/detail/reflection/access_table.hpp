@@ -1,0 +1,131 @@
+#pragma once
+
+// What a descriptor holds for the library's own use: how to reach a message whose type is erased.
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <string_view>
+
+#include "tfmem/reflection/forward.hpp"
+#include "tfmem/schema/declare.hpp"
+#include "tfmem/schema/unknown_fields.hpp"
+
+namespace tfmem::inline TFMEM_RELEASE::detail {
+
+/// One value, map key or list index, whose type the field's descriptor knows.
+struct Cell {
+  /// What `bits_of` gives for a number, or the size of a string.
+  std::uint64_t bits = 0;
+  /// A string's bytes, or a message.
+  const void* address = nullptr;
+
+  static Cell of(std::string_view text) { return {text.size(), text.data()}; }
+  [[nodiscard]] std::string_view text() const {
+    return {static_cast<const char*>(address), static_cast<std::size_t>(bits)};
+  }
+};
+
+/// The place after a list's last element.
+inline constexpr Cell list_end{.bits = UINT64_MAX};
+
+/// A reference to a function object that returns false to stop.
+template <class... Arguments>
+class Callback {
+ public:
+  template <class Function>
+  Callback(const Function& function)
+      : function_(&function), call_([](const void* erased, Arguments... arguments) -> bool {
+          return (*static_cast<const Function*>(erased))(arguments...);
+        }) {}
+
+  bool operator()(Arguments... arguments) const { return call_(function_, arguments...); }
+
+ private:
+  const void* function_;
+  bool (*call_)(const void*, Arguments...);
+};
+
+
+struct MapAccess {
+  bool (*contains)(const void* message, Cell key);
+  void (*erase)(void* message, Cell key);
+  /// Visits keys and values in key order.
+  bool (*each)(const void* message, Callback<Cell, Cell> visit);
+  /// Has `fill` set the `key` and `value` fields of an entry, which then goes into the map.
+  bool (*add_entry)(void* message, Callback<const MessageDescriptor&, void*> fill);
+};
+
+/// Reaches one field of a message. A `place` is a list index or a map key, and is ignored
+/// elsewhere.
+struct FieldAccess {
+  /// Null unless the field is a list or a map.
+  std::size_t (*size)(const void* message);
+  /// Requires a value at `place`, which a plain field always has.
+  Cell (*get)(const void* message, Cell place);
+  /// Stores a number or a string that does not live in `message`. For a submessage it ignores
+  /// `value`, makes a blank one if there is none, and returns its address.
+  void* (*put)(void* message, Cell place, Cell value);
+  void (*clear)(void* message);
+  const MapAccess* map;
+  /// The submessage's type, and the field's owner. Calls, because a message may contain itself.
+  const MessageDescriptor& (*message_type)();
+  const MessageDescriptor& (*owner)();
+  std::size_t heap_cost;
+  /// Where the field's pointer to member is kept.
+  const void* member;
+};
+
+/// Up to 64 neighbouring fields of a message, with a bit for each.
+struct FieldGroup {
+  static constexpr std::size_t size = 64;
+
+  std::uint64_t (*present)(const void* message);
+  /// Plain fields, lists and maps, which have a value even when they are absent.
+  std::uint64_t always_readable;
+};
+
+/// A name in a field list that is no field's own.
+struct OtherName {
+  std::string_view name;
+  std::string_view json_name;
+  std::uint32_t number;
+  Role role;
+};
+
+/// How JSON writes a message. All but the first are for the well-known types.
+enum class Form : std::uint8_t { object, only_field, value, duration, timestamp, field_mask, any };
+
+struct MessageAccess {
+  Form form;
+  std::span<const FieldGroup> groups;
+  std::span<const OtherName> other_names;
+  /// Gives null for a type that keeps none.
+  const UnknownFields* (*unknown_fields)(const void* message);
+  const void* (*default_instance)();
+  /// What `signature_of` gives for the C++ type, and its size.
+  const char* signature;
+  std::size_t size;
+};
+
+struct EnumAccess {
+  /// How many values, from the first, have their index for a number.
+  std::size_t counted;
+  /// Whether this is `google.protobuf.NullValue`.
+  bool is_null;
+  const char* signature;
+};
+
+/// A message and its type.
+struct ErasedMessage {
+  const MessageDescriptor* type;
+  const void* address;
+};
+
+/// Each name in a descriptor is stored as `"name":`, with this many readable bytes after it.
+inline constexpr std::size_t name_padding = 16;
+
+/// A name from a descriptor with its quotes and colon.
+inline std::string_view as_key(std::string_view name) { return {name.data() - 1, name.size() + 3}; }
+
+}  // namespace tfmem::inline TFMEM_RELEASE::detail
