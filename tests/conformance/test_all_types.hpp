@@ -10,6 +10,7 @@
 #include <vector>
 
 #include <tfmem/schema.hpp>
+#include <tfmem/well_known.hpp>
 
 namespace conformance {
 
@@ -161,6 +162,38 @@ struct TestAllTypesProto3 {
   std::map<std::string, ForeignMessage> map_string_foreign_message{};
   std::map<std::string, NestedEnum> map_string_nested_enum{};
   std::map<std::string, ForeignEnum> map_string_foreign_enum{};
+  std::optional<tfmem::BoolValue> optional_bool_wrapper{};
+  std::optional<tfmem::Int32Value> optional_int32_wrapper{};
+  std::optional<tfmem::Int64Value> optional_int64_wrapper{};
+  std::optional<tfmem::UInt32Value> optional_uint32_wrapper{};
+  std::optional<tfmem::UInt64Value> optional_uint64_wrapper{};
+  std::optional<tfmem::FloatValue> optional_float_wrapper{};
+  std::optional<tfmem::DoubleValue> optional_double_wrapper{};
+  std::optional<tfmem::StringValue> optional_string_wrapper{};
+  std::optional<tfmem::BytesValue> optional_bytes_wrapper{};
+  std::vector<tfmem::BoolValue> repeated_bool_wrapper{};
+  std::vector<tfmem::Int32Value> repeated_int32_wrapper{};
+  std::vector<tfmem::Int64Value> repeated_int64_wrapper{};
+  std::vector<tfmem::UInt32Value> repeated_uint32_wrapper{};
+  std::vector<tfmem::UInt64Value> repeated_uint64_wrapper{};
+  std::vector<tfmem::FloatValue> repeated_float_wrapper{};
+  std::vector<tfmem::DoubleValue> repeated_double_wrapper{};
+  std::vector<tfmem::StringValue> repeated_string_wrapper{};
+  std::vector<tfmem::BytesValue> repeated_bytes_wrapper{};
+  std::optional<tfmem::Duration> optional_duration{};
+  std::optional<tfmem::Timestamp> optional_timestamp{};
+  std::optional<tfmem::FieldMask> optional_field_mask{};
+  std::optional<tfmem::Struct> optional_struct{};
+  std::optional<tfmem::Any> optional_any{};
+  std::optional<tfmem::Value> optional_value{};
+  tfmem::NullValue optional_null_value{};
+  std::vector<tfmem::Duration> repeated_duration{};
+  std::vector<tfmem::Timestamp> repeated_timestamp{};
+  std::vector<tfmem::FieldMask> repeated_fieldmask{};
+  std::vector<tfmem::Struct> repeated_struct{};
+  std::vector<tfmem::Any> repeated_any{};
+  std::vector<tfmem::Value> repeated_value{};
+  std::vector<tfmem::ListValue> repeated_list_value{};
   std::int32_t name_1{};
   std::int32_t name_2{};
   std::int32_t name_3{};
@@ -180,7 +213,7 @@ struct TestAllTypesProto3 {
   std::int32_t name_17{};
   std::int32_t name_18{};
   std::variant<std::monostate, std::uint32_t, NestedMessage, std::string, std::string, bool,
-               std::uint64_t, float, double, NestedEnum>
+               std::uint64_t, float, double, NestedEnum, tfmem::NullValue>
       oneof_field{};
   tfmem::UnknownFields unknown_fields{};
 };
@@ -188,7 +221,7 @@ struct TestAllTypesProto3 {
 constexpr auto tfmem_schema(tfmem::Type<TestAllTypesProto3>) {
   using T = TestAllTypesProto3;
   using enum tfmem::FieldType;
-  using tfmem::alternative, tfmem::field, tfmem::oneof, tfmem::reserved, tfmem::unmodelled;
+  using tfmem::alternative, tfmem::field, tfmem::oneof, tfmem::reserved;
   return tfmem::message(
       "protobuf_test_messages.proto3.TestAllTypesProto3",
       field(1, "optional_int32", &T::optional_int32),
@@ -294,6 +327,38 @@ constexpr auto tfmem_schema(tfmem::Type<TestAllTypesProto3>) {
       field(72, "map_string_foreign_message", &T::map_string_foreign_message),
       field(73, "map_string_nested_enum", &T::map_string_nested_enum),
       field(74, "map_string_foreign_enum", &T::map_string_foreign_enum),
+      field(201, "optional_bool_wrapper", &T::optional_bool_wrapper),
+      field(202, "optional_int32_wrapper", &T::optional_int32_wrapper),
+      field(203, "optional_int64_wrapper", &T::optional_int64_wrapper),
+      field(204, "optional_uint32_wrapper", &T::optional_uint32_wrapper),
+      field(205, "optional_uint64_wrapper", &T::optional_uint64_wrapper),
+      field(206, "optional_float_wrapper", &T::optional_float_wrapper),
+      field(207, "optional_double_wrapper", &T::optional_double_wrapper),
+      field(208, "optional_string_wrapper", &T::optional_string_wrapper),
+      field(209, "optional_bytes_wrapper", &T::optional_bytes_wrapper),
+      field(211, "repeated_bool_wrapper", &T::repeated_bool_wrapper),
+      field(212, "repeated_int32_wrapper", &T::repeated_int32_wrapper),
+      field(213, "repeated_int64_wrapper", &T::repeated_int64_wrapper),
+      field(214, "repeated_uint32_wrapper", &T::repeated_uint32_wrapper),
+      field(215, "repeated_uint64_wrapper", &T::repeated_uint64_wrapper),
+      field(216, "repeated_float_wrapper", &T::repeated_float_wrapper),
+      field(217, "repeated_double_wrapper", &T::repeated_double_wrapper),
+      field(218, "repeated_string_wrapper", &T::repeated_string_wrapper),
+      field(219, "repeated_bytes_wrapper", &T::repeated_bytes_wrapper),
+      field(301, "optional_duration", &T::optional_duration),
+      field(302, "optional_timestamp", &T::optional_timestamp),
+      field(303, "optional_field_mask", &T::optional_field_mask),
+      field(304, "optional_struct", &T::optional_struct),
+      field(305, "optional_any", &T::optional_any),
+      field(306, "optional_value", &T::optional_value),
+      field(307, "optional_null_value", &T::optional_null_value),
+      field(311, "repeated_duration", &T::repeated_duration),
+      field(312, "repeated_timestamp", &T::repeated_timestamp),
+      field(313, "repeated_fieldmask", &T::repeated_fieldmask),
+      field(324, "repeated_struct", &T::repeated_struct),
+      field(315, "repeated_any", &T::repeated_any),
+      field(316, "repeated_value", &T::repeated_value),
+      field(317, "repeated_list_value", &T::repeated_list_value),
       field(401, "fieldname1", &T::name_1),
       field(402, "field_name2", &T::name_2),
       field(403, "_field_name3", &T::name_3),
@@ -322,44 +387,11 @@ constexpr auto tfmem_schema(tfmem::Type<TestAllTypesProto3>) {
             alternative(116, "oneof_uint64"),
             alternative(117, "oneof_float"),
             alternative(118, "oneof_double"),
-            alternative(119, "oneof_enum")),
+            alternative(119, "oneof_enum"),
+            alternative(120, "oneof_null_value")),
       reserved(501, 510),
       reserved(999999),
-      reserved("reserved_field"),
-      // Well-known types, whose special JSON and text forms tfmem does not have.
-      unmodelled(120, "oneof_null_value"),
-      unmodelled(201, "optional_bool_wrapper"),
-      unmodelled(202, "optional_int32_wrapper"),
-      unmodelled(203, "optional_int64_wrapper"),
-      unmodelled(204, "optional_uint32_wrapper"),
-      unmodelled(205, "optional_uint64_wrapper"),
-      unmodelled(206, "optional_float_wrapper"),
-      unmodelled(207, "optional_double_wrapper"),
-      unmodelled(208, "optional_string_wrapper"),
-      unmodelled(209, "optional_bytes_wrapper"),
-      unmodelled(211, "repeated_bool_wrapper"),
-      unmodelled(212, "repeated_int32_wrapper"),
-      unmodelled(213, "repeated_int64_wrapper"),
-      unmodelled(214, "repeated_uint32_wrapper"),
-      unmodelled(215, "repeated_uint64_wrapper"),
-      unmodelled(216, "repeated_float_wrapper"),
-      unmodelled(217, "repeated_double_wrapper"),
-      unmodelled(218, "repeated_string_wrapper"),
-      unmodelled(219, "repeated_bytes_wrapper"),
-      unmodelled(301, "optional_duration"),
-      unmodelled(302, "optional_timestamp"),
-      unmodelled(303, "optional_field_mask"),
-      unmodelled(304, "optional_struct"),
-      unmodelled(305, "optional_any"),
-      unmodelled(306, "optional_value"),
-      unmodelled(307, "optional_null_value"),
-      unmodelled(311, "repeated_duration"),
-      unmodelled(312, "repeated_timestamp"),
-      unmodelled(313, "repeated_fieldmask"),
-      unmodelled(324, "repeated_struct"),
-      unmodelled(315, "repeated_any"),
-      unmodelled(316, "repeated_value"),
-      unmodelled(317, "repeated_list_value"));
+      reserved("reserved_field"));
 }
 
 }  // namespace conformance

@@ -10,6 +10,7 @@
 #include <tfmem/binary.hpp>
 #include <tfmem/json.hpp>
 #include <tfmem/text.hpp>
+#include <tfmem/well_known.hpp>
 
 #include "protocol.hpp"
 #include "test_all_types.hpp"
@@ -17,32 +18,27 @@
 namespace conformance {
 namespace {
 
-tfmem::Result<TestAllTypesProto3> parse(const Request& request) {
-  if (request.json) {
-    return tfmem::from_json<TestAllTypesProto3>(
-        *request.json,
-        {.ignore_unknown_fields = request.category == Category::json_ignoring_unknown});
-  }
-  if (request.text) return tfmem::from_text<TestAllTypesProto3>(*request.text);
-  return tfmem::decode<TestAllTypesProto3>(request.binary.value_or(""));
-}
+constexpr tfmem::AnyTypes any_types =
+    tfmem::any_types<TestAllTypesProto3, tfmem::Any, tfmem::Duration, tfmem::Empty, tfmem::FieldMask,
+                     tfmem::Int32Value, tfmem::Struct, tfmem::Timestamp, tfmem::Value>;
 
-/// A well-known type is no reason to refuse a message, so meeting one never counts as a pass.
-Response failure(const tfmem::Error& error, std::optional<std::string> Response::* reason) {
-  Response response;
-  response.*(error.code == tfmem::ErrorCode::not_modelled ? &Response::skipped : reason) =
-      error.message();
-  return response;
+tfmem::Result<TestAllTypesProto3> parse(const Request& request) {
+  const tfmem::ParseOptions options{
+      .ignore_unknown_fields = request.category == Category::json_ignoring_unknown,
+      .any_types = any_types};
+  if (request.json) return tfmem::from_json<TestAllTypesProto3>(*request.json, options);
+  if (request.text) return tfmem::from_text<TestAllTypesProto3>(*request.text, options);
+  return tfmem::decode<TestAllTypesProto3>(request.binary.value_or(""));
 }
 
 Response print(TestAllTypesProto3& message, const Request& request) {
   if (request.output == Format::text) {
     if (!request.print_unknown_fields) tfmem::discard_unknown_fields(message);
-    return {.text = tfmem::to_text(message)};
+    return {.text = tfmem::to_text(message, {.any_types = any_types})};
   }
   const bool json = request.output == Format::json;
-  const auto output = json ? tfmem::to_json(message) : tfmem::encode(message);
-  if (!output) return failure(output.error(), &Response::serialize_error);
+  const auto output = json ? tfmem::to_json(message, {.any_types = any_types}) : tfmem::encode(message);
+  if (!output) return {.serialize_error = output.error().message()};
   return json ? Response{.json = *output} : Response{.binary = *output};
 }
 
@@ -56,7 +52,7 @@ Response answer(const Request& request, bool binary_only) {
     return {.skipped = "not binary"};
   }
   auto message = parse(request);
-  if (!message) return failure(message.error(), &Response::parse_error);
+  if (!message) return {.parse_error = message.error().message()};
   return print(*message, request);
 }
 

@@ -3,11 +3,17 @@
 #include <gtest/gtest.h>
 
 #include <algorithm>
+#include <bit>
 #include <clocale>
+#include <cmath>
 #include <cstddef>
 #include <cstdint>
+#include <cstdio>
+#include <cstdlib>
+#include <limits>
 #include <string>
 #include <string_view>
+#include <type_traits>
 #include <vector>
 
 #include "support/bytes.hpp"
@@ -17,6 +23,7 @@
 #include "support/samples.hpp"
 #include "tfmem/binary/decode.hpp"
 #include "tfmem/binary/delimited.hpp"
+#include "tfmem/binary/encode.hpp"
 #include "tfmem/json.hpp"
 #include "tfmem/text.hpp"
 
@@ -243,6 +250,70 @@ TEST_P(EachFormat, RefusesInputPastTheSizeLimit) {
   EXPECT_EQ(outcome_of(read<Probe>(text, {.limits = {.max_bytes = text.size()}})), "ok");
   EXPECT_EQ(code_of(read<Probe>(text, {.limits = {.max_bytes = text.size() - 1}})),
             ErrorCode::size_limit);
+}
+
+/// The smallest `max_memory` under which `read` succeeds.
+template <class Read>
+std::size_t memory_needed(Read read) {
+  std::size_t too_few = 0;
+  std::size_t enough = std::size_t{1} << 20;
+  while (too_few < enough) {
+    const std::size_t middle = (too_few + enough) / 2;
+    const auto code = code_of(read(tfmem::Limits{.max_memory = middle}));
+    EXPECT_EQ(code.value_or(ErrorCode::memory_limit), ErrorCode::memory_limit);
+    (code ? too_few : enough) = middle + (code ? 1 : 0);
+  }
+  return enough;
+}
+
+TEST_P(EachFormat, NeedsExactlyTheMemoryLimitThatBinaryNeeds) {
+  const auto check = [](const auto& message) {
+    using T = std::remove_cvref_t<decltype(message)>;
+    const std::string bytes = tfmem::encode(message).value();
+    const std::string text = write(message);
+    EXPECT_EQ(memory_needed([&](tfmem::Limits limits) { return read<T>(text, {.limits = limits}); }),
+              memory_needed([&](tfmem::Limits limits) { return tfmem::decode<T>(bytes, limits); }))
+        << text;
+  };
+  support::Random random(3);
+  for (int round = 0; round < 40; ++round) {
+    check(support::random_message<Everything>(random, {.depth = 3}));
+    check(support::random_message<Probe>(random, {.depth = 3}));
+  }
+  for (const std::size_t size : {15U, 16U}) check(Probe{.si = {{std::string(size, 'k'), 1}}});
+}
+
+TEST_P(EachFormat, WritesFloatsAsPrintfDoes) {
+  const auto expected = []<class Float>(Float value) {
+    char text[40];
+    std::snprintf(text, sizeof text, "%.*g", std::numeric_limits<Float>::digits10, double{value});
+    const bool reads_back = std::is_same_v<Float, float>
+                                ? std::isnormal(value) && double{std::strtof(text, nullptr)} == double{value}
+                                : std::strtod(text, nullptr) == double{value};
+    if (!reads_back) {
+      std::snprintf(text, sizeof text, "%.*g", std::numeric_limits<Float>::max_digits10, double{value});
+    }
+    return std::string(text);
+  };
+  const auto check = [&](const Scalars& message, auto value) {
+    if (!std::isfinite(value) || value == 0) return;
+    const std::string text = write(message, true);
+    ASSERT_EQ(text.substr(text.find(':') + 1), is_json() ? expected(value) + '}' : ' ' + expected(value));
+    ASSERT_TRUE(read<Scalars>(text) == message) << text;
+  };
+  support::Random random(4);
+  for (int round = 0; round < 6000; ++round) {
+    // Few digits around the change of notation, few digits anywhere, and any bits.
+    const int exponent = round % 3 == 0 ? static_cast<int>(random.below(40)) - 22
+                                        : static_cast<int>(random.below(640)) - 340;
+    const std::string digits = std::to_string(random.word()).substr(0, 1 + random.below(17));
+    const double wide = round % 3 == 2 ? std::bit_cast<double>(random.word())
+                                       : std::strtod((digits + 'e' + std::to_string(exponent)).c_str(), nullptr);
+    const float narrow = round % 3 == 0 ? static_cast<float>(wide)
+                                        : std::bit_cast<float>(static_cast<std::uint32_t>(random.word()));
+    check({.one_double = wide}, wide);
+    check({.one_float = narrow}, narrow);
+  }
 }
 
 TEST_P(EachFormat, ReadsIntoAMessageFromItsOwnStringAndClearsItOnAnError) {

@@ -163,4 +163,15 @@ TEST(FromText, ChargesStringsElementsAndKeysAgainstTheMemoryLimit) {
   }
 }
 
+TEST(FromText, SkipsAnUnknownNameInBrackets) {
+  for (const std::string field :
+       {"[type.url/x.Y] { a: 1 }", "[my-host.example/a%20b/x.Y]: < [x.ext]: 2 >", "[ x . ext ]: 1",
+        "gone { [type.googleapis.com/x.Y] {} }", "gone: 1 [type.url/x.Y] {}"}) {
+    const std::string text = field + " i32: 7";
+    const auto skipped = tfmem::from_text<support::Probe>(text, {.ignore_unknown_fields = true});
+    EXPECT_TRUE(skipped == support::Probe{.i32 = 7}) << text;
+    EXPECT_EQ(support::code_of(tfmem::from_text<support::Probe>(text)), tfmem::ErrorCode::unknown_name);
+  }
+}
+
 }  // namespace
