@@ -31,7 +31,8 @@ Result<T> from_json(std::string_view text, const ParseOptions& options = {}) {
 /// Replaces the content of `message`, of which `text` may be part. On an error it is cleared.
 template <Message T>
 Result<void> from_json_into(std::string_view text, T& message, const ParseOptions& options = {}) {
-  return detail::parse_into(&detail::parse_json<detail::uses_well_known<T>>, text, message, options);
+  return detail::parse_into(&detail::parse_json<detail::uses_well_known<T>>, text, message,
+                            options);
 }
 
 }  // namespace tfmem::inline TFMEM_RELEASE

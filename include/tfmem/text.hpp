@@ -26,7 +26,8 @@ std::string to_text(const T& message, const TextWriteOptions& options = {}) {
 /// An error has the path of the field at fault, and its line and column.
 template <class T>
 Result<T> from_text(std::string_view text, const ParseOptions& options = {}) {
-  return detail::parse_new<T>(&detail::TextParser::parse<detail::uses_well_known<T>>, text, options);
+  return detail::parse_new<T>(&detail::TextParser::parse<detail::uses_well_known<T>>, text,
+                              options);
 }
 
 /// Replaces the content of `message`, of which `text` may be part. On an error it is cleared.

@@ -19,8 +19,9 @@ namespace conformance {
 namespace {
 
 constexpr tfmem::AnyTypes any_types =
-    tfmem::any_types<TestAllTypesProto3, tfmem::Any, tfmem::Duration, tfmem::Empty, tfmem::FieldMask,
-                     tfmem::Int32Value, tfmem::Struct, tfmem::Timestamp, tfmem::Value>;
+    tfmem::any_types<TestAllTypesProto3, tfmem::Any, tfmem::Duration, tfmem::Empty,
+                     tfmem::FieldMask, tfmem::Int32Value, tfmem::Struct, tfmem::Timestamp,
+                     tfmem::Value>;
 
 tfmem::Result<TestAllTypesProto3> parse(const Request& request) {
   const tfmem::ParseOptions options{
@@ -37,7 +38,8 @@ Response print(TestAllTypesProto3& message, const Request& request) {
     return {.text = tfmem::to_text(message, {.any_types = any_types})};
   }
   const bool json = request.output == Format::json;
-  const auto output = json ? tfmem::to_json(message, {.any_types = any_types}) : tfmem::encode(message);
+  const auto output =
+      json ? tfmem::to_json(message, {.any_types = any_types}) : tfmem::encode(message);
   if (!output) return {.serialize_error = output.error().message()};
   return json ? Response{.json = *output} : Response{.binary = *output};
 }

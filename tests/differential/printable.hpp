@@ -9,10 +9,10 @@
 #include "support/random.hpp"
 #include "support/samples.hpp"
 #include "tfmem/binary/encode.hpp"
-#include "tfmem/reflection/describe.hpp"
 #include "tfmem/messages/memory_dump.hpp"
 #include "tfmem/messages/step_stats.hpp"
 #include "tfmem/messages/xplane.hpp"
+#include "tfmem/reflection/describe.hpp"
 
 namespace reference {
 

@@ -29,7 +29,8 @@ constexpr auto tfmem_schema(tfmem::Type<Pair>) {
 
 }  // namespace versioned::inline v2
 
-extern "C" [[gnu::visibility("default")]] void make_messages(std::vector<tfmem::AnyMessage>& messages) {
+extern "C" [[gnu::visibility("default")]] void make_messages(
+    std::vector<tfmem::AnyMessage>& messages) {
   messages.emplace_back(shared::Node{.kind = shared::Kind::branch});
   messages.emplace_back(tfmem::AllocationRecord{.alloc_bytes = 8});
   messages.emplace_back(Private{});

@@ -271,8 +271,9 @@ TEST_P(EachFormat, NeedsExactlyTheMemoryLimitThatBinaryNeeds) {
     using T = std::remove_cvref_t<decltype(message)>;
     const std::string bytes = tfmem::encode(message).value();
     const std::string text = write(message);
-    EXPECT_EQ(memory_needed([&](tfmem::Limits limits) { return read<T>(text, {.limits = limits}); }),
-              memory_needed([&](tfmem::Limits limits) { return tfmem::decode<T>(bytes, limits); }))
+    EXPECT_EQ(
+        memory_needed([&](tfmem::Limits limits) { return read<T>(text, {.limits = limits}); }),
+        memory_needed([&](tfmem::Limits limits) { return tfmem::decode<T>(bytes, limits); }))
         << text;
   };
   support::Random random(3);
@@ -287,18 +288,21 @@ TEST_P(EachFormat, WritesFloatsAsPrintfDoes) {
   const auto expected = []<class Float>(Float value) {
     char text[40];
     std::snprintf(text, sizeof text, "%.*g", std::numeric_limits<Float>::digits10, double{value});
-    const bool reads_back = std::is_same_v<Float, float>
-                                ? std::isnormal(value) && double{std::strtof(text, nullptr)} == double{value}
-                                : std::strtod(text, nullptr) == double{value};
+    const bool reads_back =
+        std::is_same_v<Float, float>
+            ? std::isnormal(value) && double{std::strtof(text, nullptr)} == double{value}
+            : std::strtod(text, nullptr) == double{value};
     if (!reads_back) {
-      std::snprintf(text, sizeof text, "%.*g", std::numeric_limits<Float>::max_digits10, double{value});
+      std::snprintf(text, sizeof text, "%.*g", std::numeric_limits<Float>::max_digits10,
+                    double{value});
     }
     return std::string(text);
   };
   const auto check = [&](const Scalars& message, auto value) {
     if (!std::isfinite(value) || value == 0) return;
     const std::string text = write(message, true);
-    ASSERT_EQ(text.substr(text.find(':') + 1), is_json() ? expected(value) + '}' : ' ' + expected(value));
+    ASSERT_EQ(text.substr(text.find(':') + 1),
+              is_json() ? expected(value) + '}' : ' ' + expected(value));
     ASSERT_TRUE(read<Scalars>(text) == message) << text;
   };
   support::Random random(4);
@@ -307,10 +311,12 @@ TEST_P(EachFormat, WritesFloatsAsPrintfDoes) {
     const int exponent = round % 3 == 0 ? static_cast<int>(random.below(40)) - 22
                                         : static_cast<int>(random.below(640)) - 340;
     const std::string digits = std::to_string(random.word()).substr(0, 1 + random.below(17));
-    const double wide = round % 3 == 2 ? std::bit_cast<double>(random.word())
-                                       : std::strtod((digits + 'e' + std::to_string(exponent)).c_str(), nullptr);
-    const float narrow = round % 3 == 0 ? static_cast<float>(wide)
-                                        : std::bit_cast<float>(static_cast<std::uint32_t>(random.word()));
+    const double wide =
+        round % 3 == 2 ? std::bit_cast<double>(random.word())
+                       : std::strtod((digits + 'e' + std::to_string(exponent)).c_str(), nullptr);
+    const float narrow = round % 3 == 0
+                             ? static_cast<float>(wide)
+                             : std::bit_cast<float>(static_cast<std::uint32_t>(random.word()));
     check({.one_double = wide}, wide);
     check({.one_float = narrow}, narrow);
   }

@@ -170,7 +170,8 @@ TEST(FromText, SkipsAnUnknownNameInBrackets) {
     const std::string text = field + " i32: 7";
     const auto skipped = tfmem::from_text<support::Probe>(text, {.ignore_unknown_fields = true});
     EXPECT_TRUE(skipped == support::Probe{.i32 = 7}) << text;
-    EXPECT_EQ(support::code_of(tfmem::from_text<support::Probe>(text)), tfmem::ErrorCode::unknown_name);
+    EXPECT_EQ(support::code_of(tfmem::from_text<support::Probe>(text)),
+              tfmem::ErrorCode::unknown_name);
   }
 }
 

@@ -132,7 +132,8 @@ struct Lookalike {
 };
 
 constexpr auto tfmem_schema(tfmem::Type<Lookalike>) {
-  return tfmem::message("google.protobuf.Duration", tfmem::field(1, "seconds", &Lookalike::seconds));
+  return tfmem::message("google.protobuf.Duration",
+                        tfmem::field(1, "seconds", &Lookalike::seconds));
 }
 
 TEST(WellKnown, ANameAloneGivesNoSpecialForm) {

@@ -33,8 +33,9 @@ TEST(Any, InJsonHasItsMessagesMembersOrOneValue) {
   EXPECT_EQ(tfmem::from_json<Any>(json, reading).value(), stats());
 
   const Any second = tfmem::pack(Duration{1}).value();
-  EXPECT_EQ(tfmem::to_json(second, {.indent = 1, .any_types = listed}).value(),
-            "{\n \"@type\": \"type.googleapis.com/google.protobuf.Duration\",\n \"value\": \"1s\"\n}\n");
+  EXPECT_EQ(
+      tfmem::to_json(second, {.indent = 1, .any_types = listed}).value(),
+      "{\n \"@type\": \"type.googleapis.com/google.protobuf.Duration\",\n \"value\": \"1s\"\n}\n");
   EXPECT_EQ(tfmem::from_json<Any>(
                 R"({"value":"1s","@type":"type.googleapis.com/google.protobuf.Duration"})", reading)
                 .value(),

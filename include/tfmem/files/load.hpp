@@ -8,13 +8,13 @@
 #include <utility>
 
 #include "tfmem/binary/decode.hpp"
-#include "tfmem/json.hpp"
-#include "tfmem/text.hpp"
 #include "tfmem/files/file_type.hpp"
 #include "tfmem/files/identify.hpp"
 #include "tfmem/files/input_file.hpp"
+#include "tfmem/json.hpp"
 #include "tfmem/messages/memory_dump.hpp"
 #include "tfmem/messages/run_metadata.hpp"
+#include "tfmem/text.hpp"
 
 namespace tfmem::inline TFMEM_RELEASE {
 namespace detail {

@@ -5,11 +5,11 @@
 #include <utility>
 #include <variant>
 
-#include "tfmem/text.hpp"
 #include "tfmem/files/input_file.hpp"
 #include "tfmem/files/log_marker.hpp"
 #include "tfmem/files/record_range.hpp"
 #include "tfmem/messages/memory_log_record.hpp"
+#include "tfmem/text.hpp"
 
 namespace tfmem::inline TFMEM_RELEASE {
 namespace detail {

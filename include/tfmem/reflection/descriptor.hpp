@@ -1,8 +1,8 @@
 #pragma once
 
 // Field lists as plain data, so that code which serves every message need not be a template.
-// `descriptor<T>()` gives them. Each shared library may have its own copy of a descriptor, so compare
-// them with `==`, not by address.
+// `descriptor<T>()` gives them. Each shared library may have its own copy of a descriptor, so
+// compare them with `==`, not by address.
 
 #include <cstddef>
 #include <cstdint>

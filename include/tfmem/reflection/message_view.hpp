@@ -36,7 +36,8 @@ class MessageView {
   /// The message, or null if it is no `T`.
   template <Message T>
   [[nodiscard]] const T* as() const {
-    return descriptor() == tfmem::descriptor<T>() ? static_cast<const T*>(message_.address) : nullptr;
+    return descriptor() == tfmem::descriptor<T>() ? static_cast<const T*>(message_.address)
+                                                  : nullptr;
   }
 
   /// Whether the field would be written.

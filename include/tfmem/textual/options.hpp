@@ -9,8 +9,8 @@
 
 namespace tfmem::inline TFMEM_RELEASE {
 
-/// The types that a `google.protobuf.Any` may hold. `any_types<A, B>` in <tfmem/well_known/pack.hpp>
-/// makes the list.
+/// The types that a `google.protobuf.Any` may hold. `any_types<A, B>` in
+/// <tfmem/well_known/pack.hpp> makes the list.
 using AnyTypes = std::span<const detail::AnyType>;
 
 /// For reading JSON and text.

@@ -46,7 +46,9 @@ inline constexpr MessageOperations message_operations_of{
     [](const void* message) -> void* { return new T(held<T>(message)); },
     [](void* message) { delete &held<T>(message); },
     [](void* message) { tfmem::clear(held<T>(message)); },
-    [](const void* left, const void* right) { return tfmem::operator==(held<T>(left), held<T>(right)); },
+    [](const void* left, const void* right) {
+      return tfmem::operator==(held<T>(left), held<T>(right));
+    },
     [](const void* message) { return std::hash<T>{}(held<T>(message)); },
     [](const void* from, void* into) { tfmem::merge(held<T>(from), held<T>(into)); },
     [](const void* message) { return tfmem::encoded_size(held<T>(message)); },

@@ -119,7 +119,8 @@ class JsonParser {
     if (field.access.map->contains(filler.message(), key)) {
       return input_.fail(ErrorCode::duplicate, start, "the key is given twice");
     }
-    return input_.charge(field.key_type == FieldType::string ? string_cost(key.text().size()) : 0) &&
+    return input_.charge(field.key_type == FieldType::string ? string_cost(key.text().size())
+                                                             : 0) &&
            input_.read_colon() && input_.enter() && read_value(filler, field, key) &&
            input_.leave();
   }

@@ -146,7 +146,8 @@ inline std::optional<TimeValue> read_timestamp(std::string_view text) {
   const std::int64_t year = reader.number(4, 1, 9999);
   const std::int64_t month = after('-', 1, 12);
   const std::int64_t first_day = days_before(year, month);
-  TimeValue time{(first_day + after('-', 1, days_before(year, month + 1) - first_day) - 1) * seconds_per_day};
+  TimeValue time{(first_day + after('-', 1, days_before(year, month + 1) - first_day) - 1) *
+                 seconds_per_day};
   time.seconds += after('T', 0, 23) * 3600;
   time.seconds += after(':', 0, 59) * 60;
   time.seconds += after(':', 0, 59);

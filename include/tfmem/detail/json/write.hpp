@@ -21,7 +21,8 @@ namespace tfmem::inline TFMEM_RELEASE::detail {
 class JsonWriter {
  public:
   /// Writes a message that is not of `Form::object`.
-  using WriteForm = bool (*)(JsonWriter& writer, const MessageDescriptor& type, const void* message);
+  using WriteForm = bool (*)(JsonWriter& writer, const MessageDescriptor& type,
+                             const void* message);
 
   /// `write_form` may be null if there will be no such message.
   JsonWriter(const JsonWriteOptions& options, WriteForm write_form)

@@ -51,13 +51,15 @@ class JsonFormWriter {
     if (present == 0) return fail(" holds nothing");
     const auto index = static_cast<std::size_t>(std::countr_zero(present));
     constexpr std::uint64_t infinity = float_layout(FieldType::float64).infinity;
-    if (type_.fields[index].type == FieldType::float64 && (get(index).bits & infinity) == infinity) {
+    if (type_.fields[index].type == FieldType::float64 &&
+        (get(index).bits & infinity) == infinity) {
       return fail(" holds a number that is not finite, which would read back as a string");
     }
     return writer_.write_value(type_.fields[index], get(index));
   }
 
-  [[nodiscard]] bool write_time(bool (*is_valid)(TimeValue), std::string (*to_text)(TimeValue)) const {
+  [[nodiscard]] bool write_time(bool (*is_valid)(TimeValue),
+                                std::string (*to_text)(TimeValue)) const {
     const TimeValue time{from_cell<std::int64_t>(get(0)), from_cell<std::int32_t>(get(1))};
     if (!is_valid(time)) return fail(" has seconds or nanos out of range");
     return writer_.write_string(FieldType::string, to_text(time));

@@ -46,7 +46,6 @@ class Callback {
   bool (*call_)(const void*, Arguments...);
 };
 
-
 struct MapAccess {
   bool (*contains)(const void* message, Cell key);
   void (*erase)(void* message, Cell key);

@@ -151,7 +151,8 @@ template <class T, std::size_t... groups>
 constexpr std::array<FieldGroup, sizeof...(groups)> group_fields(std::index_sequence<groups...>) {
   [[maybe_unused]] constexpr std::size_t size = FieldGroup::size;
   return {field_group<T, groups * size>(
-      std::make_index_sequence<(groups < field_count<T> / size ? size : field_count<T> % size)>{})...};
+      std::make_index_sequence<(groups < field_count<T> / size ? size
+                                                               : field_count<T> % size)>{})...};
 }
 
 template <class T>

@@ -34,7 +34,8 @@ class FieldSlot {
     }
   }
 
-  FieldSlot(ErasedMessage message, FieldId id, const Argument& place, Wanted wanted = Wanted::repeated)
+  FieldSlot(ErasedMessage message, FieldId id, const Argument& place,
+            Wanted wanted = Wanted::repeated)
       : FieldSlot(message, id, wanted) {
     if (!found_) return;
     Result<Cell> converted = place.as_place(*field_);
@@ -105,7 +106,8 @@ class FieldSlot {
   }
 
   Result<void> clear() const {
-    if (found_) place_ ? field_->access.map->erase(message_, *place_) : field_->access.clear(message_);
+    if (found_)
+      place_ ? field_->access.map->erase(message_, *place_) : field_->access.clear(message_);
     return found_;
   }
 
@@ -138,7 +140,9 @@ class FieldSlot {
     return type_error(*field_, ValueKind::of(*field_), given);
   }
 
-  void* put(Cell value) const { return field_->access.put(message_, place_.value_or(list_end), value); }
+  void* put(Cell value) const {
+    return field_->access.put(message_, place_.value_or(list_end), value);
+  }
 
   [[nodiscard]] TFMEM_COLD Error no_element() const {
     const bool is_map = field_->shape == Shape::map;

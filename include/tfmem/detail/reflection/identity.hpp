@@ -1,8 +1,8 @@
 #pragma once
 
-// Whether two descriptors are of one C++ type. Their addresses do not say, since each shared library
-// may have its own copies, and RTTI may be off. So types are compared by their C++ names and, because
-// two plugins may each have a type of one name, by their layouts.
+// Whether two descriptors are of one C++ type. Their addresses do not say, since each shared
+// library may have its own copies, and RTTI may be off. So types are compared by their C++ names
+// and, because two plugins may each have a type of one name, by their layouts.
 
 #include <cstddef>
 #include <cstring>

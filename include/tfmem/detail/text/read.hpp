@@ -51,7 +51,8 @@ class TextParser {
         return (this->*read_any_)(filler);
       }
       std::string_view name;
-      if (!input_.read_name(name) || !filler.look_up(name, start, Format::text, ignore_unknown_, field)) {
+      if (!input_.read_name(name) ||
+          !filler.look_up(name, start, Format::text, ignore_unknown_, field)) {
         return false;
       }
       if (field == nullptr) return skip_values();
@@ -68,8 +69,9 @@ class TextParser {
     if (!input_.read_bracketed(type_url)) return false;
     const AnyType* const held = find_any_type(any_types_, type_url);
     if (held == nullptr) {
-      return ignore_unknown_ ? skip_values()
-                             : input_.fail(ErrorCode::unknown_name, start, no_such_any_type(type_url));
+      return ignore_unknown_
+                 ? skip_values()
+                 : input_.fail(ErrorCode::unknown_name, start, no_such_any_type(type_url));
     }
     for (const FieldDescriptor& field : filler.type().fields) {
       if (!filler.claim(field, start, false)) return input_.fail_in(field.name);

@@ -55,7 +55,9 @@ class UnknownFieldWriter {
       case WireType::fixed64:
         return write_fixed(name, 8);
       case WireType::length_delimited:
-        if (!reader_.number<WireType::varint>(value) || !take(static_cast<std::uint32_t>(value), payload)) return false;
+        if (!reader_.number<WireType::varint>(value) ||
+            !take(static_cast<std::uint32_t>(value), payload))
+          return false;
         write_payload(name, payload, levels);
         return true;
       case WireType::start_group:

@@ -43,7 +43,8 @@ class TextValues : public TextTokens {
     }
     const std::string_view name = read_word();
     if (const EnumValue* const known = type.find(name)) value = to_cell(known->number);
-    return value || ignore_unknown || fail(ErrorCode::unknown_name, start, no_such_value(type, name));
+    return value || ignore_unknown ||
+           fail(ErrorCode::unknown_name, start, no_such_value(type, name));
   }
 
   /// Checks and passes a string, a number or a word.

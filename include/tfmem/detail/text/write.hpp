@@ -67,7 +67,8 @@ class TextWriter {
       out_.close_block();
       return true;
     };
-    return held->unpack(type.fields[1].access.get(message, {}).text(), limits, write_held).has_value();
+    return held->unpack(type.fields[1].access.get(message, {}).text(), limits, write_held)
+        .has_value();
   }
 
   void write_list(const FieldDescriptor& field, const void* message) {

@@ -1,6 +1,7 @@
 #pragma once
 
-// How JSON and text reach the message in a `google.protobuf.Any`, without knowing the binary format.
+// How JSON and text reach the message in a `google.protobuf.Any`, without knowing the binary
+// format.
 
 #include <span>
 #include <string>

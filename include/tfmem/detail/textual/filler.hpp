@@ -109,12 +109,13 @@ class Filler {
     const char* const where = input_.at();
     const std::size_t memory_before = budget.memory_left();
     bool filled = false;
-    const Result<std::string> bytes = held.pack(
-        [&](void* inner) { return filled = fill(inner); }, budget.limits());
+    const Result<std::string> bytes =
+        held.pack([&](void* inner) { return filled = fill(inner); }, budget.limits());
     if (!filled) return false;
     if (!bytes) return input_.fail(bytes.error().code, where, bytes.error().cause);
     budget.refund(memory_before - budget.memory_left());
-    return put(type_.fields[0], {}, Cell::of(type_url)) && put(type_.fields[1], {}, Cell::of(*bytes));
+    return put(type_.fields[0], {}, Cell::of(type_url)) &&
+           put(type_.fields[1], {}, Cell::of(*bytes));
   }
 
   /// Makes a blank submessage, or fails with null.

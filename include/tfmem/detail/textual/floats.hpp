@@ -29,9 +29,10 @@ char* put_float(char* at, Float value) {
   const bool is_fixed = magnitude == 0 || (magnitude >= static_cast<Float>(1e-4) &&
                                            magnitude < static_cast<Float>(is_single ? 1e6 : 1e15));
   // The shortest form that reads back says which precision is enough, and is mostly the result.
-  char* const end = std::to_chars(at, at + number_room, value,
-                                  is_fixed ? std::chars_format::fixed : std::chars_format::scientific)
-                        .ptr;
+  char* const end =
+      std::to_chars(at, at + number_room, value,
+                    is_fixed ? std::chars_format::fixed : std::chars_format::scientific)
+          .ptr;
   int digits = 0;
   for (const char* next = at; next != end && *next != 'e'; ++next) {
     digits += *next >= (digits == 0 ? '1' : '0') ? 1 : 0;
