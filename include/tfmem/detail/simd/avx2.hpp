@@ -5,8 +5,8 @@
 #include <cstdint>
 #include <cstring>
 
+#include "tfmem/detail/simd/blocks.hpp"
 #include "tfmem/detail/simd/kernel.hpp"
-#include "tfmem/detail/simd/portable.hpp"
 
 #ifdef TFMEM_X86_KERNELS
 namespace tfmem::inline TFMEM_RELEASE::detail {
@@ -14,26 +14,14 @@ namespace tfmem::inline TFMEM_RELEASE::detail {
 /// Decodes four varints a step, and encodes eight small values a step.
 class Avx2Kernel {
  public:
-  static constexpr std::size_t bytes_past_block = 16;
+  /// A varint may start at the last byte of a block, and two words are loaded from there.
+  static constexpr std::size_t bytes_past_block = 2 * sizeof(std::uint64_t) - 1;
   static constexpr std::size_t values_per_step = 4;
   static constexpr std::size_t values_per_group = 8;
 
-  TFMEM_AVX2 static std::size_t count(const char* bytes, std::size_t size) {
-    return count_blocks<Avx2Kernel>(bytes, size);
-  }
-
-  TFMEM_AVX2 static bool check(const char* bytes, std::size_t size) {
-    return check_blocks<Avx2Kernel>(bytes, size);
-  }
-
-  TFMEM_AVX2 static Progress decode(const char* bytes, std::size_t size, void* values,
-                                    std::size_t room) {
-    return decode_blocks<Avx2Kernel>(bytes, size, values, room);
-  }
-
-  TFMEM_AVX2 static Progress encode(const void* values, std::size_t count, char* bytes,
-                                    std::size_t room) {
-    return encode_groups<Avx2Kernel>(values, count, bytes, room);
+  template <auto loop, class... Arguments>
+  TFMEM_AVX2 static auto run(Arguments... arguments) {
+    return loop(arguments...);
   }
 
   TFMEM_AVX2 static char* put_group(const void* values, char* at) {
@@ -43,7 +31,7 @@ class Avx2Kernel {
     std::memcpy(&back, element_at(values, 4), sizeof back);
     if (__builtin_ia32_pmovmskb256(
             reinterpret_cast<Chars>((front | back) / small_value_limit == 0)) != -1) {
-      return put_four<Bmi2Build>(element_at(values, 4), put_four<Bmi2Build>(values, at));
+      return put_each<Bmi2Build, values_per_group>(values, at);
     }
     // Each word gets two neighbouring values, whose varints `pext` then closes up. The shuffle
     // leaves the middle words swapped.

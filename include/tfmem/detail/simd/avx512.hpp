@@ -5,19 +5,19 @@
 #include <cstdint>
 #include <cstring>
 
+#include "tfmem/detail/simd/blocks.hpp"
 #include "tfmem/detail/simd/kernel.hpp"
-#include "tfmem/detail/simd/portable.hpp"
 
 #ifdef TFMEM_X86_KERNELS
 namespace tfmem::inline TFMEM_RELEASE::detail {
 
-struct Table {
+struct ByteTable {
   char bytes[block_size];
 };
 
 template <class ByteFor>
-constexpr Table tabulate(ByteFor byte_for) {
-  Table table{};
+constexpr ByteTable tabulate(ByteFor byte_for) {
+  ByteTable table{};
   for (int i = 0; char& byte : table.bytes) byte = static_cast<char>(byte_for(i++));
   return table;
 }
@@ -29,28 +29,14 @@ class Avx512Kernel {
   static constexpr std::size_t values_per_step = 8;
   static constexpr std::size_t values_per_group = 16;
 
-  TFMEM_AVX512 static std::size_t count(const char* bytes, std::size_t size) {
-    return count_blocks<Avx512Kernel>(bytes, size);
-  }
-
-  TFMEM_AVX512 static bool check(const char* bytes, std::size_t size) {
-    return check_blocks<Avx512Kernel>(bytes, size);
-  }
-
-  TFMEM_AVX512 static Progress decode(const char* bytes, std::size_t size, void* values,
-                                      std::size_t room) {
-    return decode_blocks<Avx512Kernel>(bytes, size, values, room);
-  }
-
-  TFMEM_AVX512 static Progress encode(const void* values, std::size_t count, char* bytes,
-                                      std::size_t room) {
-    return encode_groups<Avx512Kernel>(values, count, bytes, room);
+  template <auto loop, class... Arguments>
+  TFMEM_AVX512 static auto run(Arguments... arguments) {
+    return loop(arguments...);
   }
 
   TFMEM_AVX512 static char* put_group(const void* values, char* at) {
-    static constexpr Table low_halves = tabulate([](int i) { return i % 32 / 4 * 8 + i % 4; });
-    static constexpr Table in_front = tabulate([](int i) { return i < 32 ? -1 : 0; });
-    static constexpr Table each_twice = tabulate([](int i) { return i / 16 * 8 + i % 8; });
+    static constexpr ByteTable low_halves = tabulate([](int i) { return i % 32 / 4 * 8 + i % 4; });
+    static constexpr ByteTable in_front = tabulate([](int i) { return i < 32 ? -1 : 0; });
     const Chars front = load_chars(element_at(values, 0));
     const Chars back = load_chars(element_at(values, 8));
     const auto all_bits = reinterpret_cast<Words>(front | back);
@@ -61,9 +47,9 @@ class Avx512Kernel {
     }
     if (nonzero(reinterpret_cast<Chars>(all_bits >> 56)) == 0)
       return put<8>(back, put<8>(front, at));
-    const Chars twice = load_chars(each_twice.bytes);
-    at = put<16>(permute(front, twice + 32), put<16>(permute(front, twice), at));
-    return put<16>(permute(back, twice + 32), put<16>(permute(back, twice), at));
+    // A vector holds only four varints of nine or ten bytes, and Intel's processors take far longer
+    // over it than over four `pdep`s.
+    return put_each<Bmi2Build, values_per_group>(values, at);
   }
 
   TFMEM_AVX512 static std::uint64_t stops(const char* block) {
@@ -72,7 +58,7 @@ class Avx512Kernel {
 
   TFMEM_AVX512 static void convert(const char* block, std::uint64_t stops, std::size_t count,
                                    void* values) {
-    static constexpr Table identity = tabulate([](int i) { return i; });
+    static constexpr ByteTable identity = tabulate([](int i) { return i; });
     const Chars positions = load_chars(identity.bytes);
     const Chars sevens = load_chars(block) & 0x7f;
     const Chars firsts = compress(positions, stops << 1 | 1);
@@ -107,7 +93,8 @@ class Avx512Kernel {
   }
 
   TFMEM_AVX512 static std::uint64_t nonzero(Chars chars) {
-    return top_bits(reinterpret_cast<Chars>(chars != 0));
+    constexpr int not_equal = 4;
+    return __builtin_ia32_cmpb512_mask(chars, Chars{}, not_equal, UINT64_MAX);
   }
 
   TFMEM_AVX512 static Chars compress(Chars chars, std::uint64_t keep) {
@@ -149,17 +136,14 @@ class Avx512Kernel {
     return ((if_set ^ otherwise) & mask) ^ otherwise;
   }
 
-  /// Writes the value in each lane of `width` bytes, and returns their end. A 16-byte lane holds
-  /// its value twice.
+  /// Writes the value in each lane of `width` bytes, whose varint must fit the lane, and returns
+  /// their end.
   template <int width>
   TFMEM_AVX512 static char* put(Chars lanes, char* at) {
-    static constexpr Table offsets =
+    static constexpr ByteTable offsets =
         tabulate([](int i) { return i % width * 7 + i % 8 / width * 32; });
-    static constexpr Table masks = tabulate([](int i) {
-      return i % width < 9 ? 0x7f : i % width == 9 ? 1 : 0;
-    });
     constexpr std::uint64_t lane_starts = UINT64_MAX / ((1U << width) - 1);
-    const Chars groups = bit_fields(lanes, load_chars(offsets.bytes)) & load_chars(masks.bytes);
+    const Chars groups = bit_fields(lanes, load_chars(offsets.bytes)) & 0x7f;
     // A byte continues if any later byte of its lane is not zero.
     const auto down = [](std::uint64_t bits, int by) {
       return bits >> by & lane_starts * ((1U << (width - by)) - 1);
@@ -168,7 +152,6 @@ class Avx512Kernel {
     more |= down(more, 1);
     more |= down(more, 2);
     if constexpr (width > 4) more |= down(more, 4);
-    if constexpr (width > 8) more |= down(more, 8);
     const std::uint64_t used = more << 1 | lane_starts;
     const Chars packed = compress(groups | (__builtin_ia32_cvtmask2b512(more) & '\x80'), used);
     std::memcpy(at, &packed, sizeof packed);

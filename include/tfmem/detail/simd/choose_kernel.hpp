@@ -23,7 +23,7 @@
 #define TFMEM_AVX2 [[gnu::target("avx2,bmi,bmi2,lzcnt,popcnt")]]
 #define TFMEM_AVX512          \
   [[gnu::target(TFMEM_EVEX512 \
-                "avx512f,avx512cd,avx512bw,avx512vbmi,avx512vbmi2,avx2,bmi,bmi2,lzcnt,popcnt")]]
+                "avx512f,avx512bw,avx512vbmi,avx512vbmi2,avx2,bmi,bmi2,lzcnt,popcnt")]]
 #endif
 
 namespace tfmem::inline TFMEM_RELEASE::detail {
@@ -56,10 +56,9 @@ inline constexpr Features avx2_features{
     .saved_state = 0x06};                       // XMM, YMM
 
 /// What `TFMEM_AVX512` adds.
-inline constexpr Features avx512_features{
-    .leaf_7_ebx = 1U << 16 | 1U << 28 | 1U << 30,  // F, CD, BW
-    .leaf_7_ecx = 1U << 1 | 1U << 6,               // VBMI, VBMI2
-    .saved_state = 0xe0};                          // masks, ZMM
+inline constexpr Features avx512_features{.leaf_7_ebx = 1U << 16 | 1U << 30,  // F, BW
+                                          .leaf_7_ecx = 1U << 1 | 1U << 6,    // VBMI, VBMI2
+                                          .saved_state = 0xe0};               // masks, ZMM
 
 /// `maker` is the start of the name that `cpuid` gives, such as `Auth` for `AuthenticAMD`.
 constexpr Kernel kernel_for(std::string_view maker, std::uint32_t family,

@@ -8,7 +8,8 @@
 #include "tfmem/detail/core/attributes.hpp"
 #include "tfmem/detail/simd/avx2.hpp"
 #include "tfmem/detail/simd/avx512.hpp"
-#include "tfmem/detail/simd/kernel.hpp"
+#include "tfmem/detail/simd/blocks.hpp"
+#include "tfmem/detail/simd/choose_kernel.hpp"
 #include "tfmem/detail/simd/portable.hpp"
 
 namespace tfmem::inline TFMEM_RELEASE::detail {
@@ -24,24 +25,31 @@ TFMEM_INLINE auto with_kernel(Call call) {
 
 /// How many varints end in `run`.
 inline std::size_t count_varints(std::string_view run) {
-  return with_kernel([&](auto kernel) { return kernel.count(run.data(), run.size()); });
+  return with_kernel([&]<class Steps>(Steps) {
+    return Steps::template run<count_blocks<Steps>>(run.data(), run.size());
+  });
 }
 
 /// Whether `run`, of at least `block_size` bytes, is all whole varints.
 inline bool check_varints(std::string_view run) {
-  return with_kernel([&](auto kernel) { return kernel.check(run.data(), run.size()); });
+  return with_kernel([&]<class Steps>(Steps) {
+    return Steps::template run<check_blocks<Steps>>(run.data(), run.size());
+  });
 }
 
 /// Decodes the start of `run` into at most `room` 64-bit integers.
 inline Progress decode_varints(std::string_view run, void* values, std::size_t room) {
-  return with_kernel(
-      [&](auto kernel) { return kernel.decode(run.data(), run.size(), values, room); });
+  return with_kernel([&]<class Steps>(Steps) {
+    return Steps::template run<decode_blocks<Steps>>(run.data(), run.size(), values, room);
+  });
 }
 
 /// Encodes the first of `count` 64-bit integers. May overwrite any of the `room` bytes.
 inline Progress encode_varints(const void* values, std::size_t count, char* bytes,
                                std::size_t room) {
-  return with_kernel([&](auto kernel) { return kernel.encode(values, count, bytes, room); });
+  return with_kernel([&]<class Steps>(Steps) {
+    return Steps::template run<encode_groups<Steps>>(values, count, bytes, room);
+  });
 }
 
 }  // namespace tfmem::inline TFMEM_RELEASE::detail
