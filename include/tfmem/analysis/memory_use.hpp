@@ -50,7 +50,8 @@ struct MemoryUse {
   /// Why the true peak may be higher than `peak`. Empty when it is exact.
   std::string lower_bound_reason{};
   /// The operations that took memory without a record, each with the most that one run is known to
-  /// have taken. That memory is part of the levels and holders, for as long as it was surely live.
+  /// have taken, which may be 0. That memory is part of the levels and holders for as long as it
+  /// was surely live.
   std::vector<Holder> unrecorded{};
 
   /// Otherwise the levels are lower bounds: say "at least".
@@ -69,9 +70,10 @@ struct StepLevel {
 
 /// A level that keeps rising from one step's end to the next, as it does in a leak.
 struct Growth {
-  /// How many steps the rise has lasted. The first step of all, which warms up, is never one.
+  /// The steps after the first, which warms up. A log's last step, which includes shutting down,
+  /// counts only if the rise lasts through it.
   std::size_t steps = 0;
-  /// The rise over all of those.
+  /// The rise over those steps.
   std::int64_t bytes = 0;
   /// The operations that gained memory in those steps, each with its gain, largest first.
   std::vector<Holder> holders{};

@@ -2,101 +2,202 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <span>
+#include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
-#include "tfmem/analysis/memory_use.hpp"
-#include "tfmem/core/limits.hpp"
-#include "tfmem/core/result.hpp"
+#include "tfmem/analysis/allocator.hpp"
+#include "tfmem/detail/analysis/growth.hpp"
+#include "tfmem/detail/analysis/timeline.hpp"
 #include "tfmem/detail/analysis/totals.hpp"
 
 namespace tfmem::inline TFMEM_RELEASE::detail {
 
-/// Turns one allocator's changes, given in order of time, into a `MemoryUse` in one pass.
+/// An allocation, or with negative `bytes` a free, on its way to a ledger.
+struct Change {
+  std::int64_t time = 0;
+  std::int64_t bytes = 0;
+  std::size_t account = 0;
+};
+
+TFMEM_NOINLINE inline void sort_by_time(std::vector<Change>& changes) {
+  sort_by(changes, [](const Change& change) { return change.time; });
+}
+
+/// A buffer that is not yet freed.
+struct LiveBuffer {
+  std::uint64_t address = 0;
+  std::int64_t bytes = 0;
+  std::size_t account = 0;
+  /// When it came, on whatever scale its source counts.
+  std::int64_t since = 0;
+};
+
+/// Turns one allocator's changes, given in order of time, into its peak, holders, steps and growth
+/// in one pass. Profiles, traces and logs all end here.
 class Ledger {
  public:
-  /// Past `max_samples`, which is even, each sample is the highest of a run of changes.
-  explicit Ledger(std::size_t max_samples = unlimited) : max_samples_(max_samples) {}
+  explicit Ledger(std::size_t max_samples = thinned_samples) : timeline_(max_samples) {}
 
-  /// The number by which `post` knows a holder.
-  std::size_t account_of(std::string_view holder) {
-    std::size_t& count = entry_for(counts_, holder);
-    if (count == 0) {
-      accounts_.emplace_back();
-      count = accounts_.size();
-    }
-    return count - 1;
+  /// The number by which the other calls know a holder.
+  TFMEM_NOINLINE std::size_t account_of(std::string_view holder) {
+    const Account& account = names_.item_of(holder, accounts_);
+    return static_cast<std::size_t>(&account - accounts_.data());
   }
 
-  /// `bytes` is negative for a free.
-  void post(std::size_t account_number, std::int64_t bytes, std::int64_t time) {
+  /// Changes a holder's balance and the level alike.
+  TFMEM_NOINLINE void post(const Change& change) {
+    charge(change.account, change.bytes);
+    std::int64_t level = level_;
+    if (!add_saturating(level, change.bytes)) overflowed_ = true;
+    reach({change.time, level});
+  }
+
+  /// Changes a holder's balance only.
+  TFMEM_NOINLINE void charge(std::size_t account_number, std::int64_t bytes) {
     Account& account = accounts_[account_number];
-    account.bytes_at_peak = bytes_at_peak(account);
-    account.peak_seen = peak_.bytes;
-    if (!add_saturating(account.bytes, bytes) || !add_saturating(level_, bytes)) overflowed_ = true;
-    const Sample now{time, level_};
-    if (level_ > peak_.bytes) peak_ = now;
-    add_sample(now);
+    for (std::size_t mark = 0; mark < marks; ++mark) {
+      if (account.changed < marked_[mark]) account.saved[mark] = account.bytes;
+    }
+    account.changed = marks_set_;
+    if (!add_saturating(account.bytes, bytes)) overflowed_ = true;
+  }
+
+  /// Changes the level only. True at a new peak.
+  TFMEM_NOINLINE bool reach(Sample now) {
+    const bool is_peak = now.bytes > peak_.bytes || timeline_.samples().empty();
+    if (is_peak) {
+      peak_ = now;
+      set(at_peak);
+    }
+    level_ = now.bytes;
+    timeline_.add(now);
+    if (in_step_) {
+      steps_.back().bytes_at_end = level_;
+      if (level_ > steps_.back().peak_bytes) steps_.back().peak_bytes = level_;
+    }
+    return is_peak;
+  }
+
+  /// The level before the first change, where that is not 0.
+  void start_at(std::int64_t level) { level_ = level; }
+
+  /// Ends the step before, if that is still open.
+  TFMEM_NOINLINE void begin_step(std::int64_t id) {
+    end_step();
+    steps_.push_back({id, level_, level_, level_});
+    in_step_ = true;
+  }
+
+  void end_step() {
+    if (in_step_) set(steps_.size() == 1 ? after_first_step : after_last_step);
+    in_step_ = false;
+  }
+
+  /// Notes that one run of an operation took `bytes` without a record; 0 if the size is not known.
+  void note_unrecorded(std::size_t account_number, std::int64_t bytes) {
+    std::int64_t& most = accounts_[account_number].unrecorded;
+    if (bytes > most) most = bytes;
   }
 
   [[nodiscard]] std::int64_t level() const { return level_; }
+  [[nodiscard]] Sample peak() const { return peak_; }
 
-  [[nodiscard]] Result<MemoryUse> use() const {
-    if (overflowed_) return overflow_error();
-    if (peak_.bytes == 0) return no_answer("its records show no memory being allocated");
-    MemoryUse use{.peak = peak_, .bytes_at_end = level_, .timeline = timeline_};
-    for (const auto& [name, count] : counts_) {
-      use.holders_at_peak.push_back({name, bytes_at_peak(accounts_[count - 1])});
-      use.holders_at_end.push_back({name, accounts_[count - 1].bytes});
+  /// Sets `use`, `steps` and `growth`. Requires a change.
+  TFMEM_COLD void write_to(AllocatorMemory& allocator) const {
+    if (overflowed_) {
+      allocator.use = overflow_error();
+      return;
     }
-    rank(use.holders_at_peak);
-    rank(use.holders_at_end);
-    return use;
+    MemoryUse& use = *allocator.use;
+    use.peak = peak_;
+    use.holders_at_peak = gains(at_start, at_peak);
+    use.bytes_at_end = level_;
+    use.holders_at_end = gains(at_start, at_end);
+    use.timeline = std::vector(timeline_.samples());
+    write_unrecorded(use);
+    allocator.steps = std::vector(steps_);
+
+    // A step that is still open runs to the end of a log, where the program may free everything.
+    std::span<const StepLevel> steps = steps_;
+    const bool with_open_step = in_step_ && keeps_rising(steps);
+    if (in_step_ && !with_open_step) steps = steps.first(steps.size() - 1);
+    if (!keeps_rising(steps)) return;
+    allocator.growth = {steps.size() - 1,
+                        saturated_difference(steps.back().bytes_at_end, steps.front().bytes_at_end),
+                        gains(after_first_step, with_open_step ? at_end : after_last_step)};
   }
 
  private:
-  // Copying every balance at each new peak would take quadratic time, so an account saves its own
-  // when it first changes after one.
+  // Copying every balance at each new peak or step would take quadratic time. So the ledger only
+  // marks such a moment, and an account saves its own balance when it first changes after one.
+  enum Moment : std::size_t { at_peak, after_first_step, after_last_step, at_start, at_end };
+  static constexpr std::size_t marks = at_start;
+
   struct Account {
     std::int64_t bytes = 0;
-    std::int64_t bytes_at_peak = 0;
-    std::int64_t peak_seen = 0;
+    std::int64_t saved[marks] = {};
+    /// `marks_set_` at its last change.
+    std::uint64_t changed = 0;
+    std::int64_t unrecorded = -1;
   };
 
-  [[nodiscard]] std::int64_t bytes_at_peak(const Account& account) const {
-    return account.peak_seen == peak_.bytes ? account.bytes_at_peak : account.bytes;
+  void set(Moment mark) { marked_[mark] = ++marks_set_; }
+
+  [[nodiscard]] std::int64_t balance(const Account& account, Moment moment) const {
+    if (moment == at_start) return 0;
+    return moment == at_end || account.changed < marked_[moment] ? account.bytes
+                                                                 : account.saved[moment];
   }
 
-  static Sample higher(Sample first, Sample second) {
-    return second.bytes > first.bytes ? second : first;
+  [[nodiscard]] TFMEM_COLD std::vector<Holder> gains(Moment from, Moment to) const {
+    std::vector<Holder> holders;
+    names_.for_each([&](const std::string& name, std::size_t number) {
+      const Account& account = accounts_[number];
+      const std::int64_t gain = saturated_difference(balance(account, to), balance(account, from));
+      if (gain > 0 || (gain < 0 && from == at_start)) holders.push_back({name, gain});
+    });
+    sort_holders(holders);
+    return holders;
   }
 
-  void add_sample(Sample sample) {
-    if (changes_++ % changes_per_sample_ != 0) {
-      timeline_.back() = higher(timeline_.back(), sample);
-      return;
+  void write_unrecorded(MemoryUse& use) const {
+    constexpr std::size_t named = 3;
+    std::vector<Holder>& all = use.unrecorded;
+    names_.for_each([&](const std::string& name, std::size_t number) {
+      if (accounts_[number].unrecorded >= 0) all.push_back({name, accounts_[number].unrecorded});
+    });
+    if (all.empty()) return;
+    sort_holders(all);
+    std::string& reason = use.lower_bound_reason;
+    for (std::size_t i = 0; i < all.size() && i < named; ++i) {
+      append_text(reason, i == 0 ? "memory that no record explains comes from " : ", ");
+      append_text(reason, all[i].name);
     }
-    if (timeline_.size() == max_samples_) {
-      for (std::size_t i = 0; i < max_samples_ / 2; ++i) {
-        timeline_[i] = higher(timeline_[2 * i], timeline_[2 * i + 1]);
-      }
-      timeline_.resize(max_samples_ / 2);
-      changes_per_sample_ *= 2;
-    }
-    timeline_.push_back(sample);
+    if (all.size() <= named) return;
+    append_number(reason, " and ", all.size() - named);
+    append_text(reason, " more");
   }
 
-  /// For each holder, how many accounts there were once it had its own.
-  ByName<std::size_t> counts_;
+  Names names_;
   std::vector<Account> accounts_;
+  std::uint64_t marked_[marks] = {};
+  std::uint64_t marks_set_ = 0;
   std::int64_t level_ = 0;
   Sample peak_;
   bool overflowed_ = false;
-
-  std::vector<Sample> timeline_;
-  std::size_t max_samples_;
-  std::uint64_t changes_ = 0;
-  std::uint64_t changes_per_sample_ = 1;
+  Timeline timeline_;
+  std::vector<StepLevel> steps_;
+  bool in_step_ = false;
 };
+
+/// Makes a known `use` a lower bound, for one more reason.
+TFMEM_COLD inline void mark_lower_bound(AllocatorMemory& allocator, std::string_view reason) {
+  if (!allocator.use) return;
+  if (!allocator.use->exact()) append_text(allocator.use->lower_bound_reason, "; ");
+  append_text(allocator.use->lower_bound_reason, reason);
+}
 
 }  // namespace tfmem::inline TFMEM_RELEASE::detail

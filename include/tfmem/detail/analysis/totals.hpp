@@ -2,9 +2,8 @@
 
 // Arithmetic and bookkeeping for numbers that come from a file.
 
-#include <algorithm>
+#include <cstddef>
 #include <cstdint>
-#include <functional>
 #include <map>
 #include <string>
 #include <string_view>
@@ -13,6 +12,7 @@
 
 #include "tfmem/analysis/memory_use.hpp"
 #include "tfmem/core/error.hpp"
+#include "tfmem/detail/analysis/order.hpp"
 
 namespace tfmem::inline TFMEM_RELEASE::detail {
 
@@ -24,8 +24,18 @@ constexpr bool add_saturating(std::int64_t& sum, std::int64_t amount) {
   return fits;
 }
 
-inline Error no_answer(std::string reason) {
-  return {.code = ErrorCode::no_answer, .cause = std::move(reason)};
+constexpr std::int64_t saturated_sum(std::int64_t left, std::int64_t right) {
+  add_saturating(left, right);
+  return left;
+}
+
+constexpr std::int64_t saturated_difference(std::int64_t left, std::int64_t right) {
+  return right == INT64_MIN ? saturated_sum(saturated_sum(left, INT64_MAX), 1)
+                            : saturated_sum(left, -right);
+}
+
+TFMEM_COLD inline Error no_answer(std::string_view reason) {
+  return {.code = ErrorCode::no_answer, .cause = std::string(reason)};
 }
 
 inline Error overflow_error() { return no_answer("its sizes add up to more than 64 bits hold"); }
@@ -41,12 +51,55 @@ T& entry_for(ByName<T>& map, std::string_view name) {
   return found != map.end() ? found->second : map[std::string(name)];
 }
 
-/// Drops those that hold nothing, and puts the largest first.
+/// Numbers names from 0 as they come, so that what belongs to them can live in a vector.
+class Names {
+ public:
+  static constexpr std::size_t absent = SIZE_MAX;
+
+  TFMEM_NOINLINE std::size_t number_of(std::string_view name) {
+    std::int64_t& count = entry_for(counts_, name);
+    if (count == 0) count = static_cast<std::int64_t>(counts_.size());
+    return static_cast<std::size_t>(count - 1);
+  }
+
+  /// The element of `items` for `name`, which is added if it is new.
+  template <class T>
+  T& item_of(std::string_view name, std::vector<T>& items) {
+    const std::size_t number = number_of(name);
+    return number < items.size() ? items[number] : items.emplace_back();
+  }
+
+  [[nodiscard]] TFMEM_NOINLINE std::size_t find(std::string_view name) const {
+    const auto found = counts_.find(name);
+    return found == counts_.end() ? absent : static_cast<std::size_t>(found->second - 1);
+  }
+
+  [[nodiscard]] std::size_t size() const { return counts_.size(); }
+
+  /// Calls `visit(name, number)` in order of name.
+  template <class Visit>
+  void for_each(Visit visit) const {
+    for (const auto& [name, count] : counts_) visit(name, static_cast<std::size_t>(count - 1));
+  }
+
+ private:
+  /// For each name, how many there were once it had come.
+  ByName<std::int64_t> counts_;
+};
+
+/// By an id or an address.
+template <class T>
+using ByNumber = std::map<std::uint64_t, T>;
+
+/// Puts the largest first. Equals keep their order.
+TFMEM_COLD inline void sort_holders(std::vector<Holder>& holders) {
+  sort_by(holders, [](const Holder& holder) { return largest_first(holder.bytes); });
+}
+
+/// Drops those that hold nothing, and sorts the rest.
 inline void rank(std::vector<Holder>& holders) {
   std::erase_if(holders, [](const Holder& holder) { return holder.bytes == 0; });
-  std::sort(holders.begin(), holders.end(), [](const Holder& left, const Holder& right) {
-    return left.bytes != right.bytes ? left.bytes > right.bytes : left.name < right.name;
-  });
+  sort_holders(holders);
 }
 
 }  // namespace tfmem::inline TFMEM_RELEASE::detail

@@ -1,0 +1,81 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+#include "tfmem/detail/analysis/log_buffers.hpp"
+#include "tfmem/detail/analysis/tensor.hpp"
+#include "tfmem/messages/memory_log_record.hpp"
+
+namespace tfmem::inline TFMEM_RELEASE::detail {
+
+/// Hands the records of one process to its allocators.
+class LoggedProcess {
+ public:
+  TFMEM_NOINLINE void add(const MemoryLogRecord& record, std::size_t line) {
+    place_.line = static_cast<std::int64_t>(line);
+    std::visit([this](const auto& message) { this->take(message); }, record);
+  }
+
+  TFMEM_COLD void append_to(std::vector<LoggedAllocator>& all, std::string_view process) const {
+    names_.for_each([&](const std::string& name, std::size_t number) {
+      // XLA logs the frees of the symbols that it compiles with, which have no memory.
+      if (name == "xla_compilation") return;
+      LoggedAllocator& allocator = all.emplace_back();
+      append_text(allocator.name, name);
+      append_text(allocator.process, process);
+      pairings_[number].write_to(allocator);
+    });
+  }
+
+ private:
+  TFMEM_NOINLINE BufferPairing& pairing(std::string_view allocator) {
+    BufferPairing& found = names_.item_of(allocator, pairings_);
+    found.move_to(place_);
+    return found;
+  }
+
+  static LoggedBuffer logged(const AllocationDescription& buffer, std::string_view holder) {
+    return {buffer.allocation_id, buffer.ptr, size_of(buffer), holder};
+  }
+
+  void take(const MemoryLogStep& step) {
+    place_.step_line = place_.line;
+    place_.step_id = step.step_id;
+  }
+
+  void take(const MemoryLogTensorAllocation& record) {
+    const AllocationDescription* const buffer = buffer_of(record.tensor);
+    if (buffer == nullptr) return;
+    pairing(buffer->allocator_name).allocate(logged(*buffer, record.kernel_name));
+  }
+
+  void take(const MemoryLogTensorOutput& record) {
+    const AllocationDescription* const buffer = buffer_of(record.tensor);
+    if (buffer == nullptr || buffer->allocation_id == 0) return;
+    pairing(buffer->allocator_name).hand_on(logged(*buffer, record.kernel_name));
+  }
+
+  void take(const MemoryLogRawAllocation& record) {
+    pairing(record.allocator_name)
+        .allocate({record.allocation_id, record.ptr, record.num_bytes, record.operation});
+  }
+
+  void take(const MemoryLogTensorDeallocation& record) {
+    pairing(record.allocator_name).release(record.allocation_id);
+  }
+
+  void take(const MemoryLogRawDeallocation& record) {
+    pairing(record.allocator_name).release_raw(record);
+  }
+
+  LogPlace place_;
+  Names names_;
+  std::vector<BufferPairing> pairings_;
+};
+
+}  // namespace tfmem::inline TFMEM_RELEASE::detail

@@ -1,0 +1,46 @@
+#pragma once
+
+// The one sort of the analysis. Each further `std::sort` would add to every user's compile time.
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <utility>
+#include <vector>
+
+#include "tfmem/core/version.hpp"
+#include "tfmem/detail/core/attributes.hpp"
+
+namespace tfmem::inline TFMEM_RELEASE::detail {
+
+struct SortKey {
+  std::int64_t key = 0;
+  /// Decides between equal keys.
+  std::uint64_t place = 0;
+
+  bool operator<(const SortKey& other) const {
+    return key != other.key ? key < other.key : place < other.place;
+  }
+};
+
+TFMEM_NOINLINE inline void sort_keys(std::vector<SortKey>& keys) {
+  if (!std::is_sorted(keys.begin(), keys.end())) std::sort(keys.begin(), keys.end());
+}
+
+/// A stable sort by `key_of(item)`, lowest first.
+template <class T, class KeyOf>
+void sort_by(std::vector<T>& items, KeyOf key_of) {
+  std::vector<SortKey> keys(items.size());
+  for (std::size_t i = 0; i < keys.size(); ++i) keys[i] = {key_of(items[i]), i};
+  sort_keys(keys);
+  std::vector<T> sorted(items.size());
+  for (std::size_t i = 0; i < keys.size(); ++i) {
+    sorted[i] = std::move(items[static_cast<std::size_t>(keys[i].place)]);
+  }
+  items.swap(sorted);
+}
+
+/// A key that reverses the order of sizes. Unlike negation, it cannot overflow.
+constexpr std::int64_t largest_first(std::int64_t bytes) { return ~bytes; }
+
+}  // namespace tfmem::inline TFMEM_RELEASE::detail

@@ -1,0 +1,91 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "tfmem/analysis/operation.hpp"
+#include "tfmem/detail/analysis/tensor.hpp"
+#include "tfmem/detail/analysis/totals.hpp"
+#include "tfmem/messages/step_stats.hpp"
+
+namespace tfmem::inline TFMEM_RELEASE::detail {
+
+inline std::int64_t temporary_bytes_of(const NodeExecStats& node) {
+  const auto& stats = node.memory_stats;
+  return stats ? saturated_sum(stats->temp_memory_size, stats->device_temp_memory_size) : 0;
+}
+
+inline std::int64_t persistent_bytes_of(const NodeExecStats& node) {
+  const auto& stats = node.memory_stats;
+  return stats ? saturated_sum(stats->persistent_memory_size, stats->device_persistent_memory_size)
+               : 0;
+}
+
+/// The same text for runs that report the same persistent memory, as the rounds of a loop do.
+/// Requires `memory_stats`.
+inline std::string persistent_identity(const DeviceStepStats& device, const NodeExecStats& node) {
+  std::string identity = device.device;
+  append_text(identity, node.node_name);
+  append_number(identity, " ", static_cast<std::uint64_t>(persistent_bytes_of(node)));
+  for (const std::int64_t id : node.memory_stats->persistent_tensor_alloc_ids) {
+    append_number(identity, " ", static_cast<std::uint64_t>(id));
+  }
+  // A node that allocates nothing gives out the persistent buffer itself.
+  if (!node.memory.empty() || node.output.empty()) return identity;
+  if (const auto* buffer = buffer_of(node.output[0].tensor_description)) {
+    append_number(identity, " at ", buffer->ptr);
+  }
+  return identity;
+}
+
+inline void add_run(const NodeExecStats& node, OperationMemory& operation) {
+  for (const AllocatorMemoryUsed& memory : node.memory) {
+    add_saturating(operation.allocated_bytes, memory.total_bytes);
+  }
+  for (const NodeOutput& output : node.output) {
+    if (const auto* buffer = buffer_of(output.tensor_description)) {
+      add_saturating(operation.output_bytes, buffer->requested_bytes);
+    }
+  }
+  add_saturating(operation.temporary_bytes, temporary_bytes_of(node));
+  ++operation.runs;
+}
+
+TFMEM_COLD inline std::vector<OperationMemory> operations_of(const StepStats& trace) {
+  Names names;
+  Names persistent;
+  std::vector<OperationMemory> sums;
+  for (const DeviceStepStats& device : trace.dev_stats) {
+    for (const NodeExecStats& node : device.node_stats) {
+      const std::int64_t kept = persistent_bytes_of(node);
+      // Streams and host threads list the nodes again, with times only.
+      if (node.memory.empty() && node.output.empty() && temporary_bytes_of(node) == 0 && kept == 0)
+        continue;
+      OperationMemory& operation = names.item_of(node.node_name, sums);
+      add_run(node, operation);
+      const std::size_t known = persistent.size();
+      if (kept != 0 && persistent.number_of(persistent_identity(device, node)) == known) {
+        add_saturating(operation.persistent_bytes, kept);
+      }
+    }
+  }
+  std::vector<OperationMemory> operations;
+  names.for_each([&](const std::string& name, std::size_t number) {
+    OperationMemory& sum = sums[number];
+    if ((sum.allocated_bytes | sum.output_bytes | sum.temporary_bytes | sum.persistent_bytes) == 0)
+      return;
+    append_text(sum.name, name);
+    operations.emplace_back() = std::move(sum);
+  });
+  // The last sort decides first.
+  for (const auto size : {&OperationMemory::persistent_bytes, &OperationMemory::temporary_bytes,
+                          &OperationMemory::output_bytes, &OperationMemory::allocated_bytes}) {
+    sort_by(operations, [size](const OperationMemory& sum) { return largest_first(sum.*size); });
+  }
+  return operations;
+}
+
+}  // namespace tfmem::inline TFMEM_RELEASE::detail

@@ -1,0 +1,140 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "tfmem/analysis/allocator.hpp"
+#include "tfmem/core/limits.hpp"
+#include "tfmem/detail/analysis/ledger.hpp"
+#include "tfmem/detail/analysis/trace_outputs.hpp"
+#include "tfmem/detail/analysis/trace_readings.hpp"
+
+namespace tfmem::inline TFMEM_RELEASE::detail {
+
+/// Gathers what a trace says of one allocator, which it lists by node and not by time.
+class AllocatorRecords {
+ public:
+  /// Records of the same microsecond keep the order of these calls.
+  void add(const NodeRun& run, const AllocatorMemoryUsed& memory) {
+    const std::size_t account = ledger_.account_of(run.stats->node_name);
+    for (const AllocationRecord& record : memory.allocation_records) {
+      changes_.push_back({record.alloc_micros, record.alloc_bytes, account});
+      ++(record.alloc_bytes < 0 ? result_.frees : result_.allocations);
+    }
+    if (memory.allocation_records.empty() && (memory.total_bytes > 0 || memory.peak_bytes > 0)) {
+      lacks_records_ = true;
+    }
+    if (memory.allocator_bytes_in_use > result_.highest_reported_bytes.value_or(0)) {
+      result_.highest_reported_bytes = memory.allocator_bytes_in_use;
+    }
+  }
+
+  void add(const UnrecordedBuffer& buffer) {
+    const std::size_t account = ledger_.account_of(buffer.producer.stats->node_name);
+    const std::int64_t bytes = size_of(*buffer.description);
+    if (bytes <= 0) return;
+    ledger_.note_unrecorded(account, bytes);
+    const std::int64_t since = buffer.producer.computed();
+    const std::int64_t until = buffer.until;
+    changes_.push_back({since, bytes, account});
+    // A node's inputs are live along with its outputs, unless an output takes their place.
+    if (until != INT64_MAX)
+      (buffer.replaced ? changes_ : late_frees_).push_back({until, -bytes, account});
+    check_change(since, since, bytes);
+    check_change(until, until, -bytes);
+  }
+
+  void add_compiled(const NodeRun& run) {
+    ledger_.note_unrecorded(ledger_.account_of(run.stats->node_name), 0);
+  }
+
+  [[nodiscard]] bool has_readings() const { return result_.highest_reported_bytes.has_value(); }
+
+  /// After `add`, in the order in which runs finish computing. `settled(time)` is when every free
+  /// that was stamped at `time` is surely done.
+  template <class Settled>
+  void check(const NodeRun& run, const AllocatorMemoryUsed& memory, Settled settled) {
+    for (const AllocationRecord& record : memory.allocation_records) {
+      const std::int64_t time = record.alloc_micros;
+      if (record.alloc_bytes > 0) {
+        check_change(run.start() < time ? run.start() : time, time, record.alloc_bytes);
+      } else {
+        check_change(time, settled(time > run.computed() ? time : run.computed()),
+                     record.alloc_bytes);
+      }
+    }
+    if (memory.allocator_bytes_in_use <= 0) return;
+    readings_.add_reading(run.computed(), run.end(), memory.allocator_bytes_in_use);
+  }
+
+  void name(std::string_view name, std::string_view process) {
+    append_text(result_.name, name);
+    append_text(result_.process, process);
+  }
+
+  /// An idle allocator's only sample is at `INT64_MAX`, since the start is not known here.
+  TFMEM_COLD TracedAllocator finish() {
+    result_.records = static_cast<std::size_t>(result_.allocations + result_.frees);
+    if (lacks_records_ && result_.records == 0) {
+      result_.use =
+          no_answer("the trace has no allocation records for it, as before TensorFlow 1.5");
+      return std::move(result_);
+    }
+    const std::vector<Sample> proven = readings_.proven_levels();
+    const std::int64_t lowest = post_all(proven);
+    if (lowest < 0 && ledger_.peak().bytes <= 0) {
+      result_.use = no_answer("its records show no memory being allocated");
+      return std::move(result_);
+    }
+    ledger_.write_to(result_);
+    if (!proven.empty())
+      mark_lower_bound(result_, "its own readings rise by more than the records");
+    if (lacks_records_) mark_lower_bound(result_, "some operations allocate but have no records");
+    if (lowest < 0) mark_lower_bound(result_, "its records free more than they allocate");
+    return std::move(result_);
+  }
+
+ private:
+  void check_change(std::int64_t earliest, std::int64_t latest, std::int64_t bytes) {
+    // oneDNN's allocator leaves small buffers out of its readings.
+    constexpr std::int64_t large = 256 << 10;
+    const bool counted = bytes >= large || bytes <= -large || result_.name != "mklcpu";
+    readings_.add_change(earliest, latest, bytes, counted);
+  }
+
+  /// Returns the lowest level.
+  std::int64_t post_all(const std::vector<Sample>& proven) {
+    constexpr std::size_t reading = Names::absent;
+    std::vector<Change> all = std::move(changes_);
+    for (const Change& change : late_frees_) all.push_back(change);
+    for (const Sample& level : proven) all.push_back({level.time, level.bytes, reading});
+    if (all.empty()) ledger_.reach({INT64_MAX, 0});
+    sort_by_time(all);
+    std::int64_t lowest = 0;
+    for (const Change& change : all) {
+      if (change.account != reading) {
+        ledger_.post(change);
+        if (ledger_.level() < lowest) lowest = ledger_.level();
+      } else if (change.bytes > ledger_.level()) {
+        // Nothing says who held the rest, or for how long.
+        const std::int64_t rest = saturated_difference(change.bytes, ledger_.level());
+        ledger_.post({change.time, rest, ledger_.account_of("")});
+        ledger_.post({change.time, -rest, ledger_.account_of("")});
+      }
+    }
+    return lowest;
+  }
+
+  TracedAllocator result_;
+  Ledger ledger_{unlimited};
+  std::vector<Change> changes_;
+  /// These come after all else in their microsecond.
+  std::vector<Change> late_frees_;
+  ReadingCheck readings_;
+  bool lacks_records_ = false;
+};
+
+}  // namespace tfmem::inline TFMEM_RELEASE::detail
