@@ -8,4 +8,5 @@
 #include "tfmem/schema/declare.hpp"
 #include "tfmem/schema/edit.hpp"
 #include "tfmem/schema/field.hpp"
+#include "tfmem/schema/print.hpp"
 #include "tfmem/schema/unknown_fields.hpp"

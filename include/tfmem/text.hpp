@@ -1,12 +1,12 @@
 #pragma once
 
-// Protobuf's text format, for any message. Output is libprotobuf's.
+// Protobuf's text format, for any message. Output is libprotobuf's. With this header,
+// `stream << message` prints one line.
 
 #include <string>
 #include <string_view>
 
 #include "tfmem/core/result.hpp"
-#include "tfmem/detail/core/stream.hpp"
 #include "tfmem/detail/text/format.hpp"
 #include "tfmem/detail/text/read.hpp"
 #include "tfmem/detail/text/write.hpp"
@@ -35,12 +35,6 @@ template <Message T>
 Result<void> from_text_into(std::string_view text, T& message, const ParseOptions& options = {}) {
   return detail::parse_into(&detail::TextParser::parse<detail::uses_well_known<T>>, text, message,
                             options);
-}
-
-/// Prints one line. `using tfmem::operator<<;` brings this to the messages of another namespace.
-template <class Traits, Message T>
-detail::OutputStream<Traits>& operator<<(detail::OutputStream<Traits>& stream, const T& message) {
-  return stream << tfmem::to_text(message, {.single_line = true});
 }
 
 }  // namespace tfmem::inline TFMEM_RELEASE

@@ -1,0 +1,59 @@
+# The plugin's tests. They run protoc and the plugin, so they need a build for this computer.
+
+find_package(Protobuf CONFIG QUIET)
+if(NOT Protobuf_FOUND)
+  find_package(Protobuf MODULE REQUIRED)
+endif()
+find_package(Python3 3.9 REQUIRED COMPONENTS Interpreter)
+
+tfmem_add_plugin()
+target_link_libraries(protoc-gen-tfmem PRIVATE tfmem_warnings)
+
+set(folders "${PROJECT_SOURCE_DIR}/proto" "${CMAKE_CURRENT_SOURCE_DIR}/schemas")
+# protoc 27 brought editions. From 22 on, the package's version starts with either 4 to 7 or 22 up.
+if(Protobuf_VERSION VERSION_GREATER_EQUAL 27
+   OR (Protobuf_VERSION VERSION_GREATER_EQUAL 5.27 AND Protobuf_VERSION VERSION_LESS 22))
+  list(APPEND folders "${CMAKE_CURRENT_SOURCE_DIR}/editions")
+endif()
+list(TRANSFORM folders APPEND "/*.proto" OUTPUT_VARIABLE patterns)
+file(GLOB_RECURSE schemas CONFIGURE_DEPENDS ${patterns})
+
+tfmem_generate(TARGET plugin_headers NAMESPACE generated IMPORT_DIRS ${folders} PROTOS ${schemas})
+file(GLOB sources CONFIGURE_DEPENDS *_test.cpp)
+tfmem_add_test_program(plugin ${sources})
+target_link_libraries(plugin_test PRIVATE plugin_headers)
+
+add_test(NAME plugin_runs
+         COMMAND Python3::Interpreter "${CMAKE_CURRENT_SOURCE_DIR}/runs.py"
+                 $<TARGET_FILE:protobuf::protoc> $<TARGET_FILE:protoc-gen-tfmem>)
+
+set(TFMEM_PROOF_DESCRIPTORS "" CACHE FILEPATH
+    "The descriptor set for plugin_proof, in place of the project's own schemas")
+set(descriptors "${TFMEM_PROOF_DESCRIPTORS}")
+if(NOT descriptors)
+  set(descriptors "${CMAKE_CURRENT_BINARY_DIR}/descriptors.binpb")
+  list(TRANSFORM folders PREPEND "--proto_path=" OUTPUT_VARIABLE options)
+  add_custom_command(
+    OUTPUT "${descriptors}"
+    COMMAND protobuf::protoc --include_imports "--descriptor_set_out=${descriptors}" ${options}
+            ${schemas}
+    DEPENDS ${schemas}
+    VERBATIM)
+endif()
+
+set(subjects "${CMAKE_CURRENT_BINARY_DIR}/subjects")
+add_custom_command(
+  OUTPUT "${subjects}/subjects.cpp"
+  COMMAND Python3::Interpreter "${CMAKE_CURRENT_SOURCE_DIR}/proof/subjects.py"
+          $<TARGET_FILE:protobuf::protoc> $<TARGET_FILE:protoc-gen-tfmem> "${descriptors}"
+          "${subjects}"
+  DEPENDS proof/subjects.py protoc-gen-tfmem "${descriptors}"
+  VERBATIM)
+add_library(plugin_subjects OBJECT "${subjects}/subjects.cpp")
+target_include_directories(plugin_subjects PRIVATE "${subjects}")
+target_link_libraries(plugin_subjects PRIVATE tfmem_test_settings)
+set_target_properties(plugin_subjects PROPERTIES UNITY_BUILD OFF EXPORT_COMPILE_COMMANDS OFF)
+
+add_executable(plugin_proof proof/main.cpp)
+target_link_libraries(plugin_proof PRIVATE plugin_subjects tfmem_test_settings protobuf::libprotobuf)
+add_test(NAME plugin_proof COMMAND plugin_proof "${descriptors}")

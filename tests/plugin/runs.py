@@ -1,0 +1,124 @@
+#!/usr/bin/env python3
+"""Runs the plugin through protoc, as a user does.
+
+    runs.py PROTOC PLUGIN
+"""
+
+import subprocess
+import sys
+import tempfile
+import unittest
+from pathlib import Path
+
+PROTOC, PLUGIN = sys.argv[1:3]
+SCHEMAS = Path(__file__).resolve().parent / "schemas"
+VERSION = subprocess.check_output([PROTOC, "--version"], text=True).split()[1]
+HAS_EDITIONS = int(VERSION.split(".")[0]) >= 27
+
+
+def run(folder: Path, names: list[str], options: str = "") -> tuple[dict[str, bytes], str]:
+    """The headers by name, and the errors."""
+    with tempfile.TemporaryDirectory() as output:
+        command = [PROTOC, f"--plugin=protoc-gen-tfmem={PLUGIN}", f"--tfmem_out={options}{output}"]
+        done = subprocess.run([*command, f"-I{folder}", *names], capture_output=True, check=False)
+        paths = Path(output).rglob("*.hpp")
+        headers = {path.relative_to(output).as_posix(): path.read_bytes() for path in paths}
+    return headers, done.stderr.decode(errors="replace") if done.returncode != 0 else ""
+
+
+def run_on(schema: bytes, options: str = "") -> tuple[bytes, str]:
+    """The header for a file a.proto with this content, and the errors."""
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder, "a.proto").write_bytes(schema)
+        headers, errors = run(Path(folder), ["a.proto"], options)
+    return headers.get("a.tfmem.hpp", b""), errors
+
+
+class Runs(unittest.TestCase):
+    def refuses(self, schema: bytes, *expected: str, options: str = "") -> None:
+        header, errors = run_on(schema, options)
+        self.assertEqual(header, b"")
+        for text in expected:
+            self.assertIn(text, errors)
+
+    def test_names_every_field_that_it_refuses(self) -> None:
+        self.refuses(
+            b"""syntax = "proto2"; package p;
+            message M { required int32 id = 1; message N { optional group G = 1 {} } }
+            message Set { option message_set_wire_format = true; extensions 4 to max; }""",
+            "a.proto: field p.M.id: tfmem has no required fields",
+            "a.proto: field p.M.N.g: tfmem has no groups",
+            "a.proto: message p.Set: tfmem has no message_set_wire_format",
+        )
+
+    def test_refuses_json_names_that_clash_or_are_empty(self) -> None:
+        self.refuses(
+            b"""syntax = "proto2"; message M { optional int32 a_b = 1; optional int32 aB = 2;
+            optional int32 c = 3 [json_name = ""]; }""",
+            "field M.aB: its JSON name, aB, is also that of a_b",
+            "field M.c: its JSON name is empty",
+        )
+
+    @unittest.skipUnless(HAS_EDITIONS, "this protoc has no editions")
+    def test_refuses_the_same_under_editions(self) -> None:
+        schema = b"""edition = "2023"; option features.message_encoding = DELIMITED;
+            message M { int32 id = 1 [features.field_presence = LEGACY_REQUIRED]; M next = 2;
+            map<int32, M> fine = 3; }"""
+        self.refuses(schema, "M.id: tfmem has no required fields", "M.next: tfmem has no groups")
+        self.assertNotIn("fine", run_on(schema)[1])
+
+    def test_refuses_bad_options(self) -> None:
+        schema = b'syntax = "proto3";'
+        self.refuses(schema, "unknown option namspace=a", options="namspace=a:")
+        self.refuses(schema, '"a-b" cannot name a C++ namespace', options="namespace=a-b:")
+        self.refuses(schema, '"class" cannot name', options="namespace=a.class:")
+
+    def test_puts_a_package_inside_the_namespace(self) -> None:
+        schema = b'syntax = "proto3"; package tensorflow.x; message M {}'
+        for options, space in [
+            ("", b"tfmem_generated::tensorflow::x"),
+            ("namespace=a.b:", b"a::b::tensorflow::x"),
+            ("namespace=:", b"tensorflow::x"),
+        ]:
+            self.assertIn(b"\nnamespace " + space + b" {\n", run_on(schema, options)[0])
+
+    def test_writes_a_file_the_same_alone_or_with_others(self) -> None:
+        names = sorted(path.relative_to(SCHEMAS).as_posix() for path in SCHEMAS.rglob("*.proto"))
+        together, errors = run(SCHEMAS, names[::-1])
+        self.assertEqual((len(together), errors), (len(names), ""))
+        alone = {name: text for one in names for name, text in run(SCHEMAS, [one])[0].items()}
+        self.assertEqual(alone, together)
+
+    def test_follows_the_imports_that_are_used(self) -> None:
+        headers, _ = run(SCHEMAS, ["hard/proto2.proto", "hard/well_known.proto"], "with_imports:")
+        expected = [f"hard/{name}.tfmem.hpp" for name in ("base", "proto2", "well_known")]
+        self.assertEqual(sorted(headers), expected)
+
+    def test_keeps_the_comments(self) -> None:
+        text = b"".join(run(SCHEMAS, ["hard/recursion.proto"], "with_imports:")[0].values())
+        for expected in [
+            rb"\n// A notice above the syntax line.\n\n",
+            rb"/// An open enum.*\nenum Level",
+            rb"/// After a value.\n  LEVEL_LOW",
+            rb"/// A block comment.*\n/// and one.*\nstruct Point",
+            rb"/// Before a field.\n  std::int32_t x",
+            rb"/// Before a oneof.\n  std::variant",
+            rb"/// Before an alternative.\n +::tfmem::Box<Tree>",
+        ]:
+            self.assertRegex(text, expected)
+
+    def test_makes_any_comment_harmless(self) -> None:
+        header, _ = run_on(
+            b'\xef\xbb\xbfsyntax = "proto3";\r\n// caf\xc3\xa9 \xe2\x80\xae!\r\n// caf\xe9\r\n'
+            b"// a\rb \\ \r\nmessage M {}\r\n"
+        )
+        self.assertIn(b"/// caf\xc3\xa9  !\n/// caf?\n/// a b \\ .\nstruct M", header)
+
+    def test_reports_input_that_is_no_request(self) -> None:
+        done = subprocess.run([PLUGIN], input=b"\xff", capture_output=True, check=False)
+        self.assertEqual((done.returncode, done.stdout), (1, b""))
+        self.assertIn(b"no request from protoc", done.stderr)
+
+
+if __name__ == "__main__":
+    unittest.main(argv=sys.argv[:1])
