@@ -7,8 +7,8 @@
 #include <string_view>
 
 #include "tfmem/binary.hpp"
-#include "tfmem/files/event.hpp"
-#include "tfmem/files/tfrecord.hpp"
+#include "tfmem/detail/files/event.hpp"
+#include "tfmem/detail/files/tfrecord.hpp"
 
 namespace event_writer {
 

@@ -1,8 +1,10 @@
 #include <gmock/gmock.h>
 
+#include <cstdint>
 #include <random>
 #include <sstream>
 #include <string>
+#include <utility>
 
 #include "files/event_writer.hpp"
 #include "support/data.hpp"
@@ -122,6 +124,48 @@ TEST(Load, SaysThatADumpIsCutEvenBetweenFields) {
   EXPECT_FALSE(load_dump(whole.substr(0, whole.size() - stats_size)).value().stats);
 }
 
+TEST(Load, RefusesADumpWithFewerChunksThanItsBinsCount) {
+  tfmem::MemoryDump dump = load_dump(read_capture(tiny_dump)).value();
+  dump.chunk.pop_back();
+  EXPECT_THAT(outcome_of(load_dump(tfmem::to_text(dump))), HasSubstr("that its bins count"));
+}
+
+TEST(Load, ReadsAMessageAmongOtherLines) {
+  const std::pair<const char*, const char*> surroundings[] = {
+      {"Out[7]: ", ""},
+      {"In [7]: metadata\nOut[7]:\n", "\nIn [8]: \n"},
+      {"Here's mine:\n\n```json\n", "\n```\n\nThanks!"},
+      {"2026-11-03 10:00:00.1: I a.cc:3] Loaded {'a': 1}\nINFO:root:", "\nDone in {3} s.\n"},
+      {"", "\n```"}};
+  for (const auto& [before, after] : surroundings) {
+    for (const char* format : {".json", ".pbtxt"}) {
+      SCOPED_TRACE(before + std::string(format));
+      const std::string dump = read_capture("memdump_tiny"s + format);
+      const auto loaded = load_dump(before + dump + after);
+      EXPECT_TRUE(loaded == load_dump(dump).value()) << outcome_of(loaded);
+      const std::string trace = read_capture("run_metadata_tf1_5_lenet"s + format);
+      EXPECT_TRUE(load_trace(before + trace + after) == load_trace(trace).value());
+    }
+  }
+}
+
+TEST(Load, DoesNotTakeAPartOfAMessageForOtherLines) {
+  for (const char* text :
+       {"  }\n}\ndev_stats {\n}\n", "dev_stats {\n}\n...\ndev_stats {\n}\n",
+        "dev_stats {\n}\n...\n  }\n}\n", "{\"devStats\": [\n]}\n{\"devStats\": []}"}) {
+    EXPECT_FALSE(load_trace(text)) << text;
+  }
+  EXPECT_THAT(outcome_of(load_trace("```\n\ndev_stats { device: 5 }")), HasSubstr("at line 3"));
+  EXPECT_THAT(outcome_of(load_trace("a-1 | dev_stats {\na-1 | }\n")), HasSubstr("prefix"));
+}
+
+TEST(Load, RefusesALargeRegularFileUnread) {
+  tfmem::InputFile file(support::capture_path("run_metadata_resnet.binpb"));
+  file.on_progress([](std::uint64_t) { ADD_FAILURE(); });
+  EXPECT_EQ(code_of(tfmem::load_step_stats(std::move(file), {.limits = {.max_bytes = 1000}})),
+            tfmem::ErrorCode::size_limit);
+}
+
 TEST(Load, PassesFieldsOfANewerTensorFlow) {
   const std::string newer = part(99, "newer");
   EXPECT_EQ(outcome_of(load_trace(newer + read_capture("run_metadata_small.binpb") + newer)), "ok");
@@ -210,6 +254,30 @@ TEST(Identify, AllowsControlCharactersInNames) {
   const std::string name = "\x1b[2J\n\a";
   EXPECT_EQ(type_of(part(1, part(1, name) + part(2, part(1, name)))), "StepStats, binary");
   EXPECT_EQ(type_of(part(1, name) + part(5, "\x08\x01")), "MemoryDump, binary");
+}
+
+TEST(Identify, KnowsProfilesAndReports) {
+  for (const support::Capture& profile : support::profiles()) {
+    EXPECT_EQ(type_of(support::read_file(profile.path)), "profile, binary") << profile.name;
+  }
+  for (const std::string& log : {support::read_file(support::profile_path("oom_report_keras.log")),
+                                 "Limit: 9\nInUse: 1\nMaxInUse: 2\n"s}) {
+    EXPECT_EQ(type_of(log), "out-of-memory report, text");
+  }
+}
+
+TEST(Identify, NamesTheFilesThatAreMistakenForItsOwn) {
+  const std::string sample_type = part(1, "\x08\x01\x10\x02");
+  EXPECT_THAT(type_of(sample_type + sample_type + part(6, "bytes")), HasSubstr("pprof"));
+  EXPECT_THAT(type_of("{\n \"traceEvents\": [\n"), HasSubstr("Chrome timeline"));
+  EXPECT_THAT(type_of(R"([{"name": "a", "ph": "X"}])"), HasSubstr("Chrome timeline"));
+  EXPECT_THAT(type_of(R"({"cells": [], "nbformat": 4})"), HasSubstr("notebook"));
+  EXPECT_THAT(type_of(R"(Out[7]: '{\n  "devStats": []\n}')"), HasSubstr("quoted string"));
+  EXPECT_THAT(type_of("PK\x03\x04"), HasSubstr("zip"));
+  EXPECT_THAT(type_of("a\0b\0c\0d\0e\0f\0g\0h\0"s), HasSubstr("UTF-16"));
+  std::istringstream packed("\x1f\x8b\x08");
+  tfmem::InputFile file(packed, "host.trace.json.gz");
+  EXPECT_THAT(outcome_of(tfmem::identify(file)), HasSubstr("a Chrome timeline, which"));
 }
 
 TEST(Identify, KnowsLogsAndEventFiles) {

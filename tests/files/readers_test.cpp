@@ -113,7 +113,7 @@ TEST(EventReader, TakesOnlySummariesOfTheTracePluginAndRemembersTheirTags) {
   };
   const tfmem::detail::Summary first{{value("a", "graph_run_metadata"), value("b", "text"),
                                       value("c", "graph_run_metadata_graph"),
-                                      value("d", "graph_run_metadata")}};
+                                      value("d", "graph_tagged_run_metadata")}};
   const tfmem::detail::Summary second{{value("a", nullptr), value("b", nullptr)}};
   EXPECT_THAT(read_events(event({.summary = first}) + event({.summary = second})),
               ElementsAre("a", "d", "a"));
@@ -250,6 +250,58 @@ TEST(MemoryLogReader, LimitsRecordsButNotOtherLines) {
       read_steps(endless + step_record(1) + "\n__LOG_MEMORY__ " + endless + "\n" + step_record(3),
                  {.max_bytes = 100}),
       ElementsAre("1@1", EndsWith("(Limits::max_bytes) at line 2"), "3@3"));
+}
+
+TEST(MemoryLogReader, PassesTextAfterARecord) {
+  for (const char* after : {" {pod=a}", " }", "\r 1/9 {loss}", " # {", R"( {"a": {"b": 1}})"}) {
+    EXPECT_THAT(read_steps(step_record(1) + after), ElementsAre("1@1")) << after;
+  }
+  EXPECT_THAT(read_steps("__LOG_MEMORY__ MemoryLogStep { step_id: 1 {pod=a}"),
+              ElementsAre(EndsWith("at line 1")));
+}
+
+TEST(MemoryLogReader, ReadsALogInsideJsonOrInColourOrWithReturnsAlone) {
+  const std::string named = R"(__LOG_MEMORY__ MemoryLogStep { step_id: 1 handle: \"\u003e\" })";
+  EXPECT_THAT(read_steps(R"({"log":")" + named + "\\n\",\"time\":\"1\"}\n" + step_record(2)),
+              ElementsAre("1@1", "2@2"));
+  EXPECT_THAT(read_steps(R"({"log":")" + std::string(16'000, ' ') + named.substr(0, 20) +
+                         "\",\"time\":\"1\"}\n{\"log\":\"" + named.substr(20) + "\\n\"}\n"),
+              ElementsAre("1@2"));
+  EXPECT_THAT(read_steps("{\"cells\": [{\"source\": [\"__LOG_MEMORY__\"], \"text\": [\n \"" +
+                         named.substr(0, 9) + "\",\n \"" + named.substr(9) + "\"\n]}]}"),
+              ElementsAre("1@4"));
+  EXPECT_THAT(read_steps(R"({"batch": 8} )" + step_record(1)), ElementsAre("1@1"));
+  EXPECT_THAT(
+      read_steps("\x1b[01;31m\x1b[K__LOG_MEMORY__\x1b[m MemoryLogStep\x1b[m { step_id: 1 }"),
+      ElementsAre("1@1"));
+  EXPECT_THAT(read_steps(step_record(1) + "\r" + step_record(2) + "\r"), ElementsAre("1@1", "2@2"));
+}
+
+TEST(MemoryLogReader, NamesTheProcessThatALauncherTagged) {
+  const auto process = [](const std::string& before, const char* after = "") {
+    std::istringstream stream(before + "2026-11-03 10:00:00.1: I a.cc:3] " + step_record(1) +
+                              after);
+    tfmem::MemoryLogReader reader(stream);
+    (*reader.begin()).value();
+    return std::string(reader.process());
+  };
+  EXPECT_EQ(process("[1,0]<stderr>:"), "1,0");
+  EXPECT_EQ(process("Tue 10:00:00 [0]<stderr>:"), "0");
+  EXPECT_EQ(process(" 7: "), "7");
+  EXPECT_EQ(process("[rank0]:"), "rank0");
+  EXPECT_EQ(process("[pod/a/b] "), "pod/a/b");
+  EXPECT_EQ(process("worker-1  | "), "worker-1");
+  EXPECT_EQ(process("\x1b[36m(Worker pid=12)\x1b[0m "), "Worker pid=12");
+  EXPECT_EQ(process("Nov  3 10:00:00 host python[812]: "), "812");
+  EXPECT_EQ(process("", " {time=5, pod=a}"), "a");
+  for (const char* other : {"", "1: ", "[INFO] ", "[10:00:01] ", "[  12.345] ", "[2026-11-03] ",
+                            "[1793700000] ", "[Thread-2] ", "loss [3]", "[ 50%] ", "INFO | "}) {
+    EXPECT_EQ(process(other), "") << other;
+  }
+}
+
+TEST(MemoryLogReader, SaysThatALogIsPacked) {
+  EXPECT_THAT(read_steps("\x1f\x8b\x08\n" + step_record(1)), ElementsAre(HasSubstr("gzip")));
 }
 
 TEST(MemoryLogReader, YieldsNothingFromOtherText) {

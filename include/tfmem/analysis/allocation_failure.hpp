@@ -51,6 +51,8 @@ struct AllocationFailure {
   bool mixed = false;
   /// Where the report begins, counted from 1.
   std::size_t line = 0;
+  /// What a launcher wrote on its lines, such as `rank3`; otherwise empty.
+  std::string process{};
 };
 
 /// A failure's cause is the first of these that holds.

@@ -8,12 +8,16 @@
 
 namespace tfmem::inline TFMEM_RELEASE {
 
+/// `run_metadata` and `step_stats` are the two forms of a trace; a `profile` is an `XSpace`.
 enum class FileKind : std::uint8_t {
   run_metadata,
   step_stats,
   memory_dump,
   memory_log,
   event_file,
+  profile,
+  /// A log whose start has a report but no record. Either kind of log may hold both.
+  out_of_memory_report,
 };
 
 enum class FileFormat : std::uint8_t { binary, json, text };
@@ -34,8 +38,9 @@ struct LoadOptions {
 
 /// Such as `RunMetadata` or `memory log`.
 constexpr std::string_view name_of(FileKind kind) {
-  constexpr std::string_view names[] = {"RunMetadata", "StepStats", "MemoryDump", "memory log",
-                                        "TensorBoard event file"};
+  constexpr std::string_view names[] = {
+      "RunMetadata", "StepStats",           "MemoryDump", "memory log", "TensorBoard event file",
+      "profile",     "out-of-memory report"};
   return names[static_cast<int>(kind)];
 }
 

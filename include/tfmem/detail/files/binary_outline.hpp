@@ -56,15 +56,30 @@ inline constexpr Slot chunk[] = {number, number, number, number, name,
 inline constexpr Slot stats[] = {number, number, number, number, real};
 inline constexpr Slot memory_dump[] = {name, of(counters), of(chunk), of(counters), of(stats)};
 
+inline constexpr Slot line[] = {number, name,  number, other,  other, other,
+                                other,  other, number, number, name};
+inline constexpr Slot map_entry[] = {number, other};
+inline constexpr Slot plane[] = {number, name, of(line), of(map_entry), of(map_entry), other};
+inline constexpr Slot profile[] = {of(plane), name, name, name};
+
+inline constexpr Slot value_type[] = {number, number};
+inline constexpr Slot mapping[] = {number, number, number, number, number};
+inline constexpr Slot pprof[] = {of(value_type), other,  other,  other,  of(mapping),    name,
+                                 number,         number, number, number, of(value_type), number};
+
 }  // namespace outline
 
-/// Whether `bytes` hold a character that text files do not.
-inline bool has_binary_characters(std::string_view bytes) {
-  for (const char& byte : bytes) {
-    const unsigned code = byte_at(&byte);
-    if (code < '\a' || (code > '\r' && code < ' ' && code != 0x1b)) return true;
+/// The start of `bytes`, up to a character that text files do not have.
+TFMEM_NOINLINE inline std::string_view leading_text(std::string_view bytes) {
+  for (std::size_t at = 0; at < bytes.size(); ++at) {
+    const unsigned code = byte_at(&bytes[at]);
+    if (code < '\a' || (code > '\r' && code < ' ' && code != 0x1b)) return bytes.substr(0, at);
   }
-  return false;
+  return bytes;
+}
+
+inline bool has_binary_characters(std::string_view bytes) {
+  return leading_text(bytes).size() < bytes.size();
 }
 
 /// Holds the start of a file against an outline.

@@ -2,15 +2,17 @@
 
 #include <utility>
 
+#include "tfmem/core/limits.hpp"
 #include "tfmem/core/result.hpp"
+#include "tfmem/detail/core/attributes.hpp"
 #include "tfmem/detail/core/reader_iterator.hpp"
 #include "tfmem/files/input_file.hpp"
 
 namespace tfmem::inline TFMEM_RELEASE::detail {
 
-/// Makes a reader a range of `Result<T>`, all held in one reused object. `Derived::read(T&)` gives
-/// true for a record, false at the end, or an error, after which it is called again.
-template <class Derived, class T>
+/// A range of `Result<T>`, all held in one reused object. `Source::read(InputFile&, T&)` gives true
+/// for a record, false at the end, or an error, after which it is called again.
+template <class Source, class T>
 class RecordRange {
  public:
   using Iterator = ReaderIterator<RecordRange, T>;
@@ -19,17 +21,19 @@ class RecordRange {
   Iterator begin() { return ++Iterator(*this); }
   static ReaderEnd end() { return {}; }
 
+ protected:
+  RecordRange(InputFile file, const Limits& limits) : file_(std::move(file)), source_(limits) {}
+
+  [[nodiscard]] const Source& source() const { return source_; }
+
  private:
-  friend Derived;
   friend Iterator;
 
-  explicit RecordRange(InputFile file) : file_(std::move(file)) {}
-
-  void advance() {
+  TFMEM_NOINLINE void advance() {
     done_ = done_ || (!current_ && current_.error().code == ErrorCode::io);
     if (done_) return;
     if (!current_) current_ = T{};
-    Result<bool> found = static_cast<Derived&>(*this).read(*current_);
+    Result<bool> found = source_.read(file_, *current_);
     if (!found) {
       current_ = file_.named(std::move(found).error());
     } else if (!*found && file_.failure()) {
@@ -40,6 +44,7 @@ class RecordRange {
   }
 
   InputFile file_;
+  Source source_;
   Result<T> current_;
   bool done_ = false;
 };

@@ -11,7 +11,7 @@
 #include "tfmem/core/limits.hpp"
 #include "tfmem/core/result.hpp"
 #include "tfmem/detail/core/endian.hpp"
-#include "tfmem/files/crc32c.hpp"
+#include "tfmem/detail/files/crc32c.hpp"
 #include "tfmem/files/input_file.hpp"
 
 namespace tfmem::inline TFMEM_RELEASE::detail {

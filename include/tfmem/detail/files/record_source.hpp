@@ -1,0 +1,89 @@
+#pragma once
+
+#include <cstddef>
+#include <string_view>
+#include <utility>
+
+#include "tfmem/core/limits.hpp"
+#include "tfmem/core/result.hpp"
+#include "tfmem/detail/files/foreign_file.hpp"
+#include "tfmem/detail/files/line_prefix.hpp"
+#include "tfmem/detail/files/log_lines.hpp"
+#include "tfmem/detail/files/log_record.hpp"
+#include "tfmem/files/input_file.hpp"
+
+namespace tfmem::inline TFMEM_RELEASE::detail {
+
+/// Cuts a log into records and the text between them.
+class RecordSource {
+ public:
+  explicit RecordSource(const Limits& limits) : limits_(limits), lines_(limits.max_bytes) {}
+
+  Result<bool> read(InputFile& file, MemoryLogRecord& record) {
+    if (auto readable = check_start(file); !readable) return std::move(readable).error();
+    for (std::string_view ignored; !at_record();) {
+      if (!next_text(file, ignored)) return false;
+    }
+    return read_record(record);
+  }
+
+  /// Fails once, and ends the log, if it is packed or encoded so that no line can be found.
+  Result<void> check_start(InputFile& file) {
+    if (std::exchange(is_started_, true)) return {};
+    const char* const cause = packing_of(file.peek(foreign_start_size), file.name());
+    is_refused_ = cause != nullptr;
+    return is_refused_ ? wrong_file(cause) : Result<void>();
+  }
+
+  /// Gives the text up to the next record or the end of the line; false at the end of the log.
+  /// Requires `!at_record()`.
+  bool next_text(InputFile& file, std::string_view& text) {
+    if (rest_.empty()) {
+      if (is_refused_ || !lines_.next(file)) return false;
+      rest_ = line().text;
+    }
+    text = pass_to_marker();
+    if (text.data() == line().text.data()) prefix_ = text;
+    return true;
+  }
+
+  [[nodiscard]] bool at_record() const { return rest_.starts_with(log_marker); }
+
+  /// A record ends with its line, or where another writer's record breaks in.
+  Result<bool> read_record(MemoryLogRecord& record) {
+    rest_.remove_prefix(log_marker.size());
+    suffix_ = pass_to_marker();
+    Result<void> parsed = parse_log_record(suffix_, record, limits_);
+    if (parsed) return true;
+    Error& error = parsed.error();
+    error.line = line().number;
+    error.column = 0;
+    error.offset = line().offset;
+    return std::move(error);
+  }
+
+  /// What the last `read_record` did not use of its text.
+  [[nodiscard]] std::string_view suffix() const { return suffix_; }
+  [[nodiscard]] const LogLine& line() const { return lines_.line(); }
+  [[nodiscard]] std::string_view process() const {
+    return process_of(prefix_, suffix_, line().number);
+  }
+
+ private:
+  std::string_view pass_to_marker() {
+    const std::string_view text = rest_.substr(0, find_log_marker(rest_));
+    rest_.remove_prefix(text.size());
+    suffix_ = {};
+    return text;
+  }
+
+  Limits limits_;
+  LogLines lines_;
+  std::string_view rest_;
+  std::string_view prefix_;
+  std::string_view suffix_;
+  bool is_started_ = false;
+  bool is_refused_ = false;
+};
+
+}  // namespace tfmem::inline TFMEM_RELEASE::detail

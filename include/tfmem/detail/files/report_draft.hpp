@@ -1,0 +1,254 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <limits>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "tfmem/analysis/allocation_failure.hpp"
+#include "tfmem/detail/analysis/chunks.hpp"
+#include "tfmem/detail/analysis/figure_range.hpp"
+#include "tfmem/detail/core/attributes.hpp"
+#include "tfmem/detail/files/report_statement.hpp"
+
+namespace tfmem::inline TFMEM_RELEASE::detail {
+
+/// Makes one failure from the statements of its report, of which any may be missing.
+class ReportDraft {
+ public:
+  AllocationFailure failure;
+
+  /// Whether `statement` can come next in this report. If not, it is another's.
+  [[nodiscard]] bool continues_with(const Statement& statement) const {
+    const ReportPart part = statement.part;
+    if (!has(~0U) || is_common(part)) return true;
+    if (part == ReportPart::bin && last_ == part) return statement.size.bytes > last_bin_size_;
+    const bool in_list = part == ReportPart::region || part == ReportPart::chunk;
+    return in_list ? last_ <= ReportPart::chunk : last_ < part;
+  }
+
+  [[nodiscard]] bool has(ReportPart part) const { return has(bit(part)); }
+
+  /// Whether it has more than words that another program might print.
+  [[nodiscard]] bool is_credible() const {
+    return has(bit(ReportPart::heading) | bit(ReportPart::chunk) | bit(ReportPart::pool_total) |
+               bit(ReportPart::closing_request) | bit(ReportPart::exception) |
+               bit(ReportPart::warning)) ||
+           (has(ReportPart::used) && has(bit(ReportPart::limit) | bit(ReportPart::peak)));
+  }
+
+  /// The bytes that its chunks take.
+  [[nodiscard]] std::size_t memory() const { return memory_; }
+
+  /// A chunk that `memory_left` has no room for ends the keeping of chunks, though not the sums.
+  TFMEM_NOINLINE void add(const Statement& statement, std::size_t memory_left) {
+    const ReportPart part = statement.part;
+    seen_ |= bit(part);
+    if (!is_common(part)) last_ = part;
+    if (failure.dump.allocator_name.empty()) {
+      append_text(failure.dump.allocator_name, statement.allocator);
+    }
+    if (part == ReportPart::chunk) return add_chunk(statement, memory_left);
+    if (part == ReportPart::bin) return add_bin(statement);
+    if (part == ReportPart::region) add_saturating(region_bytes_, statement.size.bytes);
+    if (part == ReportPart::limit) stated_limit_ = statement.size;
+    if (part == ReportPart::used) improve(failure.limit, stated_limit_);
+    if (part == ReportPart::heading) append_text(failure.operation, statement.operation);
+    if (Figure* const figure = figure_for(part)) improve(*figure, statement.size);
+    improve(failure.limit, statement.limit);
+    improve(failure.free, statement.free);
+    failure.tolerated = statement.tolerated;
+  }
+
+  /// Hands on a `Limit` that came just before the counters of a new report.
+  void pass_limit_to(ReportDraft& next) const {
+    next.stated_limit_ = stated_limit_;
+    next.seen_ |= seen_ & bit(ReportPart::limit);
+    next.last_ = ReportPart::limit;
+  }
+
+  /// Whether the chunks are provably all that the pool had.
+  [[nodiscard]] TFMEM_COLD bool lists_whole_pool() const {
+    if (!has(ReportPart::chunk) || is_contradicted()) return false;
+    if (!range_of(failure.used).holds(sums_.used.bytes) ||
+        !range_of(failure.pool).holds(sums_.bytes) ||
+        (has(ReportPart::region) && region_bytes_ != sums_.bytes)) {
+      return false;
+    }
+    if (failure.pool.precision == Precision::exact) return true;
+    if (failure.limit == Figure{sums_.bytes, Precision::exact}) return true;
+    const bool has_all_used = failure.used.precision == Precision::exact;
+    if (bins_ == bin_count) {
+      // Early releases count only the free chunks, and recent ones may keep one out of the bins.
+      const std::int64_t unbinned = static_cast<std::int64_t>(sums_.free.chunks) - free_in_bins_;
+      return (unbinned == 0 || (unbinned == 1 && has(ReportPart::region))) &&
+             (has_all_used || static_cast<std::int64_t>(sums_.used.chunks) == used_in_bins_);
+    }
+    return has_all_used && has(bit(ReportPart::heading) | bit(ReportPart::request_bin)) &&
+           has(ReportPart::summary) && (has(ReportPart::region) || !has_gap_) &&
+           static_cast<std::int64_t>(sums_.free.chunks) >= free_in_bins_;
+  }
+
+  /// Fills in what follows from the statements together.
+  TFMEM_COLD void finish() {
+    if (failure.mixed) {
+      failure.used = failure.free = failure.largest_free_chunk = Figure{};
+      failure.pool = failure.limit = failure.peak = Figure{};
+      return drop_chunks();
+    }
+    if (has(ReportPart::counters)) improve(failure.limit, stated_limit_);
+    // These are printed as 0 where the allocator does not keep them.
+    for (Figure* const figure : {&failure.limit, &failure.largest_free_chunk}) {
+      if (figure->bytes == 0) *figure = {};
+    }
+    const bool whole = lists_whole_pool();
+    if (whole || !is_contradicted()) {
+      const auto sum = [whole](std::int64_t bytes) {
+        if (whole) return Figure{bytes, Precision::exact};
+        return Figure{bytes, bytes == 0 ? Precision::unknown : Precision::lower_bound};
+      };
+      improve(failure.used, sum(sums_.used.bytes));
+      improve(failure.free, sum(sums_.free.bytes));
+      improve(failure.largest_free_chunk, sum(sums_.largest_free_chunk));
+      improve(failure.pool, sum(least_pool_bytes()));
+    }
+    if (failure.pool.precision == Precision::exact && failure.used.precision == Precision::exact &&
+        failure.used.bytes <= failure.pool.bytes) {
+      failure.free = {failure.pool.bytes - failure.used.bytes, Precision::exact};
+      if (failure.free.bytes == 0) failure.largest_free_chunk = failure.free;
+    }
+    finish_dump(whole);
+  }
+
+ private:
+  static constexpr std::uint32_t bit(ReportPart part) { return 1U << static_cast<int>(part); }
+  [[nodiscard]] bool has(std::uint32_t parts) const { return (seen_ & parts) != 0; }
+
+  /// Any program may print these words, so they say nothing of where the report stands.
+  static bool is_common(ReportPart part) {
+    return part == ReportPart::counters || part == ReportPart::limit;
+  }
+
+  static void improve(Figure& figure, Figure other) {
+    if (other.precision > figure.precision) figure = other;
+  }
+
+  Figure* figure_for(ReportPart part) {
+    switch (part) {
+      case ReportPart::heading:
+      case ReportPart::request_bin:
+      case ReportPart::closing_request:
+      case ReportPart::exception:
+      case ReportPart::warning:
+        return &failure.requested;
+      case ReportPart::used_total:
+      case ReportPart::used:
+        return &failure.used;
+      case ReportPart::pool_total:
+        return &failure.pool;
+      case ReportPart::peak:
+        return &failure.peak;
+      case ReportPart::allocations:
+        return &allocations_;
+      case ReportPart::largest_allocation:
+        return &largest_allocation_;
+      case ReportPart::largest_free_chunk:
+        return &failure.largest_free_chunk;
+      default:
+        return nullptr;
+    }
+  }
+
+  void add_bin(const Statement& bin) {
+    ++bins_;
+    last_bin_size_ = bin.size.bytes;
+    add_saturating(used_in_bins_, bin.chunks_in_use);
+    add_saturating(free_in_bins_, bin.chunks - bin.chunks_in_use);
+  }
+
+  void add_chunk(const Statement& statement, std::size_t memory_left) {
+    const bool is_first = sums_.used.chunks + sums_.free.chunks == 0;
+    // A line may have been saved twice.
+    if (!is_first && statement.address == last_address_) return;
+    has_gap_ = has_gap_ || (!is_first && statement.address != next_address_);
+    last_address_ = statement.address;
+    next_address_ = statement.address + static_cast<std::uint64_t>(statement.size.bytes);
+
+    MemChunk chunk{.address = statement.address,
+                   .size = statement.size.bytes,
+                   .bin = statement.in_use ? -1 : bin_for(statement.size.bytes),
+                   .freed_at_count = statement.freed_at_count,
+                   .action_count = statement.action_count,
+                   .in_use = statement.in_use,
+                   .step_id = statement.step_id};
+    overflows_ = !sums_.add(chunk) || overflows_;
+    const std::size_t cost = sizeof chunk + statement.operation.size();
+    if (cost > memory_left) drop_chunks();
+    if (!keeps_chunks_) return;
+    memory_ += cost;
+    append_text(chunk.op_name, statement.operation);
+    failure.dump.chunk.push_back(std::move(chunk));
+  }
+
+  void drop_chunks() {
+    keeps_chunks_ = false;
+    memory_ = 0;
+    failure.dump.chunk = std::vector<MemChunk>();
+  }
+
+  /// Whether the chunks are more than the report's totals allow, so not all its own.
+  [[nodiscard]] bool is_contradicted() const {
+    return overflows_ || sums_.used.bytes > range_of(failure.used).most ||
+           least_pool_bytes() > range_of(failure.pool).most ||
+           least_pool_bytes() > range_of(failure.limit).most;
+  }
+
+  [[nodiscard]] std::int64_t least_pool_bytes() const {
+    std::int64_t bytes = sums_.free.bytes;
+    const std::int64_t used = range_of(failure.used).least;
+    add_saturating(bytes, used > sums_.used.bytes ? used : sums_.used.bytes);
+    return bytes > region_bytes_ ? bytes : region_bytes_;
+  }
+
+  void finish_dump(bool whole) {
+    MemoryDump& dump = failure.dump;
+    if (!whole) drop_chunks();
+    for (int index = 0; keeps_chunks_ && index < bin_count; ++index) {
+      const BinUse& bin = sums_.bins[index];
+      dump.bin_summary.push_back({index, bin.used.bytes, bin.used.bytes + bin.free.bytes,
+                                  static_cast<std::int64_t>(bin.used.chunks),
+                                  static_cast<std::int64_t>(bin.used.chunks + bin.free.chunks)});
+    }
+    for (const Figure counter : {allocations_, failure.used, failure.peak, largest_allocation_}) {
+      if (counter.precision != Precision::exact) return;
+    }
+    dump.stats = MemAllocatorStats{
+        allocations_.bytes, failure.used.bytes, failure.peak.bytes, largest_allocation_.bytes,
+        whole && sums_.free.bytes != 0 ? static_cast<float>(sums_.fragmentation())
+                                       : std::numeric_limits<float>::quiet_NaN()};
+  }
+
+  std::uint32_t seen_ = 0;
+  ReportPart last_ = ReportPart::heading;
+  Figure stated_limit_;
+  Figure allocations_;
+  Figure largest_allocation_;
+
+  int bins_ = 0;
+  std::int64_t last_bin_size_ = 0;
+  std::int64_t used_in_bins_ = 0;
+  std::int64_t free_in_bins_ = 0;
+  std::int64_t region_bytes_ = 0;
+
+  ChunkSums sums_;
+  std::uint64_t last_address_ = 0;
+  std::uint64_t next_address_ = 0;
+  bool has_gap_ = false;
+  bool overflows_ = false;
+  bool keeps_chunks_ = true;
+  std::size_t memory_ = 0;
+};
+
+}  // namespace tfmem::inline TFMEM_RELEASE::detail

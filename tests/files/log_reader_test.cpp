@@ -1,0 +1,326 @@
+#include <gmock/gmock.h>
+
+#include <cstddef>
+#include <cstdint>
+#include <sstream>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <variant>
+#include <vector>
+
+#include "support/data.hpp"
+#include "support/random.hpp"
+#include "support/results.hpp"
+#include "tfmem/analysis/failure.hpp"
+#include "tfmem/analysis/pool.hpp"
+#include "tfmem/files.hpp"
+
+namespace {
+
+using support::outcome_of;
+using support::profile_path;
+using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::IsEmpty;
+using tfmem::AllocationFailure;
+using tfmem::Figure;
+using tfmem::Precision;
+using Lines = std::vector<std::string>;
+
+std::vector<AllocationFailure> failures_in(const std::string& log) {
+  std::istringstream stream(log);
+  std::vector<AllocationFailure> failures;
+  for (const auto& entry : tfmem::LogReader(stream)) {
+    if (const auto* failure = std::get_if<AllocationFailure>(&entry.value())) {
+      failures.push_back(*failure);
+    }
+  }
+  return failures;
+}
+
+std::string shown(Figure figure) {
+  if (figure.precision == Precision::unknown) return "?";
+  const char* const marks[] = {"", ">=", "~", ""};
+  return marks[static_cast<int>(figure.precision)] + std::to_string(figure.bytes);
+}
+
+/// For each failure: request, used, free, largest free chunk, limit, chunks and cause.
+Lines summaries_of(const std::string& log) {
+  Lines summaries;
+  for (const AllocationFailure& failure : failures_in(log)) {
+    std::string& text = summaries.emplace_back();
+    for (const Figure figure : {failure.requested, failure.used, failure.free,
+                                failure.largest_free_chunk, failure.limit}) {
+      text += shown(figure) + " ";
+    }
+    const auto cause = tfmem::cause_of(failure);
+    text.append(std::to_string(failure.dump.chunk.size())).append(" ");
+    text.append(cause ? name_of(*cause) : failure.mixed ? "mixed" : "?");
+  }
+  return summaries;
+}
+
+/// The lines from `first` to `last` of a log with two reports, on lines 3 to 209 and 215 to 421.
+Lines keras(std::size_t first = 3, std::size_t last = 209) {
+  std::istringstream log(support::read_file(profile_path("oom_report_keras.log")));
+  Lines lines;
+  std::size_t number = 0;
+  for (std::string line; std::getline(log, line) && ++number <= last;) {
+    if (number >= first) lines.push_back(line);
+  }
+  return lines;
+}
+
+const char* const keras_summary = "16777216 110189056 24028672 10354688 134217728 148 fragmented";
+
+std::string joined(const Lines& lines, const std::string& before = "",
+                   const std::string& after = "\n") {
+  std::string text;
+  for (const std::string& line : lines) text.append(before).append(line).append(after);
+  return text;
+}
+
+std::string replaced(std::string text, std::string_view old, std::string_view fresh) {
+  for (auto at = text.find(old); at != std::string::npos; at = text.find(old, at + fresh.size())) {
+    text.replace(at, old.size(), fresh);
+  }
+  return text;
+}
+
+std::string alternating(const Lines& first, const Lines& second) {
+  std::string text;
+  for (std::size_t i = 0; i < first.size(); ++i) text += joined({first[i], second.at(i)});
+  return text;
+}
+
+/// All 21 bins, of which the first has these counts.
+std::string bins(int chunks, int in_use) {
+  std::string text;
+  for (int bin = 0; bin < 21; ++bin) {
+    text += "Bin (" + std::to_string(256 << bin) +
+            "): \tTotal Chunks: " + std::to_string(bin == 0 ? chunks : 0) +
+            ", Chunks in use: " + std::to_string(bin == 0 ? in_use : 0) + ". 0B allocated.\n";
+  }
+  return text;
+}
+
+const char* const counters =
+    "Stats: \nLimit: 4096\nInUse: 512\nMaxInUse: 768\nNumAllocs: 3\nMaxAllocSize: 256\n";
+
+TEST(LogReader, GivesTheDumpThatTheAllocatorWroteItself) {
+  const auto failures = failures_in(joined(keras(1, 500)));
+  ASSERT_EQ(failures.size(), 2U);
+  EXPECT_EQ(failures[0].operation, "StatefulPartitionedCall/adam/Square_2");
+  EXPECT_EQ(failures[1].operation, "StatefulPartitionedCall/adam/Sub_10");
+  EXPECT_EQ(failures[1].line, 215U);
+  tfmem::MemoryDump dump = tfmem::load_memory_dump(profile_path("memdump_keras.binpb")).value();
+  for (tfmem::MemChunk& chunk : dump.chunk) chunk.requested_size = 0;
+  EXPECT_TRUE(failures[1].dump == dump);
+  EXPECT_FALSE(tfmem::analyze_pool(failures[1].dump).value().rounding_known);
+}
+
+TEST(LogReader, ReadsAReportHoweverItsLinesWereSaved) {
+  const std::string clean = joined(keras());
+  const Lines escaped = {replaced(replaced(clean, "\t", "\\t"), "\n", "\\n")};
+  const auto json_lines = [](const char* before, const char* after) {
+    return replaced(joined(keras(), before, after), "\t", "\\t");
+  };
+  for (const std::string& log :
+       {clean, joined(keras(), "", "\r\n"), joined(keras(), "", "\r"), joined(keras(), "", " "),
+        joined(keras(), "> "), joined(keras(), "2026-11-03T10:00:00.1Z stderr F "),
+        joined(keras(), "[1,3]<stderr>:"), joined(keras(), "\x1b[1;31m", "\x1b[0m\n"),
+        joined(keras(), "", " {pod=a}\n"), joined(keras(), "", "\nStep 1: Rate Limit: 5\n"),
+        joined(keras(), "\r 1/9 [=>..] - ETA: 3s"), replaced(clean, "  ", " "),
+        replaced(clean, "  ", "\xc2\xa0"), json_lines(R"({"log":")", "\\n\",\"time\":\"1\"}\n"),
+        json_lines(R"({"level": 3, "message": ")", "\"}\n"),
+        "{\n \"cells\": [{\n  \"text\": [\n" + json_lines("   \"", "\\n\",\n") + "\"\"]}]}\n",
+        joined(escaped, R"({"cells":[{"outputs":[{"text":[")", "\"]}]}]}")}) {
+    EXPECT_THAT(summaries_of(log), ElementsAre(keras_summary)) << log.substr(0, 300);
+  }
+}
+
+TEST(LogReader, ReadsEachReleasesWording) {
+  const std::string start = "Allocator (GPU_0_bfc) ran out of memory trying to allocate ";
+  const auto report = [&](const char* request, const char* chunks) {
+    return start + request + "\n" + bins(3, 2) + chunks + counters;
+  };
+  EXPECT_THAT(summaries_of(report("512B.  Current allocation summary follows.",
+                                  "Chunk at 0x100 of size 256\nFree at 0x200 of size 256\n"
+                                  "Chunk at 0x900 of size 256\n")),
+              ElementsAre("512 512 256 256 4096 3 device"));
+  EXPECT_THAT(summaries_of(report("3.7KiB (rounded to 3840).  Current allocation summary follows.",
+                                  "InUse at 0x100 next 1 of size 256\n"
+                                  "Free  at 0x200 next 2 of size 256\n"
+                                  "InUse at 0x300 next 18446744073709551615 of size 256\n")),
+              ElementsAre("3840 512 256 256 4096 3 full"));
+
+  const auto named = failures_in(report(
+      "8.0KiB (rounded to 8192) from the lower end requested by op If",
+      "InUse at 100 of size 256 tag lower by op a/b action_count 7 step 9 next 1\n"
+      "Free  at 200 of size 256 by op UNUSED next 2\nInUse at 300 of size 256 by op a/b next 3\n"));
+  EXPECT_EQ(named.at(0).operation, "If");
+  EXPECT_EQ(named[0].dump.chunk.at(0).step_id, 9U);
+  EXPECT_THAT(tfmem::analyze_pool(named[0].dump).value().holders,
+              ElementsAre(tfmem::Holder{"a/b", 512}));
+
+  EXPECT_THAT(
+      summaries_of(bins(1, 0) +
+                   "Chunk at 0x100 of size 256\nChunk at 0x300 of size 256\n"
+                   "Free at 0x200 of size 256\n" +
+                   counters + "Ran out of memory trying to allocate 1.50GiB.  See logs for memory"),
+      ElementsAre("~1610612736 512 256 256 4096 3 too_large"));
+}
+
+TEST(LogReader, MarksTheFiguresThatXlaPrintsInShort) {
+  const std::string log =
+      "Allocator (GPU_0_bfc) ran out of memory trying to allocate 2.00GiB (rounded to 2147483648)"
+      "requested by op \n"
+      "Allocator memory summary: rounded request 2.00GiB, total free in pool 3.00GiB, largest free "
+      "chunk usable by lower end 1.00GiB, unallocated bytes 0B, pool size 8.00GiB, pool limit "
+      "8.00GiB\nStats: \nLimit:   8.00GiB\nInUse:   5.00GiB\nMaxInUse:   5.00GiB\nNumAllocs:   7\n"
+      "MaxAllocSize:   1.00GiB\nLargestFreeBlock:   1.00GiB\n"
+      "RESOURCE_EXHAUSTED: Out of memory while trying to allocate 2147483648 bytes.\n";
+  EXPECT_THAT(
+      summaries_of(log),
+      ElementsAre("2147483648 ~5368709120 ~3221225472 ~1073741824 ~8589934592 0 fragmented"));
+  EXPECT_FALSE(failures_in(log).at(0).dump.stats);
+}
+
+TEST(LogReader, GivesWhatAPartOfAReportHas) {
+  EXPECT_THAT(summaries_of(joined(keras(3, 3))), ElementsAre("16777216 ? ? ? ? 0 ?"));
+  EXPECT_THAT(summaries_of(joined(keras(200, 207))), ElementsAre("? 110189056 ? ? 134217728 0 ?"));
+  EXPECT_THAT(summaries_of(joined(keras(3, 3)) + joined(keras(199, 207))),
+              ElementsAre("16777216 110189056 ? ? 134217728 0 ?"));
+  EXPECT_THAT(summaries_of(joined(keras(3, 45)) + "...\n" + joined(keras(150, 209))),
+              ElementsAre("16777216 110189056 24028672 >=10354688 134217728 0 fragmented"));
+  EXPECT_THAT(summaries_of(joined(keras(3, 33))), ElementsAre("16777216 >=65011712 ? ? ? 0 ?"));
+  EXPECT_THAT(summaries_of(joined(keras(197, 213))),
+              ElementsAre("16777216 110189056 24028672 ? 134217728 0 fragmented"));
+}
+
+/// Whether each figure of `part` agrees with the whole report's, as far as it claims to.
+void expect_no_false_figure(const AllocationFailure& part, const AllocationFailure& whole) {
+  for (const auto member :
+       {&AllocationFailure::requested, &AllocationFailure::used, &AllocationFailure::free,
+        &AllocationFailure::largest_free_chunk, &AllocationFailure::pool, &AllocationFailure::limit,
+        &AllocationFailure::peak}) {
+    EXPECT_TRUE(tfmem::detail::range_of(part.*member).holds((whole.*member).bytes))
+        << shown(part.*member) << " for " << shown(whole.*member);
+  }
+  EXPECT_TRUE(part.dump.chunk.empty() || part.dump.chunk == whole.dump.chunk);
+  if (const auto cause = tfmem::cause_of(part)) {
+    EXPECT_EQ(*cause, tfmem::FailureCause::fragmented);
+  }
+}
+
+TEST(LogReader, NeverGivesAFalseFigureWhateverLinesAreMissing) {
+  const Lines lines = keras();
+  const AllocationFailure whole = failures_in(joined(lines)).at(0);
+  support::Random random(1);
+  for (int round = 0; round < 200; ++round) {
+    Lines left = lines;
+    for (std::size_t cuts = 1 + random.below(3); cuts != 0 && !left.empty(); --cuts) {
+      const std::size_t first = random.below(left.size());
+      const std::size_t count = random.one_in(3) ? 1 : random.below(left.size() - first + 1);
+      const auto begin = left.begin() + static_cast<std::ptrdiff_t>(first);
+      left.erase(begin, begin + static_cast<std::ptrdiff_t>(count));
+    }
+    const auto failures = failures_in(joined(left));
+    ASSERT_LE(failures.size(), 1U) << round;
+    for (const AllocationFailure& part : failures) expect_no_false_figure(part, whole);
+  }
+}
+
+TEST(LogReader, NeverTakesACutNumberForAWholeOne) {
+  const AllocationFailure whole = failures_in(joined(keras())).at(0);
+  const std::string log = joined(keras(3, 3)) + joined(keras(29, 31)) + joined(keras(197, 207));
+  for (std::size_t size = 0; size < log.size(); ++size) {
+    SCOPED_TRACE(size);
+    for (const AllocationFailure& part : failures_in(log.substr(0, size))) {
+      expect_no_false_figure(part, whole);
+    }
+  }
+}
+
+TEST(LogReader, TellsInterleavedReportsApartByProcessOrThread) {
+  const auto tagged = [](const char* tag) {
+    Lines lines = keras();
+    for (std::string& line : lines) line.insert(0, tag);
+    return lines;
+  };
+  const std::string ranks = alternating(tagged("[rank0]: "), tagged("[rank1]: "));
+  EXPECT_THAT(summaries_of(ranks), ElementsAre(keras_summary, keras_summary));
+  EXPECT_EQ(failures_in(ranks).at(1).process, "rank1");
+
+  const auto by_thread = [](const std::string& thread) {
+    Lines messages;
+    for (const std::string& line : keras()) {
+      if (line.starts_with("2027")) {
+        messages.push_back("I0000 00:00:1.5  " + thread + " a.cc:1" + line.substr(line.find(']')));
+      } else {
+        messages.back() += "\n" + line;
+      }
+    }
+    return messages;
+  };
+  EXPECT_THAT(summaries_of(alternating(by_thread("70"), by_thread("71"))),
+              ElementsAre(keras_summary, keras_summary));
+}
+
+TEST(LogReader, GivesOnlyTheRequestsOfReportsThatCannotBeToldApart) {
+  const std::string log = alternating(keras(), keras(215, 421));
+  EXPECT_THAT(summaries_of(log + joined(keras())),
+              ElementsAre("16777216 ? ? ? ? 0 mixed", "16777216 ? ? ? ? 0 mixed", keras_summary));
+  EXPECT_THAT(outcome_of(tfmem::cause_of(failures_in(log).at(0))), HasSubstr("own log"));
+}
+
+TEST(LogReader, KeepsACutReportApartFromTheNext) {
+  EXPECT_THAT(summaries_of(joined(keras(3, 33)) + joined(keras())),
+              ElementsAre("16777216 >=65011712 ? ? ? 0 ?", keras_summary));
+  EXPECT_THAT(summaries_of(joined(keras()) + counters),
+              ElementsAre(keras_summary, "? 512 ? ? 4096 0 ?"));
+}
+
+TEST(LogReader, TellsAWarningFromAFailure) {
+  const std::string start =
+      "Allocator (GPU_0_bfc) ran out of memory trying to allocate 16.00MiB with freed_by_count=0.";
+  const auto failures =
+      failures_in(joined(keras(3, 99)) + start + " The caller indicates that this is not a " +
+                  "failure\n" + joined(keras(100, 209)) + start + "\n");
+  ASSERT_EQ(failures.size(), 2U);
+  EXPECT_TRUE(failures[0].tolerated);
+  EXPECT_FALSE(failures[1].tolerated);
+  EXPECT_EQ(failures[1].dump.chunk.size(), 148U);
+}
+
+TEST(LogReader, TakesTheProgramsExceptionWhereThereIsNoReport) {
+  EXPECT_THAT(summaries_of(joined(keras(210, 213))), ElementsAre("16777216 ? ? ? ? 0 ?"));
+  EXPECT_THAT(summaries_of("Out of memory while trying to allocate 512 bytes.\n"),
+              ElementsAre("512 ? ? ? ? 0 ?"));
+  EXPECT_THAT(summaries_of(joined(keras(210, 213)) + joined(keras())), ElementsAre(keras_summary));
+}
+
+TEST(LogReader, FindsNothingInOtherProgramsWords) {
+  EXPECT_THAT(summaries_of("Stats:\nLimit: 5\nRan out of memory trying to allocate a list\n"
+                           "Free at last\nBin (3)\nAllocator (x) is ready\n"),
+              IsEmpty());
+}
+
+TEST(LogReader, GivesRecordsAndFailuresInOnePass) {
+  std::istringstream stream(joined(keras(), "", "\n__LOG_MEMORY__ MemoryLogStep { step_id: 1 }\n"));
+  std::size_t counts[2] = {};
+  for (const auto& entry : tfmem::LogReader(stream)) ++counts[entry.value().index()];
+  EXPECT_THAT(counts, ElementsAre(keras().size(), 1));
+}
+
+TEST(LogReader, KeepsTheFiguresOfAListThatIsTooLongToHold) {
+  constexpr int chunks = 250'000;
+  std::string log;
+  for (int i = 0; i < chunks; ++i)
+    log += i % 2 == 0 ? "Free at 1 of size 2\n" : "Free at 3 of size 2\n";
+  EXPECT_THAT(summaries_of(log + "Total bytes in pool: 500000 memory_limit_: 600000 available"),
+              ElementsAre("? 0 500000 2 600000 0 ?"));
+}
+
+}  // namespace
