@@ -7,7 +7,7 @@
 #include <string_view>
 
 #include "tfmem/binary.hpp"
-#include "tfmem/detail/files/event.hpp"
+#include "files/event.hpp"
 #include "tfmem/detail/files/tfrecord.hpp"
 
 namespace event_writer {
@@ -29,7 +29,7 @@ inline std::string record(const std::string& data) {
   return header(data.size()) + with_checksum(data);
 }
 
-inline std::string event(const tfmem::detail::Event& message) {
+inline std::string event(const Event& message) {
   return record(tfmem::encode(message).value());
 }
 

@@ -107,14 +107,14 @@ TEST(EventReader, YieldsEachTraceOfTheCapturedFiles) {
 
 TEST(EventReader, TakesOnlySummariesOfTheTracePluginAndRemembersTheirTags) {
   const auto value = [](const char* tag, const char* plugin) {
-    tfmem::detail::SummaryValue made{.tag = tag, .tensor = {{{std::string_view()}}}};
-    if (plugin != nullptr) made.metadata.emplace().plugin_data = tfmem::detail::PluginData{plugin};
+    event_writer::SummaryValue made{.tag = tag, .tensor = {{{std::string_view()}}}};
+    if (plugin != nullptr) made.metadata.emplace().plugin_data = event_writer::PluginData{plugin};
     return made;
   };
-  const tfmem::detail::Summary first{{value("a", "graph_run_metadata"), value("b", "text"),
+  const event_writer::Summary first{{value("a", "graph_run_metadata"), value("b", "text"),
                                       value("c", "graph_run_metadata_graph"),
                                       value("d", "graph_tagged_run_metadata")}};
-  const tfmem::detail::Summary second{{value("a", nullptr), value("b", nullptr)}};
+  const event_writer::Summary second{{value("a", nullptr), value("b", nullptr)}};
   EXPECT_THAT(read_events(event({.summary = first}) + event({.summary = second})),
               ElementsAre("a", "d", "a"));
 }

@@ -4,11 +4,10 @@
 // wrong wire type for an unknown one, and a submessage for a string.
 
 #include <cstddef>
-#include <cstdint>
 #include <span>
 #include <string_view>
 
-#include "tfmem/detail/wire/raw_field.hpp"
+#include "tfmem/detail/files/wire_fields.hpp"
 
 namespace tfmem::inline TFMEM_RELEASE::detail {
 
@@ -86,9 +85,7 @@ inline bool has_binary_characters(std::string_view bytes) {
 class OutlineMatch {
  public:
   /// `start` may end anywhere.
-  OutlineMatch(std::string_view start, Outline outline) : input_(start, default_limits, &outcome_) {
-    consistent_ = walk(start, outline, true);
-  }
+  OutlineMatch(std::string_view start, Outline outline) : consistent_(walk(start, outline, true)) {}
 
   /// The number of fields that speak for the outline; 0 if anything speaks against it. Damage after
   /// a convincing start does not, so that the decoder gets to describe it.
@@ -98,24 +95,18 @@ class OutlineMatch {
  private:
   static constexpr int enough = 24;
 
-  bool walk(std::string_view bytes, Outline outline, bool cut) {
-    Reader<> reader{bytes.data(), bytes.data() + bytes.size(), input_};
-    while (!reader.done() && known_ < enough) {
-      Token token;
-      if (!reader.tag(token.tag)) return cut && ran_out();
-      const WireType type = wire_type_of(token.tag);
-      if (type == WireType::start_group || type == WireType::end_group) return false;
-      const std::size_t index = number_of(token.tag) - 1;
+  TFMEM_COLD bool walk(std::string_view bytes, Outline outline, bool may_be_cut) {
+    for (WireFields fields(bytes); known_ < enough;) {
+      const bool whole = fields.next();
+      if (fields.damage() && !(may_be_cut && fields.damage() == ErrorCode::truncated)) return false;
+      const Token& field = fields.field();
+      if (field.tag == 0) break;
+      const WireType type = wire_type_of(field.tag);
+      const std::size_t index = number_of(field.tag) - 1;
       const bool known = index < outline.size();
-      if (known && outline[index].type != type) return false;
+      if (type == WireType::start_group || (known && outline[index].type != type)) return false;
       ++(known ? known_ : unknown_);
-
-      const Reader<> at_value = reader;
-      const bool whole = read_token_value(reader, token);
-      if (!whole && !(cut && ran_out())) return false;
-      if (!whole) token.payload = after_varint(at_value);
-      if (known && !fits(token.payload, outline[index], !whole)) return false;
-      if (!whole) break;
+      if (known && !fits(field.payload, outline[index], !whole)) return false;
     }
     return true;
   }
@@ -127,32 +118,18 @@ class OutlineMatch {
   }
 
   /// Whether a supposed name is rather fields, of which the first has a tag that is no letter.
-  bool is_message(std::string_view payload) {
+  static bool is_message(std::string_view payload) {
     if (payload.empty() || byte_at(&payload.front()) >= ' ') return false;
-    Reader<> reader{payload.data(), payload.data() + payload.size(), input_};
-    for (Token token; !reader.done();) {
-      if (!reader.tag(token.tag) || wire_type_of(token.tag) == WireType::start_group ||
-          !read_token_value(reader, token)) {
-        return false;
-      }
+    WireFields fields(payload);
+    while (fields.next()) {
+      if (wire_type_of(fields.field().tag) == WireType::start_group) return false;
     }
-    return true;
+    return !fields.damage();
   }
 
-  /// What there is of a payload that is cut.
-  static std::string_view after_varint(Reader<> reader) {
-    std::uint64_t length = 0;
-    return reader.number<WireType::varint>(length) ? std::string_view(reader.at, reader.left())
-                                                   : std::string_view();
-  }
-
-  bool ran_out() { return outcome_.error().code == ErrorCode::truncated; }
-
-  Result<void> outcome_;
-  Input input_;
   int known_ = 0;
   int unknown_ = 0;
-  bool consistent_ = false;
+  bool consistent_;
 };
 
 }  // namespace tfmem::inline TFMEM_RELEASE::detail

@@ -10,6 +10,7 @@
 #include "tfmem/core/result.hpp"
 #include "tfmem/detail/files/open_reports.hpp"
 #include "tfmem/detail/files/record_source.hpp"
+#include "tfmem/detail/files/renew.hpp"
 #include "tfmem/files/input_file.hpp"
 
 namespace tfmem::inline TFMEM_RELEASE::detail {
@@ -25,7 +26,7 @@ class EntrySource {
     if (auto readable = records_.check_start(file); !readable) return std::move(readable).error();
     for (Statement statement;;) {
       if (may_have_failure_ && reports_.take(failure_)) {
-        entry.emplace<AllocationFailure>(std::move(failure_));
+        renew(entry, std::move(failure_));
         return true;
       }
       may_have_failure_ = next_statement(text_, statement);
@@ -46,9 +47,8 @@ class EntrySource {
 
  private:
   Result<bool> read_record(Entry& entry) {
-    MemoryLogRecord* const reused = std::get_if<MemoryLogRecord>(&entry);
-    Result<bool> read =
-        records_.read_record(reused != nullptr ? *reused : entry.emplace<MemoryLogRecord>());
+    if (entry.index() != 0) renew(entry);
+    Result<bool> read = records_.read_record(*std::get_if<MemoryLogRecord>(&entry));
     text_ = records_.suffix();
     return read;
   }

@@ -4,10 +4,13 @@
 
 #include <cstddef>
 #include <string_view>
+#include <utility>
 #include <variant>
 
 #include "tfmem/core/limits.hpp"
 #include "tfmem/core/result.hpp"
+#include "tfmem/detail/core/attributes.hpp"
+#include "tfmem/detail/files/renew.hpp"
 #include "tfmem/messages/memory_log_record.hpp"
 #include "tfmem/text.hpp"
 
@@ -25,21 +28,28 @@ inline std::size_t find_log_marker(std::string_view text) {
   return std::string_view::npos;
 }
 
-/// Parses `body` as the alternative whose message has this name, from `index` on.
-template <std::size_t index = 0>
-Result<void> parse_log_body(std::string_view name, std::string_view body, MemoryLogRecord& record,
-                            const Limits& limits) {
-  if constexpr (index == std::variant_size_v<MemoryLogRecord>) {
-    return Error{.code = ErrorCode::unknown_name, .cause = "a record of an unknown type"};
-  } else {
-    using T = std::variant_alternative_t<index, MemoryLogRecord>;
-    constexpr std::string_view full_name = tfmem_schema(Type<T>{}).full_name;
-    if (name != full_name.substr(full_name.find('.') + 1)) {
-      return parse_log_body<index + 1>(name, body, record, limits);
-    }
-    T& message = record.index() == index ? *std::get_if<T>(&record) : record.emplace<T>();
-    return from_text_into(body, message, {.ignore_unknown_fields = true, .limits = limits});
+/// Makes `record` a blank `T`, and gives that.
+template <class T>
+void* renew_as(MemoryLogRecord& record) {
+  return std::get_if<T>(&renew(record, std::in_place_type<T>));
+}
+
+/// Parses `body` as the alternative whose message has this name.
+template <class... Types>
+TFMEM_NOINLINE Result<void> parse_log_body(std::string_view name, std::string_view body,
+                                           std::variant<Types...>& record, const Limits& limits) {
+  struct Alternative {
+    const MessageDescriptor* type;
+    void* (*make)(MemoryLogRecord&);
+  };
+  static constexpr Alternative alternatives[] = {{&descriptor_of<Types>, &renew_as<Types>}...};
+  constexpr std::size_t package_size = std::string_view("tensorflow.").size();
+  for (const auto& [type, make] : alternatives) {
+    if (name != type->full_name.substr(package_size)) continue;
+    return TextParser::parse<false>(body, *type, make(record),
+                                    {.ignore_unknown_fields = true, .limits = limits});
   }
+  return Error{.code = ErrorCode::unknown_name, .cause = "a record of an unknown type"};
 }
 
 /// Parses what follows the marker, and leaves in `text` what follows the record.

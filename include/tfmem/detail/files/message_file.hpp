@@ -12,6 +12,7 @@
 #include "tfmem/detail/analysis/totals.hpp"
 #include "tfmem/detail/core/attributes.hpp"
 #include "tfmem/detail/files/recognize.hpp"
+#include "tfmem/detail/files/renew.hpp"
 #include "tfmem/files/file_type.hpp"
 #include "tfmem/files/input_file.hpp"
 #include "tfmem/json.hpp"
@@ -105,26 +106,26 @@ TFMEM_COLD inline std::optional<std::size_t> end_before_other_text(std::string_v
 }
 
 /// Passes graph sections, and fields that a newer TensorFlow has added.
-template <class T>
-Result<void> parse_as(FileFormat format, std::string_view bytes, void* message,
-                      const Limits& limits) {
-  T& typed = *static_cast<T*>(message);
-  if (format == FileFormat::binary) return decode_into(bytes, typed, limits);
-  const ParseOptions options{.ignore_unknown_fields = true, .limits = limits};
-  return format == FileFormat::json ? from_json_into(bytes, typed, options)
-                                    : from_text_into(bytes, typed, options);
+TFMEM_COLD inline Result<void> parse_textual(FileFormat format, std::string_view text,
+                                             const MessageDescriptor& type, void* message, const Limits& limits) {
+  const Parse parse = format == FileFormat::json ? &parse_json<false> : &TextParser::parse<false>;
+  return parse(text, type, message, {.ignore_unknown_fields = true, .limits = limits});
 }
 
-/// `parse` is `parse_as` for the type of `message`.
-TFMEM_COLD inline Result<void> parse_content(const InputFile& file, const FileContent& content,
-                                             decltype(&parse_as<MemoryDump>) parse, void* message,
-                                             const Limits& limits) {
+/// `message` is blank.
+template <class T>
+TFMEM_COLD Result<void> parse_content(const InputFile& file, const FileContent& content, T& message,
+                                      const Limits& limits) {
   const std::string_view bytes = content.bytes.substr(content.begin);
-  Result<void> parsed = parse(content.format, bytes, message, limits);
+  Result<void> parsed =
+      content.format == FileFormat::binary
+          ? decode_into(bytes, message, limits)
+          : parse_textual(content.format, bytes, descriptor_of<T>, &message, limits);
   if (parsed) return parsed;
-  if (content.format != FileFormat::binary) {
-    const auto end = end_before_other_text(bytes, parsed.error());
-    if (end && parse(content.format, bytes.substr(0, *end), message, limits)) return {};
+  const auto end = end_before_other_text(bytes, parsed.error());
+  if (end && parse_textual(content.format, bytes.substr(0, *end), descriptor_of<T>,
+                           &renew(message), limits)) {
+    return {};
   }
   return in_file(file, content, std::move(parsed).error());
 }
@@ -143,11 +144,9 @@ TFMEM_COLD inline Result<StepStats> read_trace(InputFile& file, const LoadOption
                               "RunMetadata or StepStats");
   if (!content) return std::move(content).error();
   RunMetadata run;
-  Result<void> parsed =
-      content->kind == FileKind::run_metadata
-          ? parse_content(file, *content, parse_as<RunMetadata>, &run, options.limits)
-          : parse_content(file, *content, parse_as<StepStats>, &run.step_stats.emplace(),
-                          options.limits);
+  Result<void> parsed = content->kind == FileKind::run_metadata
+                            ? parse_content(file, *content, run, options.limits)
+                            : parse_content(file, *content, run.step_stats.emplace(), options.limits);
   if (!parsed) return std::move(parsed).error();
   if (!run.step_stats) run.step_stats.emplace();
   // A stated kind is taken on trust, and nearly anything parses as a message of unknown fields.
@@ -182,7 +181,7 @@ TFMEM_COLD inline Result<MemoryDump> read_dump(InputFile& file, const LoadOption
   auto content = read_content(file, options, kind, kind, name_of(kind));
   if (!content) return std::move(content).error();
   MemoryDump dump;
-  Result<void> read = parse_content(file, *content, parse_as<MemoryDump>, &dump, options.limits);
+  Result<void> read = parse_content(file, *content, dump, options.limits);
   if (read) read = check_whole(file, dump);
   if (!read) return std::move(read).error();
   return dump;

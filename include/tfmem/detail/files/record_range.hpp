@@ -6,6 +6,7 @@
 #include "tfmem/core/result.hpp"
 #include "tfmem/detail/core/attributes.hpp"
 #include "tfmem/detail/core/reader_iterator.hpp"
+#include "tfmem/detail/files/renew.hpp"
 #include "tfmem/files/input_file.hpp"
 
 namespace tfmem::inline TFMEM_RELEASE::detail {
@@ -32,12 +33,12 @@ class RecordRange {
   TFMEM_NOINLINE void advance() {
     done_ = done_ || (!current_ && current_.error().code == ErrorCode::io);
     if (done_) return;
-    if (!current_) current_ = T{};
+    if (!current_) renew(current_);
     Result<bool> found = source_.read(file_, *current_);
     if (!found) {
-      current_ = file_.named(std::move(found).error());
+      renew(current_, file_.named(std::move(found).error()));
     } else if (!*found && file_.failure()) {
-      current_ = *file_.failure();
+      renew(current_, Error(*file_.failure()));
     } else {
       done_ = !*found;
     }

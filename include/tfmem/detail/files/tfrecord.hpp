@@ -37,42 +37,43 @@ class TfRecordFraming {
   /// error goes on to the next record, if the damage leaves a way to find it.
   Result<std::optional<std::string_view>> next(InputFile& file, std::size_t max_bytes) {
     const std::uint64_t start = file.position();
-    const auto at_start = [start](Error error) {
-      error.offset = start;
-      return error;
-    };
-    const auto cut = [&] {
-      lost_ = true;
-      return file.failure().value_or(
-          at_start({.code = ErrorCode::truncated, .cause = "the file is cut short in the record"}));
-    };
-
     if (lost_) return std::nullopt;
     const std::string_view header = file.peek(tfrecord_header_size);
     if (header.empty()) return std::nullopt;
-    if (header.size() < tfrecord_header_size) return cut();
+    if (header.size() < tfrecord_header_size) return cut(file, start);
     if (!starts_with_tfrecord(header)) {
       lost_ = true;
-      return at_start({.code = ErrorCode::checksum,
+      return at(start, {.code = ErrorCode::checksum,
                        .cause = start == 0 ? "not an event file: no record begins"
                                            : "a damaged record length hides all that follows it"});
     }
     const auto length = load<std::uint64_t>(&header.front());
     file.skip(tfrecord_header_size);
     if (length > max_bytes || length > SIZE_MAX - tfrecord_checksum_size) {
-      if (!file.skip(length) || !file.skip(tfrecord_checksum_size)) return cut();
-      return at_start(size_limit_error(max_bytes));
+      if (!file.skip(length) || !file.skip(tfrecord_checksum_size)) return cut(file, start);
+      return at(start, size_limit_error(max_bytes));
     }
 
     const auto size = static_cast<std::size_t>(length);
     const std::string_view body = file.peek(size + tfrecord_checksum_size);
-    if (body.size() < size + tfrecord_checksum_size) return cut();
+    if (body.size() < size + tfrecord_checksum_size) return cut(file, start);
     file.skip(size + tfrecord_checksum_size);
     if (checksum_follows(body, size)) return body.substr(0, size);
-    return at_start({.code = ErrorCode::checksum, .cause = "a wrong checksum in the record"});
+    return at(start, {.code = ErrorCode::checksum, .cause = "a wrong checksum in the record"});
   }
 
  private:
+  TFMEM_COLD static Error at(std::uint64_t offset, Error error) {
+    error.offset = offset;
+    return error;
+  }
+
+  TFMEM_COLD Error cut(const InputFile& file, std::uint64_t start) {
+    lost_ = true;
+    if (file.failure()) return *file.failure();
+    return at(start, {.code = ErrorCode::truncated, .cause = "the file is cut short in the record"});
+  }
+
   bool lost_ = false;
 };
 

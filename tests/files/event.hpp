@@ -1,6 +1,6 @@
 #pragma once
 
-// The fields of TensorBoard's messages that lead to a trace. They borrow from the record.
+// The fields of TensorBoard's messages that lead to a trace.
 
 #include <cstdint>
 #include <optional>
@@ -9,7 +9,9 @@
 
 #include "tfmem/schema.hpp"
 
-namespace tfmem::inline TFMEM_RELEASE::detail {
+namespace event_writer {
+
+using tfmem::field, tfmem::FieldType, tfmem::message, tfmem::Type;
 
 struct PluginData {
   std::string_view plugin_name{};
@@ -83,4 +85,4 @@ constexpr auto tfmem_schema(Type<Event>) {
                  field(8, "tagged_run_metadata", &T::tagged_run_metadata));
 }
 
-}  // namespace tfmem::inline TFMEM_RELEASE::detail
+}  // namespace event_writer
