@@ -6,8 +6,8 @@
 #include <string>
 #include <string_view>
 
-#include "tfmem/binary.hpp"
 #include "files/event.hpp"
+#include "tfmem/binary.hpp"
 #include "tfmem/detail/files/tfrecord.hpp"
 
 namespace event_writer {
@@ -29,9 +29,7 @@ inline std::string record(const std::string& data) {
   return header(data.size()) + with_checksum(data);
 }
 
-inline std::string event(const Event& message) {
-  return record(tfmem::encode(message).value());
-}
+inline std::string event(const Event& message) { return record(tfmem::encode(message).value()); }
 
 inline std::string tagged(std::int64_t step, std::string_view tag, std::string_view run_metadata) {
   return event({.wall_time = 1.5, .step = step, .tagged_run_metadata = {{tag, run_metadata}}});

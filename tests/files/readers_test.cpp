@@ -112,8 +112,8 @@ TEST(EventReader, TakesOnlySummariesOfTheTracePluginAndRemembersTheirTags) {
     return made;
   };
   const event_writer::Summary first{{value("a", "graph_run_metadata"), value("b", "text"),
-                                      value("c", "graph_run_metadata_graph"),
-                                      value("d", "graph_tagged_run_metadata")}};
+                                     value("c", "graph_run_metadata_graph"),
+                                     value("d", "graph_tagged_run_metadata")}};
   const event_writer::Summary second{{value("a", nullptr), value("b", nullptr)}};
   EXPECT_THAT(read_events(event({.summary = first}) + event({.summary = second})),
               ElementsAre("a", "d", "a"));

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <cstddef>
+#include <cstdint>
 #include <sstream>
 #include <utility>
 #include <variant>
@@ -8,6 +9,8 @@
 #include "support/checks.hpp"
 #include "support/messages.hpp"
 #include "support/results.hpp"
+#include "tfmem/analysis/failure.hpp"
+#include "tfmem/analysis/pool.hpp"
 #include "tfmem/files.hpp"
 #include "tfmem/text.hpp"
 
@@ -28,10 +31,29 @@ std::string log_line(const tfmem::MemoryLogRecord& record) {
       record);
 }
 
+std::string fault_of(const tfmem::AllocationFailure& failure) {
+  using tfmem::Figure;
+  for (const Figure figure : {failure.requested, failure.used, failure.free,
+                              failure.largest_free_chunk, failure.pool, failure.limit}) {
+    if (figure.bytes < 0) return "a negative figure";
+  }
+  if (failure.line == 0) return "a failure with no line";
+  if (failure.dump.chunk.empty()) return {};
+  const auto pool = tfmem::analyze_pool(failure.dump);
+  if (!pool) return outcome_of(pool);
+  const auto exactly = [](std::int64_t bytes) { return Figure{bytes, tfmem::Precision::exact}; };
+  const bool agree = failure.used == exactly(pool->used.bytes) &&
+                     failure.free == exactly(pool->free.bytes) &&
+                     failure.largest_free_chunk == exactly(pool->largest_free_chunk);
+  return agree ? "" : "the figures differ from the chunks";
+}
+
 }  // namespace
 
 std::string check_log(std::string_view input) {
-  const auto lines = 1 + static_cast<std::size_t>(std::count(input.begin(), input.end(), '\n'));
+  const auto lines =
+      1 + static_cast<std::size_t>(std::count_if(
+              input.begin(), input.end(), [](char byte) { return byte == '\n' || byte == '\r'; }));
   auto file = file_of(input);
   for (const auto& record : tfmem::MemoryLogReader(file)) {
     if (!record) {
@@ -47,6 +69,25 @@ std::string check_log(std::string_view input) {
     if (*reader.begin() != *record) return "a round trip changes " + line;
   }
   return {};
+}
+
+std::string check_failures(std::string_view input) {
+  auto file = file_of(input);
+  tfmem::FailureAnalyzer analyzer;
+  std::size_t records = 0;
+  for (const auto& entry : tfmem::LogReader(file)) {
+    const auto* const failure = entry ? std::get_if<tfmem::AllocationFailure>(&*entry) : nullptr;
+    if (failure == nullptr) {
+      ++records;
+    } else if (std::string fault = fault_of(*failure); !fault.empty()) {
+      return fault;
+    } else {
+      analyzer.add(*failure);
+    }
+  }
+  file = file_of(input);
+  for ([[maybe_unused]] const auto& record : tfmem::MemoryLogReader(file)) --records;
+  return records == 0 ? "" : "the two readers find different records";
 }
 
 std::string check_events(std::string_view input) {
@@ -78,6 +119,9 @@ std::string check_load(std::string_view input) {
   stream = file_of(input);
   if (tfmem::load_memory_dump(stream) && !is(FileKind::memory_dump))
     return "a file of another kind loads as a dump";
+  stream = file_of(input);
+  if (tfmem::load_profile(stream) && !is(FileKind::profile))
+    return "a file of another kind loads as a profile";
   return {};
 }
 

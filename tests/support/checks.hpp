@@ -25,6 +25,8 @@ std::string check_json(std::string_view input);
 std::string check_text(std::string_view input);
 
 std::string check_log(std::string_view input);
+/// Out-of-memory reports, and their analysis.
+std::string check_failures(std::string_view input);
 /// Input that is no event file is also read as one record's data, since no fuzzer finds a checksum.
 std::string check_events(std::string_view input);
 /// `identify` and the loaders.

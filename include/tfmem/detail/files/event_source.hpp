@@ -44,7 +44,8 @@ class EventSource {
       prepend_field(decoded.error(), "run_metadata");
       return in_record(std::move(decoded).error());
     }
-    StepStats& decoded = metadata_.step_stats ? *metadata_.step_stats : metadata_.step_stats.emplace();
+    StepStats& decoded =
+        metadata_.step_stats ? *metadata_.step_stats : metadata_.step_stats.emplace();
     trace.step_stats.dev_stats.swap(decoded.dev_stats);
     std::swap(trace.step_stats.unknown_fields, decoded.unknown_fields);
     trace.step = step_;

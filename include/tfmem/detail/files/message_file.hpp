@@ -107,7 +107,8 @@ TFMEM_COLD inline std::optional<std::size_t> end_before_other_text(std::string_v
 
 /// Passes graph sections, and fields that a newer TensorFlow has added.
 TFMEM_COLD inline Result<void> parse_textual(FileFormat format, std::string_view text,
-                                             const MessageDescriptor& type, void* message, const Limits& limits) {
+                                             const MessageDescriptor& type, void* message,
+                                             const Limits& limits) {
   const Parse parse = format == FileFormat::json ? &parse_json<false> : &TextParser::parse<false>;
   return parse(text, type, message, {.ignore_unknown_fields = true, .limits = limits});
 }
@@ -123,8 +124,8 @@ TFMEM_COLD Result<void> parse_content(const InputFile& file, const FileContent& 
           : parse_textual(content.format, bytes, descriptor_of<T>, &message, limits);
   if (parsed) return parsed;
   const auto end = end_before_other_text(bytes, parsed.error());
-  if (end && parse_textual(content.format, bytes.substr(0, *end), descriptor_of<T>,
-                           &renew(message), limits)) {
+  if (end && parse_textual(content.format, bytes.substr(0, *end), descriptor_of<T>, &renew(message),
+                           limits)) {
     return {};
   }
   return in_file(file, content, std::move(parsed).error());
@@ -144,9 +145,10 @@ TFMEM_COLD inline Result<StepStats> read_trace(InputFile& file, const LoadOption
                               "RunMetadata or StepStats");
   if (!content) return std::move(content).error();
   RunMetadata run;
-  Result<void> parsed = content->kind == FileKind::run_metadata
-                            ? parse_content(file, *content, run, options.limits)
-                            : parse_content(file, *content, run.step_stats.emplace(), options.limits);
+  Result<void> parsed =
+      content->kind == FileKind::run_metadata
+          ? parse_content(file, *content, run, options.limits)
+          : parse_content(file, *content, run.step_stats.emplace(), options.limits);
   if (!parsed) return std::move(parsed).error();
   if (!run.step_stats) run.step_stats.emplace();
   // A stated kind is taken on trust, and nearly anything parses as a message of unknown fields.

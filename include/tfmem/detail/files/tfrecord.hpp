@@ -44,8 +44,8 @@ class TfRecordFraming {
     if (!starts_with_tfrecord(header)) {
       lost_ = true;
       return at(start, {.code = ErrorCode::checksum,
-                       .cause = start == 0 ? "not an event file: no record begins"
-                                           : "a damaged record length hides all that follows it"});
+                        .cause = start == 0 ? "not an event file: no record begins"
+                                            : "a damaged record length hides all that follows it"});
     }
     const auto length = load<std::uint64_t>(&header.front());
     file.skip(tfrecord_header_size);
@@ -71,7 +71,8 @@ class TfRecordFraming {
   TFMEM_COLD Error cut(const InputFile& file, std::uint64_t start) {
     lost_ = true;
     if (file.failure()) return *file.failure();
-    return at(start, {.code = ErrorCode::truncated, .cause = "the file is cut short in the record"});
+    return at(start,
+              {.code = ErrorCode::truncated, .cause = "the file is cut short in the record"});
   }
 
   bool lost_ = false;
