@@ -14,6 +14,7 @@
 //   for_each<Target, Root>(bytes, visit)   Result<void>, without building the Root
 //
 //   write_delimited(message, ostream or container)  Result<void>
+//   write_delimited(message, buffer)                Result<std::size_t>
 //   read_delimited<T>(istream or view)              Result<std::optional<T>>
 //   delimited<T>(istream or bytes)                  a range of Result<T>
 
@@ -22,5 +23,4 @@
 #include "tfmem/binary/encode.hpp"
 #include "tfmem/binary/for_each.hpp"
 #include "tfmem/binary/stream.hpp"
-#include "tfmem/detail/binary/size.hpp"
 #include "tfmem/schema.hpp"

@@ -1,8 +1,9 @@
 #pragma once
 
 // Declaring a message, and what every message can do with no format: `==`, `std::hash`, `clear`,
-// `merge`, `default_instance`, `field_number` and `for_each_field`.
+// `merge`, `default_instance`, and `has`, `get` and `set` by a field's name.
 
+#include "tfmem/schema/access.hpp"
 #include "tfmem/schema/box.hpp"
 #include "tfmem/schema/compare.hpp"
 #include "tfmem/schema/declare.hpp"

@@ -12,4 +12,5 @@
 #include "tfmem/reflection.hpp"
 #include "tfmem/schema.hpp"
 #include "tfmem/text.hpp"
+#include "tfmem/view.hpp"
 #include "tfmem/well_known.hpp"

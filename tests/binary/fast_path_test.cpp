@@ -127,17 +127,24 @@ TEST(FastPath, AByteThatIsNotUtf8IsFoundAnywhereInAString) {
   }
 }
 
-/// Its 40 fields share one member. Following each of them four levels down is millions of paths.
+/// Following each of its 40 fields four levels down is millions of paths.
 struct Bushy {
-  tfmem::Box<Bushy> child{};
+  template <std::uint32_t>
+  using Child = tfmem::Box<Bushy>;
+  template <std::uint32_t... i>
+  static std::variant<std::monostate, Child<i>...> children(
+      std::integer_sequence<std::uint32_t, i...>);
+
+  decltype(children(std::make_integer_sequence<std::uint32_t, 40>{})) child{};
 };
 
 constexpr std::string_view forty_letters = "xxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxx";
 
 constexpr auto tfmem_schema(tfmem::Type<Bushy>) {
   return []<std::uint32_t... i>(std::integer_sequence<std::uint32_t, i...>) {
-    return tfmem::message("Bushy",
-                          tfmem::field(i + 1, forty_letters.substr(0, i + 1), &Bushy::child)...);
+    return tfmem::message(
+        "Bushy", tfmem::oneof("child", &Bushy::child,
+                              tfmem::alternative(i + 1, forty_letters.substr(0, i + 1))...));
   }(std::make_integer_sequence<std::uint32_t, 40>{});
 }
 

@@ -3,14 +3,14 @@
 // Messages that each follow their length, as libprotobuf's delimited helpers write them.
 //
 // A source is a `std::istream`, or a variable that views bytes (`std::string_view`, a span or
-// `Bytes`) and moves past each message that is read. The errors are `truncated` for a cut message,
-// `bad_prefix`, `io`, and those of `decode`.
+// `Bytes`) and moves past each message that is read. The errors are `bad_prefix`, `io`, and those
+// of `decode`, but `truncated` means only that the source ends before the message does.
 
 #include <cstddef>
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string_view>
-#include <type_traits>
 #include <utility>
 
 #include "tfmem/binary/decode.hpp"
@@ -18,39 +18,27 @@
 #include "tfmem/binary/stream.hpp"
 #include "tfmem/detail/binary/frames.hpp"
 #include "tfmem/detail/core/reader_iterator.hpp"
+#include "tfmem/schema/edit.hpp"
 
 namespace tfmem::inline TFMEM_RELEASE {
-namespace detail {
-
-template <class From>
-concept FrameSource = requires(From& from) { source_of(from); };
-
-template <class T, class From, class Use>
-TFMEM_INLINE Result<std::size_t> read_frame(From& from, const Limits& limits, Use use) {
-  auto source = source_of(from);
-  if constexpr (!decltype(source)::outlives_message) require_owning<T>();
-  return take_frame(source, limits, use);
-}
-
-template <class T, class From>
-TFMEM_INLINE Result<std::size_t> decode_frame(From& from, T& message, const Limits& limits) {
-  // Not `decode_into`, which would accept a source inside the message and leave it dangling.
-  return read_frame<T>(
-      from, limits, [&](std::string_view body) { return replace_content(body, message, limits); });
-}
-
-}  // namespace detail
 
 template <class T, class Traits>
 Result<void> write_delimited(const T& message, std::basic_ostream<char, Traits>& stream,
                              const WriteOptions& options = {}) {
-  return detail::write_message(message, stream, true, options);
+  return detail::write_message(message, stream, true, options.flush, options.limits);
 }
 
 /// Appends to a string or vector of bytes, which is unchanged on an error.
 template <class T, ByteContainer Container>
 Result<void> write_delimited(const T& message, Container& container, const Limits& limits = {}) {
   return detail::append_message(message, container, true, limits);
+}
+
+/// Writes to the start of a buffer that cannot grow, as `encode_to` does, and returns the size.
+template <class T, ByteBuffer Buffer = std::span<char>>
+  requires(!ByteContainer<Buffer>)
+Result<std::size_t> write_delimited(const T& message, Buffer&& buffer, const Limits& limits = {}) {
+  return detail::encode_frame_in_buffer(message, detail::as_chars(buffer), limits);
 }
 
 /// The next message, or an empty optional at a clean end.
@@ -127,9 +115,8 @@ auto delimited(std::basic_istream<char, Traits>& stream, const Limits& limits = 
 /// The same over bytes, which must outlive the loop.
 template <class T, ByteRange Range>
 auto delimited(Range&& bytes, const Limits& limits = {}) {
-  static_assert(
-      std::is_lvalue_reference_v<Range> || detail::is_byte_view<std::remove_cvref_t<Range>>,
-      "tfmem: these bytes are a temporary, and would be gone before the loop began");
+  static_assert(detail::outlives_call<Range>,
+                "tfmem: these bytes are a temporary, and would be gone before the loop began");
   return DelimitedReader<T, Bytes>(bytes, limits);
 }
 

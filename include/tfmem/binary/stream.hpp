@@ -2,8 +2,6 @@
 
 // One message as the whole of a stream. Open files in binary mode.
 
-#include <string>
-#include <string_view>
 #include <utility>
 
 #include "tfmem/binary/decode.hpp"
@@ -18,26 +16,11 @@ struct WriteOptions {
   Limits limits{};
 };
 
-namespace detail {
-
-template <class T, class Traits>
-Result<void> write_message(const T& message, OutputStream<Traits>& stream, bool delimited,
-                           const WriteOptions& options) {
-  const auto take = [&](std::string_view bytes) { return write_all(stream, bytes, options.flush); };
-  return encode_small(message, delimited, options.limits, take, [&]() -> Result<void> {
-    std::string bytes;
-    auto encoded = append_large(message, bytes, delimited, options.limits);
-    return encoded ? take(bytes) : std::move(encoded);
-  });
-}
-
-}  // namespace detail
-
 /// Writes nothing if the message cannot be encoded.
 template <class T, class Traits>
 Result<void> encode_to(const T& message, std::basic_ostream<char, Traits>& stream,
                        const WriteOptions& options = {}) {
-  return detail::write_message(message, stream, false, options);
+  return detail::write_message(message, stream, false, options.flush, options.limits);
 }
 
 template <class T, class Traits>

@@ -9,6 +9,7 @@
 
 #include "tfmem/core/version.hpp"
 #include "tfmem/detail/core/attributes.hpp"
+#include "tfmem/detail/core/error_words.hpp"
 
 namespace tfmem::inline TFMEM_RELEASE {
 
@@ -53,77 +54,35 @@ struct Error {
 
   /// One line, such as `dev_stats[0].device: invalid UTF-8 at byte 4711`.
   [[nodiscard]] std::string message() const;
-};
 
-namespace detail {
-
-constexpr std::string_view usual_cause(ErrorCode code) {
-  switch (code) {
-    case ErrorCode::truncated:
-      return "the data is cut short";
-    case ErrorCode::bad_varint:
-      return "a varint of more than ten bytes";
-    case ErrorCode::bad_tag:
-      return "invalid field number or wire type";
-    case ErrorCode::bad_length:
-      return "invalid field length";
-    case ErrorCode::bad_group:
-      return "an end-group tag that closes no open group";
-    case ErrorCode::bad_prefix:
-      return "invalid length prefix";
-    case ErrorCode::invalid_utf8:
-      return "invalid UTF-8";
-    case ErrorCode::buffer_too_small:
-      return "the buffer is too small for the message";
-    case ErrorCode::aliased:
-      return "the input and the output share memory";
-    case ErrorCode::io:
-      return "the stream failed";
-    default:
-      return "invalid input";
+ private:
+  static constexpr std::string_view usual_cause(ErrorCode what) {
+    switch (what) {
+      case ErrorCode::truncated:
+        return "the data is cut short";
+      case ErrorCode::bad_varint:
+        return "a varint of more than ten bytes";
+      case ErrorCode::bad_tag:
+        return "invalid field number or wire type";
+      case ErrorCode::bad_length:
+        return "invalid field length";
+      case ErrorCode::bad_group:
+        return "an end-group tag that closes no open group";
+      case ErrorCode::bad_prefix:
+        return "invalid length prefix";
+      case ErrorCode::invalid_utf8:
+        return "invalid UTF-8";
+      case ErrorCode::buffer_too_small:
+        return "the buffer is too small for the message";
+      case ErrorCode::aliased:
+        return "the input and the output share memory";
+      case ErrorCode::io:
+        return "the stream failed";
+      default:
+        return "invalid input";
+    }
   }
-}
-
-// Every file that decodes compiles these, so they keep to one operation of `std::string`.
-
-TFMEM_COLD inline void append_text(std::string& text, std::string_view more) {
-  text.append(more.data(), more.size());
-}
-
-TFMEM_COLD inline void append_number(std::string& text, std::string_view before,
-                                     std::uint64_t number) {
-  char digits[20];
-  char* first = digits + sizeof digits;
-  do {
-    *--first = static_cast<char>('0' + number % 10);
-  } while ((number /= 10) != 0);
-  append_text(text, before);
-  append_text(text, {first, digits + sizeof digits});
-}
-
-/// Paths grow outwards, as a failure returns through the fields that enclose it.
-TFMEM_COLD inline void prepend_field(Error& error, std::string_view name) {
-  std::string path;
-  append_text(path, name);
-  if (!error.path.empty() && error.path.front() != '[') append_text(path, ".");
-  append_text(path, error.path);
-  error.path.clear();
-  append_text(error.path, path);
-}
-
-/// Adds `[subscript]`, for a list index or a map key; `prepend_field` follows it.
-TFMEM_COLD inline void prepend_subscript(Error& error, std::string_view subscript) {
-  prepend_field(error, std::string("[").append(subscript).append("]"));
-}
-
-TFMEM_COLD inline void prepend_index(Error& error, std::size_t index) {
-  std::string subscript;
-  append_number(subscript, "[", index);
-  append_text(subscript, "]");
-  prepend_field(error, subscript);
-}
-
-}  // namespace detail
+};
 
 TFMEM_COLD inline std::string Error::message() const {
   std::string text;
@@ -131,7 +90,7 @@ TFMEM_COLD inline std::string Error::message() const {
     detail::append_text(text, *place);
     if (!place->empty()) detail::append_text(text, ": ");
   }
-  detail::append_text(text, cause.empty() ? detail::usual_cause(code) : cause);
+  detail::append_text(text, cause.empty() ? usual_cause(code) : cause);
   if (line != 0) {
     detail::append_number(text, " at line ", line);
     if (column != 0) detail::append_number(text, ", column ", column);

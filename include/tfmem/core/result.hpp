@@ -1,6 +1,5 @@
 #pragma once
 
-#include <cstdio>
 #include <cstdlib>
 #include <exception>
 #include <new>
@@ -10,7 +9,8 @@
 
 #include "tfmem/core/error.hpp"
 #include "tfmem/detail/core/attributes.hpp"
-#include "tfmem/detail/core/fresh.hpp"
+#include "tfmem/detail/core/failure.hpp"
+#include "tfmem/detail/core/new_value.hpp"
 
 namespace tfmem::inline TFMEM_RELEASE {
 
@@ -27,34 +27,6 @@ class BadResultAccess : public std::exception {
   std::string what_;
 };
 
-namespace detail {
-
-[[noreturn]] TFMEM_COLD inline void abort_with(const Error& error) {
-  std::fprintf(stderr, "tfmem: %s\n", error.message().c_str());
-  std::abort();
-}
-
-[[noreturn]] TFMEM_COLD inline void throw_or_abort(const Error& error) {
-#if defined(__cpp_exceptions) || defined(_CPPUNWIND)
-  throw BadResultAccess(error);
-#else
-  abort_with(error);
-#endif
-}
-
-// An `Error` is large and rare, so these keep its handling out of every caller's code.
-
-TFMEM_COLD inline void construct_error(Error* at, const Error& from) { ::new (at) Error(from); }
-TFMEM_COLD inline void construct_error(Error* at, Error&& from) noexcept {
-  ::new (at) Error(std::move(from));
-}
-TFMEM_COLD inline void destroy_error(Error* error) noexcept { error->~Error(); }
-
-/// Stands in for the value of a `Result<void>`.
-struct Success {};
-
-}  // namespace detail
-
 /// A `T`, or the `Error` that kept a call from making one. Reads like `std::expected<T, Error>`.
 template <class T>
 class [[nodiscard]] Result {
@@ -62,7 +34,7 @@ class [[nodiscard]] Result {
   using value_type = T;
   using error_type = Error;
 
-  TFMEM_INLINE Result() : value_(detail::Fresh<T>().operator T()), has_value_(true) {}
+  TFMEM_INLINE Result() : value_(detail::NewValue<T>().operator T()), has_value_(true) {}
   Result(const Error& error) : has_value_(false) { detail::construct_error(&error_, error); }
   Result(Error&& error) noexcept : has_value_(false) {
     detail::construct_error(&error_, std::move(error));
@@ -102,13 +74,20 @@ class [[nodiscard]] Result {
   explicit operator bool() const noexcept { return has_value_; }
 
   /// Throws `BadResultAccess` on an error, or aborts where exceptions are off.
+  template <class OnError = detail::OnBadAccess>
   const T& value() const& {
-    if (!has_value_) detail::throw_or_abort(error_);
+    if (!has_value_) OnError::template raise<BadResultAccess>(error_);
     return value_;
   }
-  T& value() & { return const_cast<T&>(std::as_const(*this).value()); }
+  template <class OnError = detail::OnBadAccess>
+  T& value() & {
+    return const_cast<T&>(std::as_const(*this).template value<OnError>());
+  }
   /// Returns by value, so that a loop over `call().value().list` does not dangle.
-  T value() && { return std::move(value()); }
+  template <class OnError = detail::OnBadAccess>
+  T value() && {
+    return std::move(value<OnError>());
+  }
 
   /// Requires `has_value()`, and aborts with the error's message otherwise.
   const T& operator*() const& noexcept {
@@ -185,7 +164,10 @@ class [[nodiscard]] Result<void> : Result<detail::Success> {
   using Base::operator bool;
 
   /// Throws `BadResultAccess` on an error, or aborts where exceptions are off.
-  void value() const { Base::value(); }
+  template <class OnError = detail::OnBadAccess>
+  void value() const {
+    Base::value<OnError>();
+  }
 };
 
 }  // namespace tfmem::inline TFMEM_RELEASE

@@ -1,5 +1,10 @@
 #pragma once
 
+// A missing header is the one error after which every compiler stops.
+#if !defined(__cpp_concepts) || __cpp_concepts < 201907L
+#include <tfmem needs C++20: compile with -std=c++20 or later>
+#endif
+
 // The build reads the version from these three lines.
 #define TFMEM_VERSION_MAJOR 1
 #define TFMEM_VERSION_MINOR 1

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "tfmem/core/version.hpp"
+#include "tfmem/detail/core/failure.hpp"
 
 namespace tfmem::inline TFMEM_RELEASE {
 
@@ -36,9 +37,16 @@ class Box {
   const T* operator->() const noexcept { return value_; }
   T* operator->() noexcept { return value_; }
 
-  /// Fails on an empty box as `std::optional::value` does.
-  [[nodiscard]] const T& value() const { return *checked(); }
-  [[nodiscard]] T& value() { return *checked(); }
+  /// Throws `std::bad_optional_access` on an empty box, or aborts where exceptions are off.
+  template <class OnError = detail::OnBadAccess>
+  [[nodiscard]] const T& value() const {
+    if (value_ == nullptr) OnError::template raise<std::bad_optional_access>();
+    return *value_;
+  }
+  template <class OnError = detail::OnBadAccess>
+  [[nodiscard]] T& value() {
+    return const_cast<T&>(std::as_const(*this).template value<OnError>());
+  }
   [[nodiscard]] T value_or(T fallback) const { return value_ ? *value_ : std::move(fallback); }
 
   template <class... Arguments>
@@ -61,10 +69,6 @@ class Box {
   friend bool operator==(const Box& box, std::nullopt_t) noexcept { return !box; }
 
  private:
-  [[nodiscard]] T* checked() const {
-    return (value_ ? std::optional<T*>(value_) : std::nullopt).value();
-  }
-
   T* value_ = nullptr;
 };
 

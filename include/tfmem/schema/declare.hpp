@@ -9,153 +9,19 @@
 //                           tfmem::field(2, "y", &Point::y, {.type = tfmem::FieldType::sint32}));
 //   }
 
-#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <string_view>
 #include <type_traits>
-#include <utility>
 
-#include "tfmem/core/version.hpp"
+#include "tfmem/detail/schema/declaration.hpp"
+#include "tfmem/schema/field_options.hpp"
 
 namespace tfmem::inline TFMEM_RELEASE {
 
 /// The argument of `tfmem_schema`, which says whose declaration it is.
 template <class T>
 struct Type {};
-
-/// Protobuf's field types, numbered as in descriptor.proto.
-enum class FieldType : std::uint8_t {
-  deduced = 0,  ///< In `FieldOptions` only: follow the member's C++ type.
-  float64 = 1,
-  float32 = 2,
-  int64 = 3,
-  uint64 = 4,
-  int32 = 5,
-  fixed64 = 6,
-  fixed32 = 7,
-  boolean = 8,
-  string = 9,
-  message = 11,
-  bytes = 12,
-  uint32 = 13,
-  enumeration = 14,
-  sfixed32 = 15,
-  sfixed64 = 16,
-  sint32 = 17,
-  sint64 = 18,
-};
-
-/// A declared default: a number, bool, enum value or string.
-struct DefaultValue {
-  /// An integer, bool or enum value, in two's complement.
-  std::uint64_t integer = 0;
-  /// Any number.
-  double real = 0;
-  std::string_view text{};
-  bool is_declared = false;
-
-  constexpr DefaultValue() = default;
-  constexpr DefaultValue(std::string_view value) : text(value), is_declared(true) {}
-  constexpr DefaultValue(const char* value) : DefaultValue(std::string_view(value)) {}
-
-  template <class Number>
-    requires std::is_arithmetic_v<Number> || std::is_enum_v<Number>
-  constexpr DefaultValue(Number value) : real(static_cast<double>(value)), is_declared(true) {
-    if constexpr (!std::is_floating_point_v<Number>) integer = static_cast<std::uint64_t>(value);
-  }
-};
-
-struct FieldOptions {
-  /// The type of a map's keys.
-  FieldType key_type = FieldType::deduced;
-  /// The type of the value, of a list's elements or of a map's values.
-  FieldType type = FieldType::deduced;
-  /// How a list of numbers is written. Either form is read.
-  bool packed = true;
-  bool deprecated = false;
-  /// Empty for the name in lowerCamelCase.
-  std::string_view json_name{};
-
-  // The rest are for proto2 and editions.
-
-  /// What an absent optional or oneof field reads as, through `get<"name">` and reflection.
-  DefaultValue default_value{};
-  /// A number that the enum does not name goes to the unknown fields, and is an error in JSON and
-  /// text.
-  bool closed_enum = false;
-  /// Whether a string, or a map's string key, must be UTF-8 in the binary and text formats.
-  bool check_utf8 = true;
-};
-
-struct EnumValue {
-  std::string_view name;
-  std::int32_t number;
-};
-
-namespace detail {
-
-enum class Role : std::uint8_t { field, former_name, unmodelled, reserved_name, reserved_numbers };
-
-/// One line of a field list, without its member pointer.
-struct Entry {
-  Role role = Role::field;
-  std::uint32_t number = 0;
-  std::uint32_t last_number = 0;
-  std::string_view name{};
-  FieldOptions options{};
-  std::string_view oneof{};
-  /// The index in the oneof's variant; 0 outside a oneof.
-  std::size_t alternative = 0;
-  /// Which argument of `message` this came from.
-  std::size_t part = 0;
-};
-
-/// One argument of `message`.
-template <class MemberPointer, std::size_t count = 1>
-struct Part {
-  static constexpr std::size_t size = count;
-  MemberPointer member;
-  std::array<Entry, count> entries;
-};
-
-using Note = Part<std::nullptr_t>;
-
-template <std::size_t index, class PartType>
-struct PartAt {
-  PartType part;
-};
-
-template <class Indices, class... Parts>
-struct PartList;
-template <std::size_t... indices, class... Parts>
-struct PartList<std::index_sequence<indices...>, Parts...> : PartAt<indices, Parts>... {};
-
-template <std::size_t index, class PartType>
-constexpr const PartType& part_at(const PartAt<index, PartType>& at) {
-  return at.part;
-}
-
-template <class... Parts>
-struct MessageDeclaration {
-  std::string_view full_name;
-  PartList<std::index_sequence_for<Parts...>, Parts...> parts;
-  std::array<Entry, (Parts::size + ... + 0)> entries{};
-};
-
-template <std::size_t count>
-struct EnumDeclaration {
-  std::string_view full_name;
-  std::array<EnumValue, count> values{};
-};
-
-template <class Enum>
-struct Enumerator {
-  std::string_view name;
-  Enum value;
-};
-
-}  // namespace detail
 
 /// A field. The member's C++ type says whether it is plain, optional, repeated or a map.
 template <class Owner, class Member>
@@ -210,18 +76,7 @@ constexpr detail::Note reserved(std::uint32_t number) { return reserved(number, 
 /// A field list: fields, oneofs and the notes above, in any order.
 template <class... Parts>
 constexpr auto message(std::string_view full_name, Parts... parts) {
-  detail::MessageDeclaration<Parts...> declaration{full_name, {{parts}...}};
-  std::size_t next = 0;
-  std::size_t part_index = 0;
-  [[maybe_unused]] const auto gather = [&](const auto& part) {
-    for (detail::Entry entry : part.entries) {
-      entry.part = part_index;
-      declaration.entries[next++] = entry;
-    }
-    ++part_index;
-  };
-  (gather(parts), ...);
-  return declaration;
+  return detail::MessageDeclaration<Parts...>(full_name, parts...);
 }
 
 /// The names of an enum's values. A later name for the same value is an alias, read but not

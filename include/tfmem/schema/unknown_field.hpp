@@ -2,14 +2,12 @@
 
 // Reading the fields that an `UnknownFields` holds.
 
-#include <climits>
 #include <cstddef>
 #include <cstdint>
 #include <string_view>
 
+#include "tfmem/core/wire_type.hpp"
 #include "tfmem/detail/wire/raw_field.hpp"
-#include "tfmem/detail/wire/reader.hpp"
-#include "tfmem/detail/wire/tag.hpp"
 
 namespace tfmem::inline TFMEM_RELEASE {
 
@@ -64,21 +62,9 @@ class UnknownFieldIterator {
   explicit UnknownFieldIterator(std::string_view encoded) : rest_(encoded) { ++*this; }
 
   void read() {
-    static constexpr Limits limits{.max_depth = INT_MAX};
-    detail::Input input(rest_, limits, nullptr);
-    detail::Reader<> reader{input.begin(), input.end(), input};
-    detail::Token token;
-    bool valid = reader.tag(token.tag) && read_token_value(reader, token);
-    if (valid && detail::wire_type_of(token.tag) == WireType::start_group) {
-      const char* const content = reader.at;
-      valid = reader.resume(read_raw_field(token.tag, input.begin(), content, reader.end, input,
-                                           detail::IgnoreTokens{}));
-      // The closing tag is as long as the opening one.
-      if (valid) token.payload = {content, reader.at - (content - input.begin())};
-    }
+    const detail::Token token = detail::first_field_of(rest_, size_);
     field_ = {detail::number_of(token.tag), detail::wire_type_of(token.tag), token.value,
               token.payload};
-    size_ = valid ? static_cast<std::size_t>(reader.at - input.begin()) : rest_.size();
   }
 
   std::string_view rest_;

@@ -11,6 +11,7 @@
 #include "tfmem/core/bytes.hpp"
 #include "tfmem/core/limits.hpp"
 #include "tfmem/core/result.hpp"
+#include "tfmem/detail/binary/decode.hpp"
 #include "tfmem/detail/core/stream.hpp"
 #include "tfmem/detail/wire/varint.hpp"
 
@@ -120,11 +121,33 @@ TFMEM_INLINE Result<std::size_t> take_frame(Source& source, const Limits& limits
   const std::string_view body = source.next_bytes(size);
   if (body.size() < size) return interrupted_frame(source, prefix_size + body.size());
   if (Result<void> used = use(body); !used) {
+    // `truncated` tells a caller to wait for more bytes, and these are all here.
+    if (used.error().code == ErrorCode::truncated) {
+      used.error().code = ErrorCode::bad_length;
+      append_text(used.error().cause, "a field runs past the end of its message");
+    }
     used.error().offset = used.error().offset.value_or(0) + prefix_size;
     return std::move(used).error();
   }
   source.commit();
   return prefix_size + size;
+}
+
+template <class From>
+concept FrameSource = requires(From& from) { source_of(from); };
+
+template <class T, class From, class Use>
+TFMEM_INLINE Result<std::size_t> read_frame(From& from, const Limits& limits, Use use) {
+  auto source = source_of(from);
+  if constexpr (!decltype(source)::outlives_message) require_owning<T>();
+  return take_frame(source, limits, use);
+}
+
+template <class T, class From>
+TFMEM_INLINE Result<std::size_t> decode_frame(From& from, T& message, const Limits& limits) {
+  // Not `decode_into`, which would accept a source inside the message and leave it dangling.
+  return read_frame<T>(from, limits,
+                       [&](std::string_view body) { return decode_apart(body, message, limits); });
 }
 
 }  // namespace tfmem::inline TFMEM_RELEASE::detail

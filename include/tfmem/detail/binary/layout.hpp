@@ -8,10 +8,10 @@
 #include <type_traits>
 
 #include "tfmem/detail/core/attributes.hpp"
+#include "tfmem/detail/schema/fields.hpp"
 #include "tfmem/detail/schema/map_entry.hpp"
 #include "tfmem/detail/wire/tag.hpp"
 #include "tfmem/detail/wire/varint.hpp"
-#include "tfmem/schema/field.hpp"
 
 namespace tfmem::inline TFMEM_RELEASE::detail {
 
@@ -38,6 +38,26 @@ template <class F, bool packed = F::packed>
 inline constexpr std::uint32_t tag_for =
     make_tag(F::number, packed || F::shape == Shape::map ? WireType::length_delimited
                                                          : wire_type_for(F::type));
+
+template <class F>
+inline constexpr bool must_be_utf8 = F::type == FieldType::string && F::check_utf8;
+
+/// An entry of the map `F`.
+template <class F>
+using EntryOf = MapEntry<F, false>;
+
+/// The message that one occurrence of the submessage, list or map `F` holds.
+template <class F>
+using InnerMessage = std::conditional_t<F::shape == Shape::map, EntryOf<F>, typename F::Value>;
+
+/// Whether a field with a closed enum can hold `value`.
+template <class Enum>
+constexpr bool is_named(Enum value) {
+  for (const EnumValue& named : declaration_of<Enum>.values) {
+    if (named.number == static_cast<std::int32_t>(value)) return true;
+  }
+  return false;
+}
 
 template <class F>
 inline constexpr bool is_plain_number = F::shape == Shape::plain && is_numeric(F::type);
@@ -103,7 +123,7 @@ constexpr std::size_t count_fields_from() {
 
 template <int levels, class... Fields>
 constexpr std::size_t count_fields(FieldList<Fields...>) {
-  return (count_fields_from<levels, Fields>() + ... + 0);
+  return sum_of({0, count_fields_from<levels, Fields>()...});
 }
 
 /// Whether the code for the message `T` is inlined into its parent's.

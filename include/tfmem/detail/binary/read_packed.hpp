@@ -63,6 +63,13 @@ TFMEM_INLINE void keep_first(List& list, std::size_t count) {
   list.erase(list.begin() + static_cast<std::ptrdiff_t>(count), list.end());
 }
 
+/// Makes room for `more` elements after the first `filled`. It grows by half at least, so that
+/// adding a few at a time is linear.
+template <class List>
+void reserve_more(List& list, std::size_t filled, std::size_t more) {
+  list.reserve(filled + (more > filled / 2 ? more : filled / 2));
+}
+
 /// Puts a run after the first `filled` elements of `F`'s list. Gives their new number, or `failed`.
 template <class F>
 struct ReadPacked {
@@ -75,8 +82,7 @@ struct ReadPacked {
     constexpr WireType wire_type = wire_type_for(F::type);
     const std::size_t count = packed_count<wire_type>(run, *input);
     if (!input->charge(std::uint64_t{count} * heap_cost<F>(), run.data())) return failed;
-    if (filled + count > list->capacity())
-      list->reserve(filled + (count > filled ? count : filled));
+    if (filled + count > list->capacity()) reserve_more(*list, filled, count);
     const auto take = [list](std::uint64_t bits) {
       list->push_back(from_wire<F::type, typename F::Value>(bits));
     };

@@ -29,9 +29,9 @@ TFMEM_NOINLINE inline bool check_utf8(std::string_view text, Input& input) {
   return valid == text.size() || input.fail(ErrorCode::invalid_utf8, text.data() + valid);
 }
 
-template <FieldType type>
+template <class F>
 TFMEM_INLINE bool check_string(std::string_view bytes, Input& input) {
-  return type == FieldType::bytes || is_ascii(bytes) || check_utf8(bytes, input);
+  return !must_be_utf8<F> || is_ascii(bytes) || check_utf8(bytes, input);
 }
 
 /// `copy_is_ascii` into a string of any size, for `bytes` that lie in `input`.
@@ -59,12 +59,11 @@ TFMEM_NOINLINE inline bool assign_is_ascii(std::string& value, std::string_view 
 /// Reads the payload of a string or bytes field that will be kept as a `Value`.
 template <class Value, class R>
 TFMEM_INLINE bool read_payload(R& reader, std::string_view& bytes) {
-  // Shorter strings fit in their object, which has been counted.
-  return reader.payload(bytes) && (is_byte_view<Value> || bytes.size() < 16 ||
-                                   reader.input.charge(bytes.size(), bytes.data()));
+  return reader.payload(bytes) && (is_byte_view<Value> || string_cost(bytes.size()) == 0 ||
+                                   reader.input.charge(string_cost(bytes.size()), bytes.data()));
 }
 
-template <FieldType type, class R, class Value>
+template <class F, class R, class Value>
 TFMEM_INLINE bool read_string(R& reader, Value& value) {
   std::string_view bytes;
   if (!read_payload<Value>(reader, bytes)) return false;
@@ -72,10 +71,10 @@ TFMEM_INLINE bool read_string(R& reader, Value& value) {
     const bool ascii = is_fast<typename R::Build> && bytes.size() == value.size()
                            ? copy_is_ascii(bytes, value.data())
                            : assign_is_ascii(value, bytes, reader.input);
-    return type == FieldType::bytes || ascii || check_utf8(bytes, reader.input);
+    return !must_be_utf8<F> || ascii || check_utf8(bytes, reader.input);
   } else {
     assign_bytes(value, bytes);
-    return check_string<type>(bytes, reader.input);
+    return check_string<F>(bytes, reader.input);
   }
 }
 

@@ -20,9 +20,8 @@ namespace tfmem::inline TFMEM_RELEASE::detail {
 struct WriteMessage {
   using Outcome = char*;
 
-  template <class Build, bool is_outermost = false, class T, class... Fields>
-  TFMEM_INLINE static char* run(const T* message, char* at, Output* output, OpenField* outer,
-                                FieldList<Fields...> fields);
+  template <class Build, bool is_outermost = false, class T>
+  TFMEM_INLINE static char* run(const T* message, char* at, Output* output, OpenField* outer);
 };
 
 template <std::uint32_t tag, class W, class Inner>
@@ -30,19 +29,20 @@ TFMEM_INLINE bool write_submessage(W& writer, const Inner& inner, std::size_t wi
   OpenField field;
   if (!writer.template open<tag>(field, width) || !writer.output.enter()) return false;
   if (!writer.resume(run_nested<WriteMessage, typename W::Build, is_small<Inner>>(
-          &inner, writer.at, &writer.output, &field, FieldsOf<Inner>{})))
+          &inner, writer.at, &writer.output, &field)))
     return false;
   writer.output.leave();
   return writer.close(field);
 }
 
-template <std::uint32_t number, FieldType type, class W, class Value>
+template <class F, class W, class Value>
 TFMEM_INLINE bool write_value(W& writer, const Value& value) {
-  constexpr std::uint32_t tag = make_tag(number, wire_type_for(type));
+  constexpr FieldType type = F::type;
+  constexpr std::uint32_t tag = tag_for<F, false>;
   if constexpr (type == FieldType::message) {
     return write_submessage<tag>(writer, value, 1);
   } else if constexpr (is_string_like(type)) {
-    return writer.template payload < tag, type == FieldType::string > (Bytes(value).view());
+    return writer.template payload<tag, must_be_utf8<F>>(Bytes(value).view());
   } else {
     return writer.template number<tag>(to_wire<type>(value));
   }
@@ -59,8 +59,8 @@ struct WriteMapEntry {
     OpenField field;
     if (!writer.template open<tag_for<F>>(field) || !output->enter()) return nullptr;
     writer.outer = &field;
-    if (!write_value<1, F::key_type>(writer, entry->first) ||
-        !write_value<2, F::type>(writer, entry->second)) {
+    if (!write_value<Field<EntryOf<F>, 0>>(writer, entry->first) ||
+        !write_value<Field<EntryOf<F>, 1>>(writer, entry->second)) {
       return nullptr;
     }
     output->leave();
@@ -86,7 +86,7 @@ TFMEM_INLINE bool write_elements(W& writer, const typename F::Member& elements) 
       written = write_submessage<tag_for<F>>(writer, element, guess_long ? 2 : 1);
       was_long = address_of(writer.at) - address_of(start) > 0x81;
     } else {
-      written = write_value<F::number, F::type>(writer, element);
+      written = write_value<F>(writer, element);
     }
     if (!written) [[unlikely]] {
       writer.output.blame_element(index);
@@ -98,13 +98,13 @@ TFMEM_INLINE bool write_elements(W& writer, const typename F::Member& elements) 
 }
 
 /// The reach of the plain numbers from the field at `index` to the end of their run, or 0 if that
-/// is not one. A run ends at every eighth field, so that it fits `Output::spare_size`.
+/// is not one. Runs are cut to `max_numbers_in_run`.
 template <class T, std::size_t index>
 constexpr std::size_t reach_from() {
   if constexpr (index < field_count<T>) {
     if constexpr (is_plain_number<Field<T, index>>) {
       return number_reach<tag_for<Field<T, index>>> +
-             (index % 8 == 7 ? 0 : reach_from<T, index + 1>());
+             ((index + 1) % max_numbers_in_run == 0 ? 0 : reach_from<T, index + 1>());
     }
   }
   return 0;
@@ -115,7 +115,8 @@ template <class F, bool is_outermost, class W>
   requires is_plain_number<F>
 TFMEM_INLINE bool write_field(W& writer, const typename F::Owner& message) {
   constexpr std::size_t reach = reach_from<typename F::Owner, F::index>();
-  if constexpr (F::index % 8 == 0 || reach_from<typename F::Owner, F::index - 1>() == 0)
+  if constexpr (F::index % max_numbers_in_run == 0 ||
+                reach_from<typename F::Owner, F::index - 1>() == 0)
     writer.template begin_numbers<reach>();
   if constexpr (is_flag<F>) {
     writer.template put_flag<tag_for<F>>(F::get(message));
@@ -144,21 +145,23 @@ TFMEM_INLINE bool write_field(W& writer, const typename F::Owner& message) {
   } else if constexpr (F::repeated) {
     written = write_elements<F>(writer, held);
   } else {
-    written = write_value<F::number, F::type>(writer, held);
+    written = write_value<F>(writer, held);
   }
   if (!written) writer.output.blame(F::name);
   return written;
 }
 
-template <class Build, bool is_outermost, class T, class... Fields>
+template <class Build, bool is_outermost, class T>
 TFMEM_INLINE char* WriteMessage::run([[maybe_unused]] const T* message, char* at, Output* output,
-                                     OpenField* outer,
-                                     [[maybe_unused]] FieldList<Fields...> fields) {
+                                     OpenField* outer) {
   Writer<Build> writer{at, *output, outer};
-  if (!(write_field<Fields, is_outermost>(writer, *message) && ...)) return nullptr;
+  if (!all_fields<T>([&]<class F>(F) TFMEM_INLINE_LAMBDA {
+        return write_field<F, is_outermost>(writer, *message);
+      }))
+    return nullptr;
   if constexpr (KeepsUnknownFields<T>) {
     if (!message->unknown_fields.empty()) [[unlikely]] {
-      return write_unknown(message->unknown_fields, writer.at, *output, fields);
+      return write_unknown<T>(message->unknown_fields, writer.at, *output);
     }
   }
   return writer.at;

@@ -12,24 +12,32 @@
 
 namespace tfmem::inline TFMEM_RELEASE::detail {
 
+/// A map of closed enums is left out, since its unnamed entries are unknown fields by right.
 template <class F>
 inline constexpr bool takes_payload =
-    wire_type_of(tag_for<F, is_packable<F>>) == WireType::length_delimited;
+    wire_type_of(tag_for<F, is_packable<F>>) == WireType::length_delimited &&
+    !(F::closed_enum && F::shape == Shape::map);
 
 /// A number that an unknown payload shares with a declared one, or 0.
-template <class... Fields>
-std::size_t find_clash(const UnknownFields& unknown, FieldList<Fields...>) {
-  constexpr std::uint64_t declared =
-      ((takes_payload<Fields> ? payload_bit(Fields::number) : 0) | ... | 0);
-  const std::uint64_t bits = UnknownFieldsAccess::payload_bits(unknown) & declared;
+template <class T>
+std::size_t find_clash(const UnknownFields& unknown) {
+  constexpr std::uint64_t declared = []<class... Fields>(FieldList<Fields...>) {
+    std::uint64_t all = 0;
+    for (const std::uint64_t bit :
+         {std::uint64_t{0}, (takes_payload<Fields> ? payload_bit(Fields::number) : 0)...})
+      all |= bit;
+    return all;
+  }(FieldsOf<T>{});
+  const std::uint64_t bits = UnknownStore::of(unknown).payload_bits() & declared;
   if (bits == 0) return 0;
   if constexpr (declared < payload_bit(first_shared_number)) {
     return trailing_zeros(bits);
   } else {
     for (const UnknownField& field : unknown) {
-      if (field.type == WireType::length_delimited &&
-          ((takes_payload<Fields> && field.number == Fields::number) || ...))
-        return field.number;
+      const auto differs = [&]<class F>(F) {
+        return !takes_payload<F> || field.number != F::number;
+      };
+      if (field.type == WireType::length_delimited && !all_fields<T>(differs)) return field.number;
     }
     return 0;
   }
@@ -37,16 +45,15 @@ std::size_t find_clash(const UnknownFields& unknown, FieldList<Fields...>) {
 
 /// A decoder would read an unknown payload under a declared number as that field, and might refuse
 /// it. Only a caller can have added one.
-template <class Fields>
-TFMEM_NOINLINE char* write_unknown(const UnknownFields& unknown, char* at, Output& output,
-                                   Fields fields) {
-  if (const std::size_t clash = find_clash(unknown, fields); clash != 0) {
+template <class T>
+TFMEM_NOINLINE char* write_unknown(const UnknownFields& unknown, char* at, Output& output) {
+  if (const std::size_t clash = find_clash<T>(unknown); clash != 0) {
     output.fail(ErrorCode::duplicate);
     if (Error* const error = output.blamable())
       append_number(error->cause, "an unknown field has the number of declared field ", clash);
     return nullptr;
   }
-  const int depth = UnknownFieldsAccess::depth(unknown);
+  const int depth = UnknownStore::of(unknown).depth();
   if (!output.enter(depth)) return nullptr;
   output.leave(depth);
   return output.put(at, unknown.bytes());

@@ -44,3 +44,9 @@
 #else
 #define TFMEM_ASSERT(...) static_cast<void>(sizeof(__VA_ARGS__))
 #endif
+
+#if defined(__GNUC__)
+#define TFMEM_UNREACHABLE() (TFMEM_ASSERT(false), __builtin_unreachable())
+#else
+#define TFMEM_UNREACHABLE() std::abort()
+#endif

@@ -8,8 +8,41 @@
 #include "tfmem/core/error.hpp"
 #include "tfmem/core/limits.hpp"
 #include "tfmem/detail/core/attributes.hpp"
+#include "tfmem/detail/core/error_path.hpp"
 
 namespace tfmem::inline TFMEM_RELEASE::detail {
+
+constexpr std::size_t memory_limit(const Limits& limits, std::size_t input_size) {
+  constexpr std::size_t factor = 32;
+  constexpr std::size_t floor = std::size_t{256} << 20;
+  if (TFMEM_RARELY(limits.max_memory.has_value())) return *limits.max_memory;
+  if (!TFMEM_RARELY(input_size > floor / factor)) return floor;
+  return input_size > unlimited / factor ? unlimited : input_size * factor;
+}
+
+TFMEM_COLD inline Error limit_error(ErrorCode code, const char* what, std::size_t limit,
+                                    const char* unit_and_option) {
+  Error error{.code = code};
+  append_text(error.cause, what);
+  append_number(error.cause, " exceeds the limit of ", limit);
+  append_text(error.cause, unit_and_option);
+  return error;
+}
+
+inline Error size_limit_error(std::size_t max_bytes) {
+  return limit_error(ErrorCode::size_limit, "the size", max_bytes, " bytes (Limits::max_bytes)");
+}
+
+inline Error depth_limit_error(int max_depth) {
+  return limit_error(ErrorCode::depth_limit, "nesting",
+                     max_depth < 0 ? 0 : static_cast<std::size_t>(max_depth),
+                     " levels (Limits::max_depth)");
+}
+
+inline Error memory_limit_error(std::size_t max_memory) {
+  return limit_error(ErrorCode::memory_limit, "decoded memory", max_memory,
+                     " bytes (Limits::max_memory)");
+}
 
 /// What a string counts against `Limits::max_memory`. A short one fits in its object.
 constexpr std::size_t string_cost(std::size_t size) { return size < 16 ? 0 : size; }
@@ -17,8 +50,10 @@ constexpr std::size_t string_cost(std::size_t size) { return size < 16 ? 0 : siz
 /// A call that returns false has passed a limit, which `error` describes.
 class Budget {
  public:
-  /// `limits` must outlive this. `input_size` sets the default for memory; a writer leaves it out.
-  TFMEM_INLINE explicit Budget(const Limits& limits, std::size_t input_size = 0)
+  // `limits` must outlive these. A writer charges no memory, and so has no `input_size`.
+  TFMEM_INLINE explicit Budget(const Limits& limits)
+      : depth_left_(limits.max_depth), limits_(&limits) {}
+  TFMEM_INLINE Budget(const Limits& limits, std::size_t input_size)
       : depth_left_(limits.max_depth),
         memory_left_(memory_limit(limits, input_size)),
         limits_(&limits) {}
@@ -48,7 +83,7 @@ class Budget {
 
  private:
   std::int64_t depth_left_;
-  std::size_t memory_left_;
+  std::size_t memory_left_ = 0;
   const Limits* limits_;
 };
 

@@ -9,6 +9,7 @@
 
 #include "tfmem/core/limits.hpp"
 #include "tfmem/core/result.hpp"
+#include "tfmem/detail/core/budget.hpp"
 
 namespace tfmem::inline TFMEM_RELEASE::detail {
 

@@ -97,7 +97,7 @@ class EventSource {
   /// A writer may name the plugin only in the first value of each tag.
   bool is_trace(std::string_view value) {
     constexpr std::size_t max_tags = 1024;
-    constexpr std::size_t max_tag_size = 1024;
+    constexpr std::size_t max_name_size = 1024;
     const Payload content = payload_of(payload_of(value, 8), 8);
     if (!content) return false;
     run_metadata_ = *content;
@@ -106,7 +106,7 @@ class EventSource {
     if (!plugin_data) return trace_tags_.find(tag_) != Names::absent;
     const Payload plugin = payload_of(plugin_data, 1);
     if (plugin != "graph_run_metadata" && plugin != "graph_tagged_run_metadata") return false;
-    if (trace_tags_.size() < max_tags && tag_.size() <= max_tag_size) trace_tags_.number_of(tag_);
+    if (trace_tags_.size() < max_tags && tag_.size() <= max_name_size) trace_tags_.number_of(tag_);
     return true;
   }
 
@@ -126,7 +126,7 @@ class EventSource {
 
   [[nodiscard]] TFMEM_COLD Error in_record(Error error) {
     damage_.reset();
-    if (error.cause.empty()) append_text(error.cause, usual_cause(error.code));
+    if (error.cause.empty()) append_text(error.cause, Error{.code = error.code}.message());
     append_text(error.cause, " in the record");
     error.offset = record_offset_;
     return error;

@@ -51,7 +51,6 @@ struct HoldsWellKnown {
 
 /// Whether JSON and text need the code of the special forms for a `T`.
 template <class T>
-inline constexpr bool uses_well_known =
-    is_well_known<T> || any_field_below<HoldsWellKnown, T>(FieldsOf<T>{});
+inline constexpr bool uses_well_known = is_well_known<T> || any_field_below<HoldsWellKnown, T>;
 
 }  // namespace tfmem::inline TFMEM_RELEASE::detail

@@ -3,11 +3,12 @@
 // Finding out whether a call's bytes live inside its message.
 
 #include <type_traits>
+#include <utility>
+#include <variant>
 
-#include "tfmem/core/bytes.hpp"
 #include "tfmem/detail/core/attributes.hpp"
+#include "tfmem/detail/core/byte_ranges.hpp"
 #include "tfmem/detail/schema/traits.hpp"
-#include "tfmem/schema/field.hpp"
 
 namespace tfmem::inline TFMEM_RELEASE::detail {
 
@@ -30,9 +31,8 @@ struct Owns {
   }
 };
 
-/// `Owns`, for a merge. That changes no element of a list, and searching them all would make
-/// repeated merges quadratic; `Store` asks before it moves them.
-struct OwnsOutsideLists : Owns {};
+/// `Owns`, in a time that does not grow with the message: it leaves out lists, maps and boxes.
+struct OwnsDirectly : Owns {};
 
 struct RepeatsBytes {
   template <class F>
@@ -42,50 +42,66 @@ struct RepeatsBytes {
 
 /// Whether `any_bytes` can take longer as a `T` grows.
 template <class T>
-inline constexpr bool has_growing_bytes = any_field_below<RepeatsBytes, T>(FieldsOf<T>{});
+inline constexpr bool has_growing_bytes = any_field_below<RepeatsBytes, T>;
 
-template <class T, class Test, class... Fields>
-bool any_bytes_in_fields(const T& message, Test test, FieldList<Fields...>);
+template <class T, class Test>
+bool any_bytes_in_message(const T& message, Test test);
+
+template <class Variant, class Test, std::size_t... indices>
+TFMEM_INLINE bool any_bytes_in_oneof(const Variant& oneof, Test test,
+                                     std::index_sequence<indices...>);
 
 /// Whether `test` accepts any string, bytes value or set of unknown fields in `value`, which is a
-/// message or what `Field::get` gives.
+/// message, one of its members or a value in one.
 template <class Value, class Test>
 TFMEM_INLINE bool any_bytes(const Value& value, [[maybe_unused]] Test test) {
+  using Traits = MemberTraits<Value>;
+  constexpr bool grows =
+      Traits::boxed || Traits::shape == Shape::list || Traits::shape == Shape::map;
   if constexpr (Message<Value>) {
-    return any_bytes_in_fields(value, test, FieldsOf<Value>{});
+    return any_bytes_in_message(value, test);
   } else if constexpr (ByteRange<Value>) {
     return test(value);
   } else if constexpr (std::is_same_v<Value, UnknownFields>) {
     return !value.empty() && test(value);
-  } else if constexpr (requires { value.first; }) {
-    return any_bytes(value.first, test) || any_bytes(value.second, test);
-  } else if constexpr (std::is_class_v<Value>) {
-    if constexpr (std::is_class_v<typename Value::value_type>) {
-      for (const auto& element : value) {
-        if (any_bytes(element, test)) return true;
-      }
+  } else if constexpr (is_variant<Value>) {
+    return any_bytes_in_oneof(value, test, std::make_index_sequence<std::variant_size_v<Value>>{});
+  } else if constexpr (grows && std::is_same_v<Test, OwnsDirectly>) {
+    return false;
+  } else if constexpr (Traits::shape == Shape::optional) {
+    return value.has_value() && any_bytes(*value, test);
+  } else if constexpr (Traits::shape == Shape::map) {
+    for (const auto& entry : value) {
+      if (any_bytes(entry.first, test) || any_bytes(entry.second, test)) return true;
     }
-    return false;
-  } else {
-    return false;
+  } else if constexpr (Traits::shape == Shape::list && std::is_class_v<typename Traits::Value>) {
+    for (const auto& element : value) {
+      if (any_bytes(element, test)) return true;
+    }
   }
+  return false;
 }
 
-template <class F, class Test>
-TFMEM_INLINE bool any_bytes_in_field(const typename F::Owner& message, Test test) {
-  if (F::shape == Shape::list && std::is_same_v<Test, OwnsOutsideLists>) return false;
-  const bool has_value =
-      (F::shape != Shape::optional && F::shape != Shape::oneof) || F::has(message);
-  return has_value && any_bytes(F::get(message), test);
+template <class Variant, class Test, std::size_t... indices>
+TFMEM_INLINE bool any_bytes_in_oneof(const Variant& oneof, Test test,
+                                     std::index_sequence<indices...>) {
+  return ((oneof.index() == indices && any_bytes(*std::get_if<indices>(&oneof), test)) || ...);
 }
 
-template <class T, class Test, class... Fields>
-bool any_bytes_in_fields([[maybe_unused]] const T& message, [[maybe_unused]] Test test,
-                         FieldList<Fields...>) {
+template <class T, class Test>
+bool any_bytes_in_message([[maybe_unused]] const T& message, [[maybe_unused]] Test test) {
   if constexpr (KeepsUnknownFields<T>) {
     if (any_bytes(message.unknown_fields, test)) return true;
   }
-  return (any_bytes_in_field<Fields>(message, test) || ...);
+  return !all_fields<T>([&]<class F>(F) TFMEM_INLINE_LAMBDA {
+    if constexpr (leads_member<F> &&
+                  (F::shape == Shape::oneof || std::is_class_v<typename F::Value> ||
+                   F::shape == Shape::map)) {
+      return !any_bytes(message.*F::member, test);
+    } else {
+      return true;
+    }
+  });
 }
 
 }  // namespace tfmem::inline TFMEM_RELEASE::detail

@@ -6,6 +6,8 @@
 #include <cstddef>
 #include <cstdint>
 #include <string_view>
+#include <type_traits>
+#include <utility>
 
 #include "tfmem/detail/wire/tag.hpp"
 #include "tfmem/schema/declare.hpp"
@@ -35,7 +37,7 @@ constexpr bool has_json_name(const Entry& entry) {
   return owns_number(entry) || entry.role == Role::former_name;
 }
 
-/// FNV-1a of a name, so that comparing every pair of names costs the compiler little.
+/// FNV-1a of a name, or of its lowerCamelCase form.
 constexpr std::uint64_t fingerprint(std::string_view name, bool as_camel_case) {
   char* const camel_case = new char[name.size() + 1];
   if (as_camel_case) name = {camel_case, to_camel_case(name, camel_case)};
@@ -45,6 +47,26 @@ constexpr std::uint64_t fingerprint(std::string_view name, bool as_camel_case) {
   delete[] camel_case;
   return hash;
 }
+
+/// Up to `count` keys. Comparing every pair would pass a compiler's limit on a long field list.
+template <std::size_t count>
+class KeySet {
+ public:
+  /// Whether the set has `key`, which `insert` can add.
+  constexpr bool has(std::uint64_t key, bool insert) {
+    auto at = static_cast<std::size_t>(key % size);
+    while (used_[at] && keys_[at] != key) at = (at + 1) % size;
+    const bool found = used_[at];
+    used_[at] = found || insert;
+    keys_[at] = key;
+    return found;
+  }
+
+ private:
+  static constexpr std::size_t size = 2 * count + 1;
+  std::uint64_t keys_[size]{};
+  bool used_[size]{};
+};
 
 struct Mistakes {
   bool number_out_of_range = false;
@@ -56,36 +78,35 @@ struct Mistakes {
 };
 
 template <std::size_t count>
-constexpr Mistakes find_mistakes(const std::array<Entry, count>& list) {
-  const Entry* const entries = list.data();
-  std::uint64_t names[count + 1]{};
-  std::uint64_t json_names[count + 1]{};
-  for (std::size_t i = 0; i < count; ++i) {
-    const std::string_view custom = entries[i].options.json_name;
-    names[i] = fingerprint(entries[i].name, false);
-    json_names[i] = fingerprint(custom.empty() ? entries[i].name : custom, custom.empty());
-  }
+constexpr Mistakes find_mistakes(const std::array<Entry, count>& entries) {
   Mistakes found;
-  for (std::size_t i = 0; i < count; ++i) {
-    const Entry& entry = entries[i];
+  KeySet<count> numbers;
+  KeySet<count> names;
+  KeySet<count> json_names;
+  for (const Entry& entry : entries) {
     if (!has_json_name(entry)) continue;
+    const std::string_view custom = entry.options.json_name;
     found.number_out_of_range |= !is_field_number(entry.number);
     found.reserved_number |= entry.number >= 19000 && entry.number <= 19999;
-    std::size_t owners = 0;
-    for (std::size_t j = 0; j < count; ++j) {
-      const Entry& other = entries[j];
-      if (other.number == entry.number && owns_number(other)) ++owners;
-      if (other.number <= entry.number && entry.number <= other.last_number) {
-        found.reserved_number |= other.role == Role::reserved_numbers;
-      }
-      if (names[i] == names[j] && i != j) {
-        found.duplicate_name = true;
-      } else if (json_names[i] == json_names[j] && i != j) {
-        found.duplicate_json_name |= has_json_name(other);
+    found.duplicate_number |= owns_number(entry) && numbers.has(entry.number, true);
+    if (names.has(fingerprint(entry.name, false), true)) {
+      found.duplicate_name = true;
+    } else if (json_names.has(fingerprint(custom.empty() ? entry.name : custom, custom.empty()),
+                              true)) {
+      found.duplicate_json_name = true;
+    }
+  }
+  for (const Entry& note : entries) {
+    if (note.role == Role::former_name) {
+      found.former_name_without_field |= !numbers.has(note.number, false);
+    } else if (note.role == Role::reserved_name) {
+      found.duplicate_name |= names.has(fingerprint(note.name, false), false);
+    } else if (note.role == Role::reserved_numbers) {
+      for (const Entry& entry : entries) {
+        found.reserved_number |=
+            has_json_name(entry) && note.number <= entry.number && entry.number <= note.last_number;
       }
     }
-    found.duplicate_number |= owners > 1;
-    found.former_name_without_field |= owners == 0;
   }
   return found;
 }
@@ -136,6 +157,35 @@ struct Schema {
   static_assert(!mistakes.former_name_without_field,
                 "tfmem: a former name has the number of no field");
 };
+
+template <class Pointer, class PartType>
+constexpr Pointer member_if(const PartType& part) {
+  if constexpr (std::is_same_v<decltype(part.member), Pointer>) {
+    return part.member;
+  } else {
+    return nullptr;
+  }
+}
+
+template <class Pointer, class... Parts, std::size_t... indices>
+constexpr auto list_members(const PartList<std::index_sequence<indices...>, Parts...>& parts) {
+  return std::array<Pointer, sizeof...(Parts)>{
+      member_if<Pointer>(static_cast<const PartAt<indices, Parts>&>(parts).part)...};
+}
+
+/// For each part of a field list, its member if that is a `Pointer`, or else null.
+template <class T, class Pointer>
+inline constexpr auto members_of = list_members<Pointer>(declaration_of<T>.parts);
+
+/// The first part of a field list that has `member`, or `SIZE_MAX`.
+template <class T, class Pointer>
+constexpr std::size_t part_with(Pointer member) {
+  const Pointer* const members = members_of<T, Pointer>.data();
+  for (std::size_t part = 0; part != members_of<T, Pointer>.size(); ++part) {
+    if (members[part] == member) return part;
+  }
+  return SIZE_MAX;
+}
 
 /// Naming this, or `field_count`, checks the field list.
 template <class T>

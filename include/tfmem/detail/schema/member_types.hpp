@@ -2,6 +2,7 @@
 
 // Which C++ types can hold which protobuf fields.
 
+#include <bit>
 #include <cstdint>
 #include <map>
 #include <optional>
@@ -12,22 +13,12 @@
 #include <variant>
 #include <vector>
 
-#include "tfmem/core/bytes.hpp"
+#include "tfmem/detail/core/attributes.hpp"
+#include "tfmem/detail/core/byte_ranges.hpp"
 #include "tfmem/schema/box.hpp"
 #include "tfmem/schema/declare.hpp"
 
-namespace tfmem::inline TFMEM_RELEASE {
-
-/// How a member holds its field.
-enum class Shape : std::uint8_t {
-  plain,     ///< A bare value, which is absent when it is zero or empty.
-  optional,  ///< `std::optional` or `Box`.
-  oneof,     ///< An alternative of a `std::variant`.
-  list,      ///< `std::vector`.
-  map,       ///< `std::map`.
-};
-
-namespace detail {
+namespace tfmem::inline TFMEM_RELEASE::detail {
 
 template <Shape member_shape, class ValueType, class KeyType = void, bool in_box = false>
 struct Holds {
@@ -49,6 +40,11 @@ struct MemberTraits<std::vector<Value>> : Holds<Shape::list, Value> {};
 // Only the orders that match libprotobuf's deterministic output.
 template <class Key, class Value, OneOf<std::less<Key>, std::less<>> Order>
 struct MemberTraits<std::map<Key, Value, Order>> : Holds<Shape::map, Value, Key> {};
+
+template <class T>
+inline constexpr bool is_variant = false;
+template <class... Types>
+inline constexpr bool is_variant<std::variant<Types...>> = true;
 
 template <class Variant, std::size_t alternatives>
 inline constexpr bool is_oneof_variant = false;
@@ -143,5 +139,41 @@ template <class T>
 concept OpenEnum =
     std::is_same_v<std::underlying_type_t<T>, std::int32_t> && requires { T{std::int32_t{}}; };
 
-}  // namespace detail
-}  // namespace tfmem::inline TFMEM_RELEASE
+template <class Value>
+concept ValidIfEnum = !std::is_enum_v<Value> || (OpenEnum<Value> && Enumeration<Value>);
+
+/// A number, bool or enum as an unsigned word. Floats go by their bits, so NaN equals itself and
+/// -0.0 is not zero.
+template <class Value>
+TFMEM_INLINE constexpr std::uint64_t bits_of(Value value) {
+  if constexpr (std::is_same_v<Value, float>) {
+    return std::bit_cast<std::uint32_t>(value);
+  } else if constexpr (std::is_same_v<Value, double>) {
+    return std::bit_cast<std::uint64_t>(value);
+  } else {
+    return static_cast<std::uint64_t>(value);
+  }
+}
+
+template <class MemberPointer>
+struct Pointee;
+template <class OwnerType, class MemberType>
+struct Pointee<MemberType OwnerType::*> {
+  using Owner = OwnerType;
+  using Member = MemberType;
+};
+
+/// What a field holds: its member, or one alternative of it.
+template <class Member, std::size_t alternative, std::size_t alternatives>
+constexpr auto traits_of() {
+  if constexpr (alternative == 0) {
+    return MemberTraits<Member>{};
+  } else {
+    static_assert(
+        is_oneof_variant<Member, alternatives>,
+        "tfmem: a oneof is a std::variant of std::monostate and one type per alternative");
+    return AlternativeTraits<std::variant_alternative_t<alternative, Member>>{};
+  }
+}
+
+}  // namespace tfmem::inline TFMEM_RELEASE::detail

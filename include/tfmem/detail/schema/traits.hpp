@@ -5,57 +5,88 @@
 #include <cstddef>
 #include <type_traits>
 
-#include "tfmem/core/bytes.hpp"
-#include "tfmem/schema/field.hpp"
-#include "tfmem/schema/unknown_fields.hpp"
+#include "tfmem/detail/core/byte_ranges.hpp"
+#include "tfmem/detail/schema/fields.hpp"
 
 namespace tfmem::inline TFMEM_RELEASE::detail {
 
-template <class T>
-concept KeepsUnknownFields = std::is_same_v<decltype(T::unknown_fields), UnknownFields>;
+template <class... Types>
+struct TypeSet : Type<Types>... {};
 
-template <class Test, class... Path, class... Fields>
-constexpr bool any_field_below(FieldList<Fields...>);
+template <class T, std::size_t first, class Set, class... Fields>
+auto add_types_below(Set seen, FieldList<Fields...>);
 
-template <class Test, class F, class... Path>
-constexpr bool is_or_leads_to() {
-  using Value = typename F::Value;
-  if constexpr (Test::template accepts<F>) {
-    return true;
-  } else if constexpr (Message<Value> && !OneOf<Value, Path...>) {
-    return any_field_below<Test, Path..., Value>(FieldsOf<Value>{});
+/// Adds the messages that `F` leads to. Each is entered once, however many routes it has.
+template <class... Seen, class T, std::size_t position>
+auto operator+(TypeSet<Seen...> seen, Field<T, position>) {
+  using Value = typename Field<T, position>::Value;
+  if constexpr (!Message<Value> || std::is_base_of_v<Type<Value>, TypeSet<Seen...>>) {
+    return seen;
   } else {
-    return false;
+    return add_types_below<Value, 0>(TypeSet<Seen..., Value>{}, FoldOfFields<Value, 0>{});
   }
 }
 
-/// Whether `Test` accepts any field at any depth. `Path` holds the messages already entered.
-template <class Test, class... Path, class... Fields>
-constexpr bool any_field_below(FieldList<Fields...>) {
-  return (is_or_leads_to<Test, Fields, Path...>() || ...);
+template <class T, std::size_t first, class Set, class... Fields>
+auto add_types_below(Set seen, FieldList<Fields...>) {
+  if constexpr (is_last_fold<T, first>) {
+    return (seen + ... + Fields{});
+  } else {
+    return add_types_below<T, first + fold_size>((seen + ... + Fields{}),
+                                                 FoldOfFields<T, first + fold_size>{});
+  }
 }
 
-struct IsView {
+/// The messages at any depth inside a `T`, which is one of them only if it is recursive.
+template <class T>
+using TypesBelow = decltype(add_types_below<T, 0>(TypeSet<>{}, FoldOfFields<T, 0>{}));
+
+template <class Test, class... Fields>
+constexpr bool any_field(FieldList<Fields...>) {
+  return sum_of({0, std::size_t{Test::template accepts<Fields>}...}) != 0;
+}
+
+/// Whether `Test` accepts any field of a `T`, at any depth.
+template <class Test, class T>
+inline constexpr bool any_field_below = []<class... Below>(TypeSet<Below...>) {
+  return sum_of({std::size_t{any_field<Test>(FieldsOf<T>{})},
+                 std::size_t{any_field<Test>(FieldsOf<Below>{})}...}) != 0;
+}(TypesBelow<T>{});
+
+struct IsByteView {
   template <class F>
   static constexpr bool accepts = is_byte_view<typename F::Value> || is_byte_view<typename F::Key>;
 };
 
-template <class Target>
-struct HoldsType {
-  template <class F>
-  static constexpr bool accepts = std::is_same_v<typename F::Value, Target>;
-};
-
 /// Whether a decoded `T` can point into its input.
 template <class T>
-inline constexpr bool borrows = any_field_below<IsView, T>(FieldsOf<T>{});
+inline constexpr bool borrows = any_field_below<IsByteView, T>;
 
 /// Whether a `T` can have a `Target` somewhere inside it.
 template <class T, class Target>
-inline constexpr bool can_contain = any_field_below<HoldsType<Target>, T>(FieldsOf<T>{});
+inline constexpr bool can_contain = std::is_base_of_v<Type<Target>, TypesBelow<T>>;
 
 template <class T>
 inline constexpr bool is_recursive = can_contain<T, T>;
+
+template <class T, int levels>
+struct NestsDeeper;
+
+/// Whether a `T` can have more than `levels` of messages below it, as a recursive one can.
+template <class T, int levels>
+inline constexpr bool nests_deeper_than = any_field<NestsDeeper<T, levels>>(FieldsOf<T>{});
+
+template <class T, int levels>
+struct NestsDeeper {
+  template <class F>
+  static constexpr bool accepts = [] {
+    if constexpr (F::type == FieldType::message && levels != 0) {
+      return nests_deeper_than<typename F::Value, levels - 1>;
+    } else {
+      return F::type == FieldType::message;
+    }
+  }();
+};
 
 /// For the calls whose input is gone, or never held the value, by the time they return.
 template <class T>
@@ -69,7 +100,7 @@ constexpr void require_owning() {
 /// For the calls that take their input as `Range&&`.
 template <class T, class Range>
 constexpr void require_lasting_input() {
-  if constexpr (!std::is_lvalue_reference_v<Range> && !is_byte_view<std::remove_cvref_t<Range>>) {
+  if constexpr (!outlives_call<Range>) {
     require_owning<T>();
   }
 }
@@ -82,52 +113,6 @@ constexpr std::size_t heap_cost() {
     return sizeof(typename F::Member::value_type) + tree_links;
   } else {
     return F::shape == Shape::list || F::boxed ? sizeof(typename F::Value) : 0;
-  }
-}
-
-/// Zero if the field is absent. These are combined without a branch for each.
-template <class F>
-TFMEM_INLINE std::uint64_t presence_bits(const typename F::Owner& message) {
-  if constexpr (F::shape == Shape::plain && is_numeric(F::type)) {
-    return bits_of(F::get(message));
-  } else if constexpr (F::shape == Shape::list && F::type != FieldType::boolean) {
-    return address_of(F::get(message).data() + F::get(message).size()) -
-           address_of(F::get(message).data());
-  } else {
-    return F::has(message) ? 1 : 0;
-  }
-}
-
-template <class T, class First, class... Rest>
-TFMEM_INLINE bool has_any_field(const T& message, FieldList<First, Rest...>) {
-  return First::has(message) || (presence_bits<Rest>(message) | ... | 0U) != 0;
-}
-
-template <class T>
-TFMEM_INLINE bool has_any_field(const T&, FieldList<>) {
-  return false;
-}
-
-/// Whether `message` has no field, known or unknown.
-template <class T>
-TFMEM_INLINE bool is_blank(const T& message) {
-  if (has_any_field(message, FieldsOf<T>{})) return false;
-  if constexpr (KeepsUnknownFields<T>) {
-    return message.unknown_fields.empty();
-  } else {
-    return true;
-  }
-}
-
-/// Calls `visit` with the value of a present field, or with each value of its list or map.
-template <class F, class Held, class Visit>
-void for_each_value(Held& held, Visit&& visit) {
-  if constexpr (F::shape == Shape::map) {
-    for (auto& entry : held) visit(entry.second);
-  } else if constexpr (F::shape == Shape::list) {
-    for (auto&& element : held) visit(element);
-  } else {
-    visit(held);
   }
 }
 

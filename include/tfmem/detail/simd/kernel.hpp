@@ -2,6 +2,7 @@
 
 // Running the build of the same code that suits this processor.
 
+#include <concepts>
 #include <cstdint>
 #include <type_traits>
 
@@ -11,11 +12,34 @@
 
 namespace tfmem::inline TFMEM_RELEASE::detail {
 
-/// Calls `Job::run<Build>`, which must be `TFMEM_INLINE`, in a function of its own that is compiled
+/// Whether the program has asked for one small build of the codec, in place of the fast ones.
+#ifdef TFMEM_SMALL_CODE
+constexpr bool wants_small_code = true;
+#else
+constexpr bool wants_small_code = false;
+#endif
+
+/// The bit operations of some processors, for which a job is built.
+template <class Build>
+concept ProcessorBuild = requires(std::uint64_t word) {
+  word = Build::gather(word);
+  word = Build::scatter(word);
+  word = Build::leading_zeros(word);
+};
+
+/// Work that is compiled once for each `ProcessorBuild`. Its `run` is `TFMEM_INLINE`, and takes
+/// its arguments by value.
+template <class Work, class Build, class... Arguments>
+concept Job = ProcessorBuild<Build> && requires(Arguments... arguments) {
+  { Work::template run<Build>(arguments...) } -> std::same_as<typename Work::Outcome>;
+};
+
+/// Calls `Work::run<Build>` in a function of its own that is compiled
 /// for the processors that have `Build`.
-template <class Job, class Build, class... Arguments>
-TFMEM_NOINLINE typename Job::Outcome run_outlined(Build, Arguments... arguments) {
-  return Job::template run<Build>(arguments...);
+template <class Work, class Build, class... Arguments>
+TFMEM_NOINLINE typename Work::Outcome run_outlined(Build, Arguments... arguments) {
+  static_assert(Job<Work, Build, Arguments...>);
+  return Work::template run<Build>(arguments...);
 }
 
 #ifdef TFMEM_X86_KERNELS
@@ -32,10 +56,11 @@ struct Bmi2Build {
   }
 };
 
-template <class Job, class Build, class... Arguments>
+template <class Work, class Build, class... Arguments>
   requires std::is_base_of_v<Bmi2Build, Build>
-TFMEM_NOINLINE TFMEM_AVX2 typename Job::Outcome run_outlined(Build, Arguments... arguments) {
-  return Job::template run<Build>(arguments...);
+TFMEM_NOINLINE TFMEM_AVX2 typename Work::Outcome run_outlined(Build, Arguments... arguments) {
+  static_assert(Job<Work, Build, Arguments...>);
+  return Work::template run<Build>(arguments...);
 }
 
 using FastBuild = Bmi2Build;
@@ -44,7 +69,7 @@ using FastBuild = PortableBuild;
 #endif
 
 template <class Build>
-inline constexpr bool is_fast = std::is_base_of_v<FastBuild, Build>;
+inline constexpr bool is_fast = !wants_small_code && std::is_base_of_v<FastBuild, Build>;
 
 /// Whether a job that has `Build` may call one that has `FastBuild`.
 template <class Build = CompactBuild>
@@ -52,23 +77,29 @@ TFMEM_INLINE bool can_run_fast() {
   return is_fast<Build> || is_fast<PortableBuild> || active_kernel != Kernel::portable;
 }
 
-/// Calls the build of `Job::run` that suits this processor.
-template <class Job, class... Arguments>
-TFMEM_INLINE typename Job::Outcome run_best(Arguments... arguments) {
-  if (can_run_fast()) [[likely]] {
-    return run_outlined<Job>(FastBuild{}, arguments...);
+/// The build for a job that is called from one that has `Build`.
+template <class Build>
+using OutlinedBuild = std::conditional_t<std::is_same_v<Build, CompactBuild>, PortableBuild, Build>;
+
+/// Calls the build of `Work::run` that suits this processor.
+template <class Work, class... Arguments>
+TFMEM_INLINE typename Work::Outcome run_best(Arguments... arguments) {
+  if constexpr (!wants_small_code) {
+    if (can_run_fast()) [[likely]] {
+      return run_outlined<Work>(FastBuild{}, arguments...);
+    }
   }
-  return run_outlined<Job>(PortableBuild{}, arguments...);
+  return run_outlined<Work>(PortableBuild{}, arguments...);
 }
 
-/// Calls `Job::run<Build>` from inside a job that has `OuterBuild`. Only the fast build inlines a
+/// Calls `Work::run<Build>` from inside a job that has `OuterBuild`. Only the fast build inlines a
 /// small job, which keeps compile time down.
-template <class Job, class Build, bool is_inlined, class OuterBuild = Build, class... Arguments>
-TFMEM_INLINE typename Job::Outcome run_nested(Arguments... arguments) {
+template <class Work, class Build, bool is_inlined, class OuterBuild = Build, class... Arguments>
+TFMEM_INLINE typename Work::Outcome run_nested(Arguments... arguments) {
   if constexpr (is_inlined && is_fast<OuterBuild>) {
-    return Job::template run<Build>(arguments...);
+    return Work::template run<Build>(arguments...);
   } else {
-    return run_outlined<Job>(Build{}, arguments...);
+    return run_outlined<Work>(Build{}, arguments...);
   }
 }
 

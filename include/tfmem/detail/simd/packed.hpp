@@ -16,7 +16,7 @@ namespace tfmem::inline TFMEM_RELEASE::detail {
 
 template <class Call>
 TFMEM_INLINE auto with_kernel(Call call) {
-#ifdef TFMEM_X86_KERNELS
+#if defined(TFMEM_X86_KERNELS) && !defined(TFMEM_SMALL_CODE)
   if (active_kernel == Kernel::avx512) return call(Avx512Kernel{});
   if (active_kernel == Kernel::avx2) return call(Avx2Kernel{});
 #endif

@@ -11,8 +11,13 @@
 #include "tfmem/detail/core/attributes.hpp"
 #include "tfmem/detail/core/budget.hpp"
 #include "tfmem/detail/core/endian.hpp"
+#include "tfmem/detail/wire/tag.hpp"
 
 namespace tfmem::inline TFMEM_RELEASE::detail {
+
+/// The bytes that must follow a message for its readers to skip every test of the buffer's end: the
+/// longest tag, and the whole words that hold the longest varint.
+inline constexpr std::ptrdiff_t read_padding = max_tag_size + (max_varint_size + 7) / 8 * 8;
 
 /// What all the readers of one buffer share: its bounds, what is left of the limits, and the error.
 /// Every `fail` returns false, for its caller to return.
@@ -21,12 +26,10 @@ class Input {
   /// `limits` must outlive this. A failure is described in `*outcome`, unless that is null.
   TFMEM_INLINE Input(Bytes bytes, const Limits& limits, Result<void>* outcome)
       : begin_(bytes.data()),
-        depth_left_(limits.max_depth),
+        budget_(limits, bytes.size()),
         end_(begin_ + bytes.size()),
-        memory_left_(memory_limit(limits, bytes.size())),
-        limits_(limits),
-        tail_begin_(begin_),
-        outcome_(outcome) {
+        outcome_(outcome),
+        tail_begin_(begin_) {
     if (TFMEM_RARELY(bytes.size() <= tail_size)) {
       tail_ = load_short(bytes.view());
     } else {
@@ -40,41 +43,28 @@ class Input {
 
   /// Whether the buffer is within the size limit.
   [[nodiscard]] TFMEM_INLINE bool fits() {
-    return size() <= limits_.max_bytes || fail(ErrorCode::size_limit, begin_ + limits_.max_bytes);
-  }
-
-  /// Readies the limits for another pass.
-  void restart() {
-    memory_left_ = max_memory();
-    reserved_ = 0;
-    depth_left_ = limits_.max_depth;
+    const std::size_t max_bytes = budget_.limits().max_bytes;
+    return size() <= max_bytes || fail(ErrorCode::size_limit, begin_ + max_bytes);
   }
 
   /// The eight bytes from `at`, with zeros in place of any that lie past the buffer.
   [[nodiscard]] TFMEM_INLINE std::uint64_t word_at(const char* at) const {
+    TFMEM_ASSERT(begin_ <= at && at <= end_);
     if (TFMEM_RARELY(at >= tail_begin_)) return tail_ >> 8 * (at - tail_begin_);
     return load<std::uint64_t>(at);
   }
 
-  /// Whether the longest tag, and the two words of the longest varint after it, can be loaded from
-  /// anywhere up to `at`.
-  [[nodiscard]] TFMEM_INLINE bool is_padded(const char* at) const { return end_ - at >= 5 + 2 * 8; }
-
   /// Goes one level deeper; `leave` comes back.
   [[nodiscard]] TFMEM_INLINE bool enter(const char* at) {
-    return --depth_left_ >= 0 || fail(ErrorCode::depth_limit, at);
+    return budget_.enter() || fail(ErrorCode::depth_limit, at);
   }
-  TFMEM_INLINE void leave() { ++depth_left_; }
+  TFMEM_INLINE void leave() { budget_.leave(); }
 
   /// Counts decoded memory against the limit.
   [[nodiscard]] TFMEM_INLINE bool charge(std::uint64_t bytes, const char* at) {
-    if (bytes > memory_left_) [[unlikely]] {
-      return fail(ErrorCode::memory_limit, at);
-    }
-    memory_left_ -= static_cast<std::size_t>(bytes);
-    return true;
+    return budget_.charge(bytes) || fail(ErrorCode::memory_limit, at);
   }
-  [[nodiscard]] std::size_t memory_left() const { return memory_left_; }
+  [[nodiscard]] std::size_t memory_left() const { return budget_.memory_left(); }
 
   /// Counts memory that is reserved now and charged only as it is filled. Without this, each of
   /// several nested lists could reserve the whole limit.
@@ -85,8 +75,18 @@ class Input {
 
   /// Gives back what was charged for a value that is not kept.
   void refund(std::size_t bytes) {
-    memory_left_ += bytes;
+    budget_.refund(bytes);
     reserved_ = 0;
+  }
+
+  /// Counts capacity that a used message has and this input does not need.
+  TFMEM_INLINE void note_spare(std::size_t bytes) { spare_ += bytes; }
+
+  /// Whether the spare capacity since the last call is worth freeing: more than the memory limit.
+  [[nodiscard]] TFMEM_INLINE bool has_too_much_spare() {
+    constexpr std::size_t harmless = std::size_t{64} << 10;
+    const std::size_t spare = std::exchange(spare_, 0);
+    return TFMEM_RARELY(spare > harmless) && spare > max_memory();
   }
 
   TFMEM_INLINE bool fail(ErrorCode code, const char* at) {
@@ -106,27 +106,46 @@ class Input {
   static constexpr std::size_t tail_size = 7;
 
   [[nodiscard]] std::size_t size() const { return static_cast<std::size_t>(end_ - begin_); }
-  [[nodiscard]] std::size_t max_memory() const { return memory_limit(limits_, size()); }
+  [[nodiscard]] std::size_t max_memory() const { return memory_limit(budget_.limits(), size()); }
 
   TFMEM_COLD void record(ErrorCode code, const char* at) {
     if (outcome_ == nullptr) return;
-    *outcome_ = code == ErrorCode::depth_limit    ? depth_limit_error(limits_.max_depth)
-                : code == ErrorCode::size_limit   ? size_limit_error(limits_.max_bytes)
-                : code == ErrorCode::memory_limit ? memory_limit_error(max_memory())
-                                                  : Error{.code = code};
+    *outcome_ = budget_.error(code, size());
     outcome_->error().offset = static_cast<std::uint64_t>(at - begin_);
   }
 
   const char* begin_;
-  int depth_left_;
+  Budget budget_;
   const char* end_;
-  std::size_t memory_left_;
-  const Limits& limits_;
-  const char* tail_begin_;
   Result<void>* outcome_;
   // The last bytes, from which no whole word can be loaded, are kept in a word of their own.
+  const char* tail_begin_;
   std::uint64_t tail_;
   std::uint64_t reserved_ = 0;
+  std::size_t spare_ = 0;
+};
+
+/// For another pass over bytes that have been accepted once.
+inline constexpr Limits no_limits{unlimited, INT32_MAX, unlimited};
+
+/// Stands for the `Input` of a buffer that has been checked, in which no read can fail. Saying so
+/// lets the compiler drop the readers' tests.
+class CheckedInput {
+ public:
+  explicit CheckedInput(const char* end) : end_(end) {}
+
+  [[nodiscard]] const char* end() const { return end_; }
+
+  [[nodiscard]] TFMEM_INLINE std::uint64_t word_at(const char* at) const {
+    return TFMEM_RARELY(end_ - at < 8) ? load_short({at, end_}) : load<std::uint64_t>(at);
+  }
+
+  TFMEM_INLINE static bool fail(ErrorCode, const char*) { TFMEM_UNREACHABLE(); }
+  static void blame(std::string_view) {}
+  static void blame_element(std::size_t) {}
+
+ private:
+  const char* end_;
 };
 
 }  // namespace tfmem::inline TFMEM_RELEASE::detail

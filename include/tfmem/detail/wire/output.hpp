@@ -7,10 +7,11 @@
 #include <string_view>
 #include <utility>
 
-#include "tfmem/core/bytes.hpp"
 #include "tfmem/core/limits.hpp"
 #include "tfmem/core/result.hpp"
 #include "tfmem/detail/core/attributes.hpp"
+#include "tfmem/detail/core/budget.hpp"
+#include "tfmem/detail/core/byte_ranges.hpp"
 #include "tfmem/detail/wire/tag.hpp"
 #include "tfmem/detail/wire/varint.hpp"
 
@@ -24,6 +25,9 @@ struct OpenField {
   OpenField* outer;
 };
 
+/// How many neighbouring numbers may share one test for room.
+inline constexpr std::size_t max_numbers_in_run = 8;
+
 /// What all the writers of one buffer share: its bounds, what is left of the limits, and the error.
 /// Every `fail` returns false, and every other failure null, for its caller to return.
 class Output {
@@ -31,9 +35,8 @@ class Output {
   /// `limits` must outlive this. A failure is described in `*outcome`, unless that is null.
   TFMEM_INLINE Output(std::span<char> buffer, const Limits& limits, Result<void>* outcome)
       : begin_(buffer.data()),
-        depth_left_(limits.max_depth),
+        budget_(limits),
         end_(begin_ + (buffer.size() < limits.max_bytes ? buffer.size() : limits.max_bytes)),
-        limits_(limits),
         outcome_(outcome) {}
 
   [[nodiscard]] char* begin() const { return begin_; }
@@ -43,18 +46,26 @@ class Output {
 
   /// Numbers are written as whole words. Where those might not fit, they go to a spare place of
   /// `spare_size` bytes, which `divert` gives, until `rejoin` puts them where they belong.
-  static constexpr std::size_t spare_size = 120;
+  static constexpr std::size_t spare_size = max_numbers_in_run * (max_tag_size + max_varint_size);
   TFMEM_INLINE char* divert(char* at) {
     diverted_from_ = at;
     return spare_;
   }
   TFMEM_NOINLINE char* rejoin(char* at) { return put(diverted_from_, {spare_, at}); }
 
+  /// Whether the `size` bytes from `at` lie in the buffer or in the spare place.
+  [[nodiscard]] bool may_touch(const char* at, std::size_t size) const {
+    const Bytes place = contains({spare_, spare_size}, at) ? Bytes(spare_, spare_size)
+                                                           : Bytes(begin_, room(begin_));
+    return contains(place, at) &&
+           size <= place.size() - static_cast<std::size_t>(at - place.data());
+  }
+
   /// Goes `levels` deeper; `leave` comes back.
   [[nodiscard]] TFMEM_INLINE bool enter(int levels = 1) {
-    return (depth_left_ -= levels) >= 0 || fail(ErrorCode::depth_limit);
+    return budget_.enter(levels) || fail(ErrorCode::depth_limit);
   }
-  TFMEM_INLINE void leave(int levels = 1) { depth_left_ += levels; }
+  TFMEM_INLINE void leave(int levels = 1) { budget_.leave(levels); }
 
   /// Writes `bytes`, and touches nothing after them.
   TFMEM_NOINLINE char* put(char* at, std::string_view bytes) {
@@ -137,18 +148,15 @@ class Output {
   }
 
   TFMEM_COLD void record(ErrorCode code) {
-    const bool at_limit = code == ErrorCode::buffer_too_small && room(begin_) == limits_.max_bytes;
+    const bool at_limit =
+        code == ErrorCode::buffer_too_small && room(begin_) == budget_.limits().max_bytes;
     failure_ = at_limit ? ErrorCode::size_limit : code;
-    if (outcome_ == nullptr) return;
-    *outcome_ = at_limit                         ? size_limit_error(limits_.max_bytes)
-                : code == ErrorCode::depth_limit ? depth_limit_error(limits_.max_depth)
-                                                 : Error{.code = code};
+    if (outcome_ != nullptr) *outcome_ = budget_.error(failure_);
   }
 
   char* begin_;
-  int depth_left_;
+  Budget budget_;
   char* end_;
-  const Limits& limits_;
   Result<void>* outcome_;
   // A buffer with no address is full, though its first null position fails with no record.
   ErrorCode failure_ = ErrorCode::buffer_too_small;

@@ -70,4 +70,21 @@ struct IgnoreTokens {
   constexpr bool operator()(const Token&, int) const { return true; }
 };
 
+/// The first of some well-formed fields, with a group's content as its payload. Sets its `size`.
+inline Token first_field_of(std::string_view encoded, std::size_t& size) {
+  Input input(encoded, no_limits, nullptr);
+  Reader<> reader{input.begin(), input.end(), input};
+  Token token;
+  bool valid = reader.tag(token.tag) && read_token_value(reader, token);
+  if (valid && wire_type_of(token.tag) == WireType::start_group) {
+    const char* const content = reader.at;
+    valid = reader.resume(
+        read_raw_field(token.tag, input.begin(), content, reader.end, input, IgnoreTokens{}));
+    // The closing tag is as long as the opening one.
+    if (valid) token.payload = {content, reader.at - (content - input.begin())};
+  }
+  size = valid ? static_cast<std::size_t>(reader.at - input.begin()) : encoded.size();
+  return token;
+}
+
 }  // namespace tfmem::inline TFMEM_RELEASE::detail

@@ -15,7 +15,8 @@
 
 namespace tfmem::inline TFMEM_RELEASE::detail {
 
-/// `Build`, for a message that `Input::is_padded`, whose loads need no test of the buffer's end.
+/// `Build`, for a message with `read_padding` after it, whose loads need no test of the buffer's
+/// end.
 template <class Build>
 struct Padded : Build {};
 
@@ -25,8 +26,9 @@ template <class Build>
 inline constexpr bool is_padded<Padded<Build>> = true;
 
 template <class Build>
-TFMEM_INLINE std::uint64_t word_at(const char* at, [[maybe_unused]] const Input& input) {
+TFMEM_INLINE std::uint64_t word_at(const char* at, [[maybe_unused]] const auto& input) {
   if constexpr (is_padded<Build>) {
+    TFMEM_ASSERT(input.end() - at >= 8);
     return load<std::uint64_t>(at);
   } else {
     return input.word_at(at);
@@ -62,7 +64,7 @@ TFMEM_INLINE bool take_small_negative(const char*& at, const char* end, Word& va
 
 /// Takes only a varint whose first eight bytes, `word`, all continue.
 template <class Build, class Word>
-TFMEM_INLINE bool take_long_varint(const char*& at, const char* end, const Input& input,
+TFMEM_INLINE bool take_long_varint(const char*& at, const char* end, const auto& input,
                                    std::uint64_t word, Word& value) {
   const std::uint64_t top = word_at<Build>(at + 8, input);
   // Branches, since a field this long is mostly a timestamp or mostly negative.
@@ -81,16 +83,17 @@ struct Parsed {
 };
 
 TFMEM_NOINLINE inline Parsed parse_long_varint(const char* at, const char* end,
-                                               const Input& input) {
+                                               const char* buffer_end) {
   std::uint64_t value = 0;
-  return take_long_varint<PortableBuild>(at, end, input, load<std::uint64_t>(at), value)
+  return take_long_varint<PortableBuild>(at, end, CheckedInput(buffer_end), load<std::uint64_t>(at),
+                                         value)
              ? Parsed{at, value}
              : Parsed{};
 }
 
 /// Drops the bits that do not fit `Word`, as libprotobuf does.
 template <class Build, class Word>
-TFMEM_INLINE bool take_varint(const char*& at, const char* end, const Input& input, Word& value) {
+TFMEM_INLINE bool take_varint(const char*& at, const char* end, const auto& input, Word& value) {
   const std::uint64_t word = word_at<Build>(at, input);
   // The carry stops at the top bit of the varint's last byte.
   const std::uint64_t stop = (word | ~high_bits) + 1;
@@ -102,7 +105,7 @@ TFMEM_INLINE bool take_varint(const char*& at, const char* end, const Input& inp
   if constexpr (is_padded<Build>) {
     return take_long_varint<Build>(at, end, input, word, value);
   } else {
-    const Parsed parsed = parse_long_varint(at, end, input);
+    const Parsed parsed = parse_long_varint(at, end, input.end());
     if (parsed.end == nullptr) return false;
     at = parsed.end;
     value = static_cast<Word>(parsed.value);
@@ -115,6 +118,8 @@ TFMEM_COLD inline void fail_number(const char* at, const char* end, Input& input
   input.fail(end - at < 10 ? ErrorCode::truncated : ErrorCode::bad_varint, at);
 }
 
+TFMEM_INLINE void fail_number(const char*, const char*, CheckedInput&) { TFMEM_UNREACHABLE(); }
+
 TFMEM_NOINLINE inline Parsed read_varint(const char* at, const char* end, Input& input) {
   std::uint64_t value = 0;
   if (take_varint<PortableBuild>(at, end, input, value)) return {at, value};
@@ -124,10 +129,17 @@ TFMEM_NOINLINE inline Parsed read_varint(const char* at, const char* end, Input&
 
 TFMEM_NOINLINE inline Parsed read_length(const char* at, const char* end, Input& input) {
   const Parsed length = read_varint(at, end, input);
-  if (length.end == nullptr || (length.end - at <= 5 && length.value <= max_field_length))
+  if (length.end == nullptr ||
+      (length.end - at <= std::ptrdiff_t{max_tag_size} && length.value <= max_field_length))
     return length;
   input.fail(ErrorCode::bad_length, at);
   return {};
+}
+
+TFMEM_NOINLINE inline Parsed read_length(const char* at, const char* end, CheckedInput input) {
+  std::uint64_t value = 0;
+  take_varint<PortableBuild>(at, end, input, value);
+  return {at, value};
 }
 
 }  // namespace tfmem::inline TFMEM_RELEASE::detail

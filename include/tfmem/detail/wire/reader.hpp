@@ -19,14 +19,14 @@ namespace tfmem::inline TFMEM_RELEASE::detail {
 ///
 /// It lives in registers only while its address is not taken, so a function that is not inlined
 /// gets `at` and `end` as arguments and makes its own.
-template <class BuildType = CompactBuild>
+template <class BuildType = CompactBuild, class InputType = Input>
 struct Reader {
   using Build = BuildType;
   static constexpr bool is_compact = std::is_same_v<Build, CompactBuild>;
 
   const char* at;
   const char* end;
-  Input& input;
+  InputType& input;
 
   [[nodiscard]] TFMEM_INLINE bool done() const { return at == end; }
   [[nodiscard]] TFMEM_INLINE std::size_t left() const { return static_cast<std::size_t>(end - at); }
@@ -87,8 +87,8 @@ struct Reader {
     std::uint64_t wide = 0;
     if (!number<WireType::varint, true>(wide)) return false;
     value = static_cast<std::uint32_t>(wide);
-    const bool valid =
-        at - start <= 5 && is_field_number(wide >> 3) && wire_type_of(value) <= WireType::fixed32;
+    const bool valid = at - start <= std::ptrdiff_t{max_tag_size} && is_field_number(wide >> 3) &&
+                       wire_type_of(value) <= WireType::fixed32;
     return valid || input.fail(ErrorCode::bad_tag, start);
   }
 
@@ -136,6 +136,7 @@ struct Reader {
   template <std::uint32_t expected>
   [[nodiscard]] TFMEM_INLINE bool is_next() const {
     using Tag = EncodedTag<expected>;
+    TFMEM_ASSERT(input.end() - at >= std::ptrdiff_t{Tag::size});
     if constexpr (Tag::size == 1) {
       return byte_at(at) == Tag::word;
     } else if constexpr (Tag::size == 2) {

@@ -3,23 +3,15 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "tfmem/core/version.hpp"
+#include "tfmem/core/wire_type.hpp"
 #include "tfmem/detail/wire/varint.hpp"
 
-namespace tfmem::inline TFMEM_RELEASE {
-
-enum class WireType : std::uint8_t {
-  varint = 0,
-  fixed64 = 1,
-  length_delimited = 2,
-  start_group = 3,
-  end_group = 4,
-  fixed32 = 5,
-};
-
-namespace detail {
+namespace tfmem::inline TFMEM_RELEASE::detail {
 
 inline constexpr std::uint32_t max_field_number = (1U << 29) - 1;
+
+/// Also of a length. Longer spellings are refused.
+inline constexpr std::size_t max_tag_size = 5;
 
 /// The longest payload of one field that libprotobuf reads.
 inline constexpr std::size_t max_field_length = INT32_MAX - 16;
@@ -50,5 +42,4 @@ TFMEM_INLINE char* put_number(char* at, WireType type, std::uint64_t value) {
   return at + (type == WireType::fixed32 ? 4 : 8);
 }
 
-}  // namespace detail
-}  // namespace tfmem::inline TFMEM_RELEASE
+}  // namespace tfmem::inline TFMEM_RELEASE::detail

@@ -19,11 +19,11 @@ namespace tfmem::inline TFMEM_RELEASE::detail {
 inline constexpr std::uint32_t no_tag = 0;
 
 TFMEM_NOINLINE inline char* put_any_payload(char* to, Output& output, std::uint32_t tag,
-                                            bool must_be_utf8, std::string_view bytes) {
+                                            bool is_text, std::string_view bytes) {
   if (bytes.size() > max_field_length) return output.fail_to_write(ErrorCode::bad_length);
   to = output.rejoin(put_varint_exactly(put_varint_exactly(output.divert(to), tag), bytes.size()));
   if (to != nullptr) to = output.put(to, bytes);
-  if (to == nullptr || !must_be_utf8 || is_utf8(bytes)) return to;
+  if (to == nullptr || !is_text || is_utf8(bytes)) return to;
   return output.fail_to_write(ErrorCode::invalid_utf8);
 }
 
@@ -60,6 +60,7 @@ struct Writer {
   /// but not passed, which takes no branch.
   template <std::uint32_t tag, WireType type, bool omits_zero>
   TFMEM_INLINE void put(std::uint64_t value) {
+    TFMEM_ASSERT(output.may_touch(at, number_reach<tag>));
     char* const start = at;
     at = put_tag<tag>(at);
     if constexpr (type == WireType::varint) {
@@ -80,6 +81,7 @@ struct Writer {
   /// Puts a one-byte tag and the value 1, if `value` is true.
   template <std::uint32_t tag>
   TFMEM_INLINE void put_flag(bool value) {
+    TFMEM_ASSERT(output.may_touch(at, 2));
     store<std::uint16_t>(at, tag | 0x100);
     at += 2 * std::size_t{value};
   }
@@ -93,19 +95,20 @@ struct Writer {
   }
 
   /// Writes a tag, a length and `bytes`.
-  template <std::uint32_t tag, bool must_be_utf8>
+  template <std::uint32_t tag, bool is_text>
   [[nodiscard]] TFMEM_INLINE bool payload(std::string_view bytes) {
     if (bytes.size() > 512 || output.room(at) < EncodedTag<tag>::size + 2 + bytes.size() ||
         may_overlap({output.begin(), output.room(output.begin())}, bytes)) [[unlikely]] {
-      return resume(put_any_payload(at, output, tag, must_be_utf8, bytes));
+      return resume(put_any_payload(at, output, tag, is_text, bytes));
     }
     at = put_tag<tag>(at);
+    TFMEM_ASSERT(output.may_touch(at, 2 + bytes.size()));
     const bool is_long = bytes.size() >= 0x80;
     store(at, is_long ? two_byte_varint(bytes.size()) : static_cast<std::uint16_t>(bytes.size()));
     at += is_long ? 2 : 1;
     const bool ascii = copy_is_ascii(bytes, at);
     at += bytes.size();
-    return !must_be_utf8 || ascii || is_utf8(bytes) || output.fail(ErrorCode::invalid_utf8);
+    return !is_text || ascii || is_utf8(bytes) || output.fail(ErrorCode::invalid_utf8);
   }
 
   /// Writes a tag, and leaves `width` bytes for a length that `close` fills in.

@@ -1,12 +1,9 @@
 #pragma once
 
-// The handler that reaches `Store`'s verdict and keeps nothing.
-
 #include <cstddef>
 #include <cstdint>
 #include <string_view>
 
-#include "tfmem/detail/binary/layout.hpp"
 #include "tfmem/detail/binary/read_packed.hpp"
 #include "tfmem/detail/binary/read_values.hpp"
 #include "tfmem/detail/binary/scan.hpp"
@@ -15,41 +12,41 @@
 
 namespace tfmem::inline TFMEM_RELEASE::detail {
 
-template <class T>
-struct Check;
-
-/// The job that says whether bytes would decode as a `T`, within the limits.
-template <class T>
-using Verify = Scan<Check<T>, FieldsOf<T>>;
-
-template <class T>
-struct Check : Passing<T> {
+/// The handler that reaches `Decoder`'s verdict and keeps nothing.
+template <class T, bool counts_memory>
+struct Checker : Skipper<T> {
   template <class F, bool packed, class R>
   TFMEM_INLINE bool read(R& reader) {
     std::string_view body;
     if constexpr (packed) {
       return reader.payload(body) &&
              check_packed<wire_type_for(F::type)>(body, heap_cost<F>(),
-                                                  this->tally.template of<F>(), reader.input);
+                                                  this->counts.template of<F>(), reader.input);
     } else {
-      if (heap_cost<F>() != 0 && !reader.input.charge(heap_cost<F>(), reader.at)) return false;
+      if (counts_memory && heap_cost<F>() != 0 && !reader.input.charge(heap_cost<F>(), reader.at))
+        return false;
       if constexpr (F::shape == Shape::map || F::type == FieldType::message) {
-        using Inner = std::conditional_t<F::shape == Shape::map, MapEntry<F>, typename F::Value>;
-        return descend<Verify<Inner>, is_small<Inner>>(reader);
+        using Inner = InnerMessage<F>;
+        return descend<Scan<Checker<Inner, counts_memory>>, is_small<Inner>>(reader);
       } else if constexpr (is_string_like(F::type)) {
-        return read_payload<typename F::Value>(reader, body) &&
-               check_string<F::type>(body, reader.input);
+        return (counts_memory ? read_payload<typename F::Value>(reader, body)
+                              : reader.payload(body)) &&
+               check_string<F>(body, reader.input);
       } else {
-        std::uint64_t bits = 0;
-        return read_number<F::type>(reader, bits);
+        return Skipper<T>::template read<F, false>(reader);
       }
     }
   }
 
   static bool unknown(std::uint32_t tag, const char* start, Reader<>& reader) {
-    return Passing<T>::unknown(tag, start, reader) &&
+    return Skipper<T>::unknown(tag, start, reader) &&
            (!KeepsUnknownFields<T> ||
             reader.input.charge(static_cast<std::size_t>(reader.at - start), start));
+  }
+
+  template <class F>
+  static bool unnamed(std::uint64_t, auto& reader) {
+    return !KeepsUnknownFields<T> || reader.input.charge(unnamed_cost, reader.at);
   }
 };
 

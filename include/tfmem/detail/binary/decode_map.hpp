@@ -1,0 +1,120 @@
+#pragma once
+
+// Decoding the entries of a map straight into its nodes, which are the old map's while those last.
+
+#include <cstddef>
+#include <cstdint>
+#include <utility>
+
+#include "tfmem/detail/binary/decode_value.hpp"
+#include "tfmem/detail/core/attributes.hpp"
+#include "tfmem/detail/schema/edit.hpp"
+
+namespace tfmem::inline TFMEM_RELEASE::detail {
+
+/// The handler for one entry of the map `F`.
+template <class F>
+struct EntryDecoder : Skipper<EntryOf<F>> {
+  using Key = typename F::Key;
+  using Value = typename F::Value;
+  using KeyField = Field<EntryOf<F>, 0>;
+  using ValueField = Field<EntryOf<F>, 1>;
+
+  // A node outside its map, which is known not to hold the input.
+  Key& key;
+  Value& value;
+
+  TFMEM_INLINE EntryDecoder(Key* node_key, Value* node_value)
+      : key(*node_key), value(*node_value) {}
+
+  template <class Part, bool packed, class R>
+  TFMEM_INLINE bool read(R& reader) {
+    if constexpr (Part::index == KeyField::index) {
+      return decode_value<Part>(reader, Guarded(key));
+    } else {
+      return decode_value<Part>(reader, Guarded(value), this->counts.template of<Part>() != 0);
+    }
+  }
+
+  template <class Part>
+  TFMEM_INLINE bool absent(Input&) {
+    if constexpr (Part::index == KeyField::index) renew(key);
+    return true;
+  }
+
+  template <class Part>
+  TFMEM_INLINE void number(bool, std::uint64_t bits) {
+    key = from_wire<Part::type, Key>(bits);
+  }
+
+  TFMEM_INLINE bool end(Input&) {
+    if (this->counts.template of<ValueField>() == 0) renew(value);
+    return true;
+  }
+
+ private:
+  template <class Part>
+  TFMEM_NOINLINE static void renew(Part& part) {
+    static_cast<void>(std::exchange(part, blank<Part>()));
+  }
+};
+
+/// As libprotobuf does, keeps an entry whose enum value has no name as an unknown field.
+template <class F>
+TFMEM_COLD bool keep_unnamed_entry(Guarded<typename F::Owner> message, const typename F::Key& key,
+                                   typename F::Value value, Input& input) {
+  Token key_token{.tag = make_tag(1, wire_type_for(F::key_type))};
+  if constexpr (F::key_type == FieldType::string) {
+    key_token.payload = key;
+  } else {
+    key_token.value = to_wire<F::key_type>(key);
+  }
+  UnknownStore entry;
+  entry.push(key_token);
+  entry.push({.tag = make_tag(2, WireType::varint), .value = bits_of(value)});
+  return keep_as_unknown(message, {.tag = tag_for<F>, .payload = entry.bytes()}, input);
+}
+
+/// The job that reads the entries which follow one another from `at`, after `count` earlier ones.
+template <class F>
+struct DecodeEntries {
+  struct Outcome {
+    /// Null on a failure.
+    const char* end;
+    /// Of the last entry, or of the one that failed.
+    std::size_t index;
+  };
+
+  template <class Build>
+  TFMEM_INLINE static Outcome run(const char* at, const char* end, Input* input,
+                                  Guarded<typename F::Owner> message, std::size_t count) {
+    const auto map = message.template field<F>();
+    typename F::Member spare;
+    if (count == 0 && !map->empty()) {
+      typename F::Member* const old = map.unlock(*input);
+      if (old == nullptr) return {nullptr, count};
+      spare.swap(*old);
+    }
+    for (Reader<Build> reader{at, end, *input};; ++count) {
+      if (!input->charge(heap_cost<F>(), reader.at)) return {nullptr, count};
+      if (spare.empty()) spare.try_emplace(typename F::Key{}, NewValue<typename F::Value>());
+      auto node = spare.extract(spare.begin());
+      if (!descend<Scan<EntryDecoder<F>>, true>(reader, &node.key(), &node.mapped()) ||
+          !keep(node, message, *input)) {
+        return {nullptr, count};
+      }
+      if (!reader.template accept<tag_for<F>>()) return {reader.at, count};
+    }
+  }
+
+ private:
+  TFMEM_INLINE static bool keep(auto& node, Guarded<typename F::Owner> message, Input& input) {
+    if constexpr (F::closed_enum) {
+      if (!is_named(node.mapped()))
+        return keep_unnamed_entry<F>(message, node.key(), node.mapped(), input);
+    }
+    return message.template field<F>().insert(node, input);
+  }
+};
+
+}  // namespace tfmem::inline TFMEM_RELEASE::detail

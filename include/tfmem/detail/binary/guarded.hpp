@@ -1,0 +1,104 @@
+#pragma once
+
+#include <cstddef>
+#include <utility>
+
+#include "tfmem/detail/core/attributes.hpp"
+#include "tfmem/detail/core/new_value.hpp"
+#include "tfmem/detail/schema/aliasing.hpp"
+#include "tfmem/detail/wire/input.hpp"
+
+namespace tfmem::inline TFMEM_RELEASE::detail {
+
+/// A message that is being decoded into, or a part of one. The input may be one of its strings, so
+/// this is all that a handler has of it: old content can be changed or moved only through `unlock`.
+template <class Value>
+class Guarded {
+ public:
+  TFMEM_INLINE explicit Guarded(Value& value) : value_(&value) {}
+
+  TFMEM_INLINE const Value& operator*() const { return *value_; }
+  TFMEM_INLINE const Value* operator->() const { return value_; }
+
+  /// The value, to change; or null, and a failure, if the input lives in it.
+  [[nodiscard]] TFMEM_INLINE Value* unlock(Input& input) const {
+    if (!TFMEM_RARELY(any_bytes(*value_, Owns{input.begin()}))) return value_;
+    input.fail(ErrorCode::aliased, input.begin());
+    return nullptr;
+  }
+
+  // Of a message.
+
+  /// What `Field::get` gives.
+  template <class F>
+  [[nodiscard]] TFMEM_INLINE auto field() const {
+    return guard(F::get(*value_));
+  }
+  [[nodiscard]] TFMEM_INLINE auto unknown_fields() const { return guard(value_->unknown_fields); }
+
+  template <class F>
+  TFMEM_INLINE void set_number(typename F::Value number) const {
+    if constexpr (is_numeric(F::type)) F::get(*value_) = number;
+  }
+
+  template <class F>
+  [[nodiscard]] TFMEM_INLINE bool make_present(Input& input) const {
+    if (F::has(*value_)) return true;
+    if (F::shape == Shape::oneof && !guard(value_->*F::member).unlock(input)) return false;
+    F::ensure(*value_);
+    return true;
+  }
+
+  /// Makes the field, or its whole oneof, absent.
+  template <class F>
+  [[nodiscard]] TFMEM_INLINE bool clear(Input& input) const {
+    if (!guard(value_->*F::member).unlock(input)) return false;
+    if constexpr (F::shape == Shape::oneof) {
+      (value_->*F::member).template emplace<0>();
+    } else {
+      F::clear(*value_);
+    }
+    return true;
+  }
+
+  // Of a list.
+
+  [[nodiscard]] TFMEM_INLINE auto operator[](std::size_t index) const {
+    return guard((*value_)[index]);
+  }
+
+  /// Requires spare capacity, so that no element moves.
+  TFMEM_INLINE void append() const {
+    TFMEM_ASSERT(value_->size() < value_->capacity());
+    value_->emplace_back(NewValue<typename Value::value_type>());
+  }
+
+  /// Drops the elements after the first `kept`.
+  [[nodiscard]] bool shorten(std::size_t kept, Input& input) const {
+    for (; value_->size() > kept; value_->pop_back()) {
+      if (!guard(value_->back()).unlock(input)) return false;
+    }
+    return true;
+  }
+
+  // Of a map.
+
+  /// Takes `node`, or its value if the map has its key.
+  [[nodiscard]] bool insert(auto& node, Input& input) const {
+    const auto place = value_->insert(value_->end(), std::move(node));
+    if (node.empty()) return true;  // NOLINT(bugprone-use-after-move): a refused node is kept
+    auto* const old = guard(place->second).unlock(input);
+    if (old != nullptr) *old = std::move(node.mapped());
+    return old != nullptr;
+  }
+
+ private:
+  template <class Part>
+  TFMEM_INLINE static Guarded<Part> guard(Part& part) {
+    return Guarded<Part>(part);
+  }
+
+  Value* value_;
+};
+
+}  // namespace tfmem::inline TFMEM_RELEASE::detail

@@ -1,0 +1,87 @@
+#pragma once
+
+// What a view does to a whole message: checking it, decoding it, and finding its unknown fields.
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <string_view>
+
+#include "tfmem/detail/binary/checker.hpp"
+#include "tfmem/detail/binary/decoder.hpp"
+#include "tfmem/detail/binary/view_index.hpp"
+#include "tfmem/detail/core/attributes.hpp"
+
+namespace tfmem::inline TFMEM_RELEASE::detail {
+
+/// The job that says whether a whole input would decode, with no limit on memory.
+template <class T>
+struct CheckForView {
+  using Outcome = void;
+
+  template <class Build>
+  TFMEM_INLINE static void run(Bytes bytes, const Limits* limits, Result<void>* outcome) {
+    const Limits no_memory_limit{limits->max_bytes, limits->max_depth, unlimited};
+    Input input(bytes, no_memory_limit, outcome);
+    if (input.fits())
+      Scan<Checker<T, false>>::template run<Build>(input.begin(), input.end(), &input);
+  }
+};
+
+/// Replaces the content of `message` with the one in `source`. Only a limit can make it fail.
+template <class T>
+bool decode_source(const ViewSource& source, T& message, Input& input) {
+  const char* const first = source.bytes.data();
+  if (!run_best<Scan<Decoder<T>>>(first, first + source.bytes.size(), &input, Guarded(message)))
+    return false;
+  if (source.pieces.get() == nullptr) return true;
+  for (const std::string_view piece : std::span(source.pieces.get()->pieces).subspan(1)) {
+    if (!merge_encoded(Guarded(message), piece, input)) return false;
+  }
+  return true;
+}
+
+template <class T>
+T decode_source(const ViewSource& source) {
+  T message{};
+  Input input(
+      {source.bytes.data(), static_cast<std::size_t>(source.input_end - source.bytes.data())},
+      no_limits, nullptr);
+  decode_source(source, message, input);
+  return message;
+}
+
+/// The handler that keeps only the unknown fields.
+template <class T>
+struct UnknownCollector : Skipper<T> {
+  UnknownStore& store;
+
+  bool unknown(std::uint32_t tag, const char* start, Reader<>& reader) {
+    return reader.resume(store.read(tag, start, reader.at, reader.end, reader.input));
+  }
+
+  template <class F>
+  bool unnamed(std::uint64_t bits, auto&) {
+    store.push({.tag = tag_for<F, false>, .value = bits});
+    return true;
+  }
+};
+
+struct IsClosedMap {
+  template <class F>
+  static constexpr bool accepts = F::closed_enum && F::shape == Shape::map;
+};
+
+template <class T>
+UnknownFields unknown_fields_in(const ViewSource& source) {
+  if constexpr (KeepsUnknownFields<T> && any_field<IsClosedMap>(FieldsOf<T>{})) {
+    return decode_source<T>(source).unknown_fields;
+  } else {
+    UnknownFields fields;
+    scan_pieces(UnknownCollector<T>{{}, UnknownStore::of(fields)}, source.bytes,
+                source.pieces.get());
+    return fields;
+  }
+}
+
+}  // namespace tfmem::inline TFMEM_RELEASE::detail

@@ -1,0 +1,138 @@
+#pragma once
+
+// Going through the fields of a message, and finding one, at compile time.
+
+#include <cstddef>
+#include <string_view>
+#include <type_traits>
+#include <utility>
+
+#include "tfmem/detail/core/attributes.hpp"
+#include "tfmem/schema/field.hpp"
+#include "tfmem/schema/unknown_fields.hpp"
+
+namespace tfmem::inline TFMEM_RELEASE::detail {
+
+template <class T>
+concept KeepsUnknownFields = std::is_same_v<decltype(T::unknown_fields), UnknownFields>;
+
+template <class... Fields>
+struct FieldList {};
+
+template <class T, std::size_t first, std::size_t... offsets>
+FieldList<Field<T, first + offsets>...> list_fields(std::index_sequence<offsets...>);
+
+/// Every `Field` of `T`, in number order, to expand into an array. For a fold, use `all_fields`.
+template <class T>
+using FieldsOf = decltype(list_fields<T, 0>(std::make_index_sequence<field_count<T>>{}));
+
+/// Clang refuses a fold over more than 256 terms.
+inline constexpr std::size_t fold_size = 128;
+
+template <class T, std::size_t first>
+inline constexpr bool is_last_fold = field_count<T> - first <= fold_size;
+
+/// As many of the fields from `first` as one fold takes.
+template <class T, std::size_t first>
+using FoldOfFields = decltype(list_fields<T, first>(
+    std::make_index_sequence<is_last_fold<T, first> ? field_count<T> - first : fold_size>{}));
+
+template <class T, std::size_t first, class Step, class... Fields>
+TFMEM_INLINE constexpr bool all_fields_from([[maybe_unused]] Step& step, FieldList<Fields...>) {
+  if constexpr (is_last_fold<T, first>) {
+    return (step(Fields{}) && ...);
+  } else {
+    return (step(Fields{}) && ...) &&
+           all_fields_from<T, first + fold_size>(step, FoldOfFields<T, first + fold_size>{});
+  }
+}
+
+/// Calls `step(field)` with each `Field` of `T`, in number order, for as long as it returns true.
+template <class T, class Step>
+TFMEM_INLINE constexpr bool all_fields(Step step) {
+  return all_fields_from<T, 0>(step, FoldOfFields<T, 0>{});
+}
+
+/// Calls `visit(field, value)` for each field that is present, with what `Field::get` gives.
+template <class T, class Visit>
+TFMEM_INLINE constexpr void each_present_field(T& message, Visit&& visit) {
+  all_fields<std::remove_const_t<T>>([&]<class F>(F field) TFMEM_INLINE_LAMBDA {
+    if (F::has(message)) visit(field, F::get(message));
+    return true;
+  });
+}
+
+/// Whether `F` stands for its member: it is no alternative of a oneof, or is the first.
+template <class F>
+inline constexpr bool leads_member = F::alternative <= 1;
+
+/// Whether a field's absence differs from its zero.
+template <class F>
+inline constexpr bool has_presence = F::shape == Shape::optional || F::shape == Shape::oneof;
+
+/// The position in number order of the first field of `T` that `matches`, or `field_count<T>`.
+template <class T, class Matches>
+constexpr std::size_t find_field(Matches matches) {
+  std::size_t position = 0;
+  while (position != field_count<T> && !matches(fields_of<T>[position])) ++position;
+  return position;
+}
+
+template <class T, auto member, std::size_t alternative>
+inline constexpr std::size_t position_of_member = find_field<T>([](const Entry& entry) {
+  constexpr std::size_t part = part_with<T>(member);
+  return entry.part == part && entry.alternative == alternative;
+});
+
+template <class T, auto member, std::size_t alternative>
+struct FindMember {
+  static_assert(position_of_member<T, member, alternative> != field_count<T>,
+                "tfmem: this member is not in the field list, or is a whole oneof");
+  using Found = Field<T, position_of_member<T, member, alternative>>;
+};
+
+/// The field that a member of `T` holds, or one of its alternatives.
+template <class T, auto member, std::size_t alternative = 0>
+using FieldOfMember = typename FindMember<T, member, alternative>::Found;
+
+/// The field that a member of `T` holds, or the first alternative of its oneof.
+template <class T, auto member>
+using FirstFieldOfMember =
+    FieldOfMember<T, member, is_variant<typename Pointee<decltype(member)>::Member> ? 1 : 0>;
+
+/// A string literal as a template argument.
+template <std::size_t size>
+struct FieldName {
+  char text[size]{};
+
+  constexpr FieldName(const char (&literal)[size]) {
+    for (std::size_t i = 0; i < size; ++i) text[i] = literal[i];
+  }
+};
+
+template <class T, FieldName name>
+struct FindName {
+  static constexpr std::size_t position =
+      find_field<T>([](const Entry& entry) { return entry.name == name.text; });
+  static_assert(position != field_count<T>, "tfmem: the message has no field of this name");
+  using Found = Field<T, position>;
+};
+
+template <class T, FieldName name>
+using FieldNamed = typename FindName<T, name>::Found;
+
+/// What an absent number or string reads as.
+template <class F>
+constexpr auto default_of() {
+  if constexpr (is_string_like(F::type)) {
+    return F::default_value.text;
+  } else if constexpr (std::is_floating_point_v<typename F::Value>) {
+    return static_cast<typename F::Value>(F::default_value.real);
+  } else if constexpr (F::closed_enum && !F::default_value.is_declared) {
+    return static_cast<typename F::Value>(declaration_of<typename F::Value>.values[0].number);
+  } else {
+    return static_cast<typename F::Value>(F::default_value.integer);
+  }
+}
+
+}  // namespace tfmem::inline TFMEM_RELEASE::detail

@@ -1,0 +1,77 @@
+#pragma once
+
+// Reaching fields through the field list, with every name checked at compile time.
+//
+//   tfmem::set<"str_value">(stat, "GPU_0_bfc");
+//   if (tfmem::has<"ref_value">(stat)) use(tfmem::get<"ref_value">(stat));
+
+#include <cstdint>
+#include <string_view>
+#include <type_traits>
+#include <utility>
+
+#include "tfmem/detail/core/attributes.hpp"
+#include "tfmem/detail/schema/fields.hpp"
+#include "tfmem/schema/edit.hpp"
+
+namespace tfmem::inline TFMEM_RELEASE {
+
+/// Whether the field with this name would be written. It may be an alternative of a oneof.
+template <detail::FieldName name, Message T>
+[[nodiscard]] bool has(const T& message) {
+  return detail::FieldNamed<T, name>::has(message);
+}
+
+/// A field's value or, if it is absent, its default. A number comes by value, a string or bytes as
+/// a `std::string_view`, and a submessage, list or map by reference.
+template <detail::FieldName name, Message T>
+[[nodiscard]] decltype(auto) get(const T& message) {
+  using F = detail::FieldNamed<T, name>;
+  if constexpr (F::repeated) {
+    return F::get(message);
+  } else if constexpr (F::type == FieldType::message) {
+    return F::has(message) ? F::get(message) : default_instance<typename F::Value>();
+  } else if constexpr (detail::is_string_like(F::type)) {
+    return F::has(message) ? Bytes(F::get(message)).view() : detail::default_of<F>();
+  } else {
+    return F::has(message) ? typename F::Value{F::get(message)} : detail::default_of<F>();
+  }
+}
+
+/// Sets a singular field. In a oneof, it takes the place of any other alternative.
+template <detail::FieldName name, Message T>
+  requires(!detail::FieldNamed<T, name>::repeated)
+void set(T& message, typename detail::FieldNamed<T, name>::Value value) {
+  detail::FieldNamed<T, name>::ensure(message) = std::move(value);
+}
+
+/// The same, from bytes that do not convert to the field's own type, as a `std::string_view`.
+template <detail::FieldName name, Message T, ByteRange Range>
+  requires(!std::is_convertible_v<const Range&, typename detail::FieldNamed<T, name>::Value>)
+void set(T& message, const Range& bytes) {
+  typename detail::FieldNamed<T, name>::Value value;
+  detail::assign_bytes(value, bytes);
+  set<name>(message, std::move(value));
+}
+
+/// Calls `visit(field)` with each `Field` of `T`, in number order.
+template <class T, class Visit>
+TFMEM_INLINE constexpr void for_each_field(Visit&& visit) {
+  detail::all_fields<T>([&](auto field) TFMEM_INLINE_LAMBDA {
+    visit(field);
+    return true;
+  });
+}
+
+/// Calls `visit(field, value)` for each field that is present, with what `Field::get` gives.
+template <class T, class Visit>
+constexpr void for_each_present_field(T& message, Visit&& visit) {
+  detail::each_present_field(message, visit);
+}
+
+/// The number of the field that a member holds: `field_number<&MemoryStats::temp_memory_size>`.
+template <auto member>
+inline constexpr std::uint32_t field_number =
+    detail::FieldOfMember<typename detail::Pointee<decltype(member)>::Owner, member>::number;
+
+}  // namespace tfmem::inline TFMEM_RELEASE
