@@ -69,12 +69,12 @@ class Catalog {
   /// Adds the enums and messages that a file or message declares.
   template <auto enums, auto messages, class Proto>
   void add_types(const Proto& proto, File& file, Type& parent) {
-    const auto add = [&](const auto& declared, Path path) -> Type& {
+    const auto add = [&](const auto& declared, const Path& path) -> Type& {
       const std::string full_name = nest(parent.full_name, ".", declared.name);
       Type& type = types_["." + full_name];
       type = {.file = &file,
               .parent = &parent,
-              .path = std::move(path),
+              .path = path,
               .features = parent.features.with(declared.options),
               .full_name = full_name,
               .alias = declared.name};

@@ -106,6 +106,7 @@ inline std::string field_list_of(const Type& type) {
 
 inline std::string value_list_of(const Type& type) {
   std::vector<std::string> values;
+  values.reserve(type.enumerators.size());
   for (std::size_t i = 0; const EnumProto::Value& value : type.enumeration->value) {
     values.push_back("{" + quoted(value.name) + ", T::" + type.enumerators[i++] + "}");
   }
