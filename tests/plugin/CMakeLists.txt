@@ -55,5 +55,6 @@ target_link_libraries(plugin_subjects PRIVATE tfmem_test_settings)
 set_target_properties(plugin_subjects PROPERTIES UNITY_BUILD OFF EXPORT_COMPILE_COMMANDS OFF)
 
 add_executable(plugin_proof proof/main.cpp)
-target_link_libraries(plugin_proof PRIVATE plugin_subjects tfmem_test_settings protobuf::libprotobuf)
+target_link_libraries(plugin_proof
+                      PRIVATE plugin_subjects tfmem_test_settings protobuf::libprotobuf)
 add_test(NAME plugin_proof COMMAND plugin_proof "${descriptors}")

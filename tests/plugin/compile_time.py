@@ -59,7 +59,7 @@ def prune(descriptors: FileDescriptorSet, root: str) -> tuple[FileDescriptorSet,
             kept.add(name)
             used = types_used_by(declared) if isinstance(declared, DescriptorProto) else []
             imports.setdefault(file.name, set()).update([keep(other) for other in used])
-        return file.name
+        return str(file.name)
 
     root_file = keep(f".{root}")
     pruned = FileDescriptorSet()
@@ -116,11 +116,12 @@ def measure(plugin: Path, descriptors: FileDescriptorSet, root: str) -> None:
 def main() -> None:
     if len(sys.argv) not in (3, 4):
         sys.exit(__doc__)
+    root = sys.argv[3] if len(sys.argv) == 4 else "tensorflow.RunMetadata"
     plugin = Path(sys.argv[1]).resolve()
     descriptors = FileDescriptorSet.FromString(Path(sys.argv[2]).read_bytes())
     with tempfile.TemporaryDirectory() as folder:
         os.chdir(folder)
-        measure(plugin, descriptors, sys.argv[3] if len(sys.argv) == 4 else "tensorflow.RunMetadata")
+        measure(plugin, descriptors, root)
 
 
 if __name__ == "__main__":

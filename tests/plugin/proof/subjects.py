@@ -36,7 +36,8 @@ def files_in(protoc: str, descriptors: Path) -> list[str]:
     )
     names = re.findall(r'(?m)^  name: "(.*)"$', text.decode())
     # These describe options, and are no part of anyone's data.
-    return sorted({n for n in names if not re.fullmatch(r"google/protobuf/(descriptor|\w+_features)\.proto", n)})
+    left_out = re.compile(r"google/protobuf/(descriptor|\w+_features)\.proto")
+    return sorted({name for name in names if not left_out.fullmatch(name)})
 
 
 def messages_in(header: Path) -> list[str]:
@@ -56,7 +57,8 @@ def main() -> None:
     shutil.rmtree(folder, ignore_errors=True)
     folder.mkdir(parents=True)
     generate = [protoc, f"--plugin=protoc-gen-tfmem={plugin}", f"--tfmem_out={folder}"]
-    if subprocess.call([*generate, f"--descriptor_set_in={descriptors}", *files_in(protoc, descriptors)]):
+    generate += [f"--descriptor_set_in={descriptors}", *files_in(protoc, descriptors)]
+    if subprocess.call(generate) != 0:
         sys.exit(1)
 
     headers = sorted(folder.rglob("*.tfmem.hpp"))
