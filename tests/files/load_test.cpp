@@ -235,6 +235,28 @@ TEST(Load, KeepsToTheLimitsInEachFormat) {
   }
 }
 
+TEST(LoadProfile, GivesAViewThatSurvivesAMove) {
+  for (const support::Capture& capture : support::profiles()) {
+    const std::string bytes = support::read_file(capture.path);
+    std::istringstream stream(bytes);
+    const tfmem::LoadedProfile from_path = tfmem::load_profile(capture.path).value();
+    EXPECT_TRUE(from_path.bytes() == bytes);
+    const tfmem::LoadedProfile from_stream = tfmem::load_profile(stream).value();
+    EXPECT_TRUE(from_stream.view().to_message() == tfmem::decode<tfmem::XSpace>(bytes).value());
+  }
+}
+
+TEST(LoadProfile, SaysThatAFileIsCutOrOfAnotherKind) {
+  const std::string whole =
+      support::read_file(support::profile_path("profile_eager_leak.xplane.pb"));
+  for (std::size_t size = 20; size < whole.size() / 2; size += size / 8) {
+    std::istringstream stream(whole.substr(0, size));
+    EXPECT_THAT(outcome_of(tfmem::load_profile(stream)), HasSubstr("cut short")) << size;
+  }
+  EXPECT_THAT(outcome_of(tfmem::load_profile(support::capture_path(tiny_dump))),
+              HasSubstr("a MemoryDump, not a profile"));
+}
+
 // Among these sizes are those whose length bytes read as a space, a brace or a quote.
 TEST(Identify, TellsBinaryMessagesApartAtAnySize) {
   for (std::size_t size = 1; size < 300; ++size) {

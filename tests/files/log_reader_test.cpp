@@ -21,6 +21,7 @@ namespace {
 using support::outcome_of;
 using support::profile_path;
 using testing::ElementsAre;
+using testing::EndsWith;
 using testing::HasSubstr;
 using testing::IsEmpty;
 using tfmem::AllocationFailure;
@@ -138,6 +139,23 @@ TEST(LogReader, ReadsAReportHoweverItsLinesWereSaved) {
         joined(escaped, R"({"cells":[{"outputs":[{"text":[")", "\"]}]}]}")}) {
     EXPECT_THAT(summaries_of(log), ElementsAre(keras_summary)) << log.substr(0, 300);
   }
+}
+
+TEST(LogReader, DoesNotTakeACounterOnEachLineForAProcess) {
+  Lines lines = keras();
+  for (std::size_t i = 0; i < lines.size(); ++i) lines[i].insert(0, std::to_string(i + 50) + ": ");
+  EXPECT_THAT(summaries_of(joined(lines)), ElementsAre(keras_summary));
+}
+
+TEST(LogReader, TellsEachCause) {
+  const std::string log = joined(keras());
+  const auto summary = [&](const char* old, const char* fresh) {
+    return summaries_of(replaced(log, old, fresh)).at(0);
+  };
+  EXPECT_THAT(summary("to 16777216)", "to 134217984)"), EndsWith("148 too_large"));
+  EXPECT_THAT(summary("to 16777216)", "to 24028928)"), EndsWith("148 full"));
+  EXPECT_THAT(summary("to 16777216)", "to 24028672)"), EndsWith("148 fragmented"));
+  EXPECT_THAT(summary("  134217728\n", "  150994944\n"), EndsWith("148 device"));
 }
 
 TEST(LogReader, ReadsEachReleasesWording) {

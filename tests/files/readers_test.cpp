@@ -262,7 +262,9 @@ TEST(MemoryLogReader, PassesTextAfterARecord) {
 
 TEST(MemoryLogReader, ReadsALogInsideJsonOrInColourOrWithReturnsAlone) {
   const std::string named = R"(__LOG_MEMORY__ MemoryLogStep { step_id: 1 handle: \"\u003e\" })";
-  EXPECT_THAT(read_steps(R"({"log":")" + named + "\\n\",\"time\":\"1\"}\n" + step_record(2)),
+  EXPECT_THAT(read_steps("\xef\xbb\xbf"
+                         R"({"log":")" +
+                         named + "\\n\",\"time\":\"1\"}\n" + step_record(2)),
               ElementsAre("1@1", "2@2"));
   EXPECT_THAT(read_steps(R"({"log":")" + std::string(16'000, ' ') + named.substr(0, 20) +
                          "\",\"time\":\"1\"}\n{\"log\":\"" + named.substr(20) + "\\n\"}\n"),
@@ -288,6 +290,7 @@ TEST(MemoryLogReader, NamesTheProcessThatALauncherTagged) {
   EXPECT_EQ(process("[1,0]<stderr>:"), "1,0");
   EXPECT_EQ(process("Tue 10:00:00 [0]<stderr>:"), "0");
   EXPECT_EQ(process(" 7: "), "7");
+  EXPECT_EQ(process("node1: "), "node1");
   EXPECT_EQ(process("[rank0]:"), "rank0");
   EXPECT_EQ(process("[pod/a/b] "), "pod/a/b");
   EXPECT_EQ(process("worker-1  | "), "worker-1");
@@ -295,7 +298,8 @@ TEST(MemoryLogReader, NamesTheProcessThatALauncherTagged) {
   EXPECT_EQ(process("Nov  3 10:00:00 host python[812]: "), "812");
   EXPECT_EQ(process("", " {time=5, pod=a}"), "a");
   for (const char* other : {"", "1: ", "[INFO] ", "[10:00:01] ", "[  12.345] ", "[2026-11-03] ",
-                            "[1793700000] ", "[Thread-2] ", "loss [3]", "[ 50%] ", "INFO | "}) {
+                            "[1793700000] ", "[Thread-2] ", "loss [3]", "[ 50%] ", "INFO | ",
+                            "Out[7]: ", "[t=12] ", "[12ms] ", "I0101 10:00:00.1 "}) {
     EXPECT_EQ(process(other), "") << other;
   }
 }

@@ -57,6 +57,7 @@ std::string check_log(std::string_view input) {
   auto file = file_of(input);
   for (const auto& record : tfmem::MemoryLogReader(file)) {
     if (!record) {
+      if (record.error().code == tfmem::ErrorCode::wrong_type) continue;
       if (record.error().line == 0 || record.error().line > lines)
         return "no such line: " + outcome_of(record);
       continue;

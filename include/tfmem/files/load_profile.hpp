@@ -7,29 +7,39 @@
 #include "tfmem/detail/files/message_file.hpp"
 #include "tfmem/files/file_type.hpp"
 #include "tfmem/files/input_file.hpp"
+#include "tfmem/messages/xplane.hpp"
+#include "tfmem/view.hpp"
 
 namespace tfmem::inline TFMEM_RELEASE {
 
-/// A profile in memory, once. Moving it leaves its bytes where they are.
+/// A profile's bytes, held once and checked. Moving it leaves them where they are.
 class LoadedProfile {
  public:
-  [[nodiscard]] std::string_view bytes() const { return bytes_; }
+  /// Good for as long as this, or what it is moved to.
+  [[nodiscard]] const View<XSpace>& view() const& { return view_; }
+  void view() const&& = delete;
+
+  [[nodiscard]] std::string_view bytes() const { return view_.bytes(); }
 
  private:
   friend Result<LoadedProfile> load_profile(InputFile file, const LoadOptions& options);
 
-  LoadedProfile(InputFile file, std::string_view bytes) : file_(std::move(file)), bytes_(bytes) {}
+  LoadedProfile(InputFile file, View<XSpace> checked)
+      : file_(std::move(file)), view_(std::move(checked)) {}
 
   InputFile file_;
-  std::string_view bytes_;
+  View<XSpace> view_;
 };
 
-/// Reads a `*.xplane.pb`.
+/// Reads a `*.xplane.pb`, which is always binary.
 inline Result<LoadedProfile> load_profile(InputFile file, const LoadOptions& options = {}) {
   constexpr FileKind kind = FileKind::profile;
   auto content = detail::read_content(file, options, kind, kind, name_of(kind));
   if (!content) return std::move(content).error();
-  return LoadedProfile(std::move(file), content->bytes);
+  content->format = FileFormat::binary;
+  auto checked = view<XSpace>(content->bytes, options.limits);
+  if (!checked) return detail::in_file(file, *content, std::move(checked).error());
+  return LoadedProfile(std::move(file), std::move(*checked));
 }
 
 }  // namespace tfmem::inline TFMEM_RELEASE

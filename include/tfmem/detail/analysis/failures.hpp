@@ -17,8 +17,8 @@ TFMEM_COLD inline Error undecided(const AllocationFailure& failure, Figure other
   const char* reason = "the report's sizes are rounded, and too close to the limit to tell";
   if (failure.mixed) {
     reason =
-        "several reports were written at once, and their lines are mixed; give each "
-        "process its own log";
+        "several reports were written at once, and their lines are mixed; give each process its "
+        "own log, or set TF_BFC_MEMORY_DUMP for a dump of each allocator";
   } else if (failure.requested.precision < Precision::approximate) {
     reason = "the report lacks its first line, which has the size of the request";
   } else if (failure.limit.precision < Precision::approximate) {

@@ -10,21 +10,28 @@
 
 namespace tfmem::inline TFMEM_RELEASE::detail {
 
-/// Whether `text` can name a process: short, and neither a time, a log level nor a thread.
-inline bool is_process_name(std::string_view text) {
-  constexpr std::size_t longest = 200;
-  std::size_t digits = 0;
-  bool has_letter = false;
+/// Whether `text` can name a process: a short number that is not the line's, or a name with a
+/// number in it. Times, log levels and threads cannot.
+inline bool is_process_name(std::string_view text, std::size_t line_number) {
+  constexpr std::size_t longest_number = 7;
+  if (text.empty() || text.find("hread") != std::string_view::npos) return false;
+  if (text.starts_with("pod/")) return true;
+  const bool is_name = is_letter(text.front());
+  bool has_digit = false;
+  std::size_t number = 0;
   for (std::size_t at = 0; at < text.size(); ++at) {
-    const bool between_digits =
-        at != 0 && at + 1 < text.size() && is_digit(text[at - 1]) && is_digit(text[at + 1]);
-    if ((text[at] == ':' && between_digits) || text[at] == '%') return false;
-    if (!has_letter && between_digits && text[at] != ',' && !is_digit(text[at])) return false;
-    digits += is_digit(text[at]) ? 1U : 0U;
-    has_letter = has_letter || is_letter(text[at]);
+    const char character = text[at];
+    if (is_digit(character)) {
+      has_digit = true;
+      number = number * 10 + digit_value(character);
+    } else if (is_name ? character == '=' ||
+                             ((character == ':' || character == '.') && is_digit(text[at - 1]))
+                       : character != ',') {
+      return false;
+    }
   }
-  if (text.size() > longest || text.find("hread") != std::string_view::npos) return false;
-  return has_letter ? digits != 0 || text.starts_with("pod/") : digits != 0 && digits <= 8;
+  return has_digit && (is_name || (text.size() <= longest_number && number != line_number) ||
+                       text.find(',') != std::string_view::npos);
 }
 
 /// The text between `open` at `at` and the next `close`; empty if there is none.
@@ -33,22 +40,16 @@ inline std::string_view enclosed(std::string_view text, std::size_t at, char clo
   return end == std::string_view::npos ? "" : text.substr(at + 1, end - at - 1);
 }
 
-/// `0: ` is srun's, and `worker-1  | ` Docker Compose's.
-inline std::string_view leading_tag(std::string_view prefix, std::size_t line_number) {
+/// `0: ` is srun's, `node1: ` pdsh's, and `worker-1  | ` Docker Compose's.
+inline std::string_view leading_tag(std::string_view prefix) {
   while (prefix.starts_with(' ')) prefix.remove_prefix(1);
   std::size_t size = 0;
-  std::size_t number = 0;
-  for (; size < prefix.size() && is_digit(prefix[size]); ++size) {
-    number = number * 10 + digit_value(prefix[size]);
-  }
-  if (size != 0) {
-    const bool is_rank = size <= 5 && prefix.substr(size).starts_with(": ");
-    return is_rank && number != line_number ? prefix.substr(0, size) : "";
-  }
-  const std::string_view word = prefix.substr(0, prefix.find(' '));
-  const std::size_t next = prefix.find_first_not_of(' ', word.size());
-  const bool has_bar = next != std::string_view::npos && prefix.substr(next).starts_with("| ");
-  return has_bar && is_process_name(word) ? word : "";
+  while (size < prefix.size() && (is_name_character(prefix[size]) || prefix[size] == '-')) ++size;
+  std::string_view after = prefix.substr(size);
+  while (after.starts_with("  ")) after.remove_prefix(1);
+  const bool is_name = size != 0 && is_letter(prefix.front());
+  return after.starts_with(": ") || (is_name && after.starts_with(" | ")) ? prefix.substr(0, size)
+                                                                          : "";
 }
 
 /// The launcher's name for the process, from what stands before and after TensorFlow's words:
@@ -61,12 +62,16 @@ TFMEM_NOINLINE inline std::string_view process_of(std::string_view prefix, std::
     const std::string_view name = enclosed(prefix, 0, ')');
     if (name.find("pid=") != std::string_view::npos) return name;
   }
-  if (const std::string_view tag = leading_tag(prefix, line_number); !tag.empty()) return tag;
-  for (auto at = prefix.find('['); at != std::string_view::npos; at = prefix.find('[', at + 1)) {
+  if (const std::string_view tag = leading_tag(prefix); is_process_name(tag, line_number))
+    return tag;
+  std::size_t at = prefix.starts_with("Out[") ? std::string_view::npos : prefix.find('[');
+  for (int tries = 4; tries != 0 && at != std::string_view::npos; --tries) {
     const std::string_view name = enclosed(prefix, at, ']');
-    if (!is_process_name(name)) continue;
-    const std::string_view after = prefix.substr(at + name.size() + 2);
-    if (at == 0 || after.starts_with(':') || after.starts_with("<std")) return name;
+    if (is_process_name(name, line_number)) {
+      const std::string_view after = prefix.substr(at + name.size() + 2);
+      if (at == 0 || after.starts_with(':') || after.starts_with("<std")) return name;
+    }
+    at = prefix.find('[', at + 1);
   }
   const std::size_t pod = suffix.find("pod=");
   if (pod == std::string_view::npos) return {};

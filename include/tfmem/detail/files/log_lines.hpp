@@ -60,6 +60,7 @@ class LogLines {
     if (line_end_ == 0) {
       // Where there are line feeds, a lone return only redraws a progress bar.
       const std::string_view start = file.peek(16 * piece_size);
+      if (start.starts_with("\xef\xbb\xbf")) file.skip(3);
       const bool has_feed = start.find('\n') != std::string_view::npos;
       line_end_ = has_feed || start.find('\r') == std::string_view::npos ? '\n' : '\r';
     }

@@ -28,6 +28,8 @@ class OpenReports {
     const std::string_view suffix = line.text.substr(at + statement.text.size(), longest_affix);
     const Writer writer{process_of(prefix, suffix, line.number), thread_of(prefix), line.number};
     if (Report* const report = report_for(statement, writer)) {
+      if (line.number != report->draft.failure.line && report->is_by(writer))
+        report->is_tag_steady = true;
       report->last_line = line.number;
       if (report->draft.failure.mixed) return;
       memory_ -= report->draft.memory();
@@ -86,6 +88,9 @@ class OpenReports {
     std::size_t last_line = 0;
     State state = State::open;
     bool interrupts = false;
+    /// Whether a second line has borne its writer's tags. Until then they may be a counter or a
+    /// clock.
+    bool is_tag_steady = false;
 
     void close() { state = State::closed; }
     [[nodiscard]] bool is_by(const Writer& writer) const {
@@ -105,7 +110,7 @@ class OpenReports {
     }
     const std::size_t width = std::exchange(counter_width_, statement.text.size());
     return !line.is_whole && statement.text.end() == line.text.end() && width != counter_width_ &&
-           statement.text.find("  ") != std::string_view::npos;
+           statement.is_aligned();
   }
 
   /// Null if the statement adds nothing.
@@ -115,7 +120,13 @@ class OpenReports {
     if (statement.part >= ReportPart::closing_request) {
       return report_for_request(statement, writer, current);
     }
-    if (current == nullptr) return &append(writer, State::open);
+    if (current == nullptr) {
+      Report* const last = latest(Writer{});
+      const bool joins = last != nullptr && !last->is_tag_steady &&
+                         last->draft.has(ReportPart::heading) &&
+                         last->draft.continues_with(statement);
+      return joins ? last : &append(writer, State::open);
+    }
     if (current->draft.failure.mixed || current->draft.continues_with(statement)) return current;
     if (current->interrupts && !current->draft.lists_whole_pool()) {
       for (Report& report : reports_) {

@@ -53,8 +53,8 @@ class ReportDraft {
     if (part == ReportPart::chunk) return add_chunk(statement, memory_left);
     if (part == ReportPart::bin) return add_bin(statement);
     if (part == ReportPart::region) add_saturating(region_bytes_, statement.size.bytes);
-    if (part == ReportPart::limit) stated_limit_ = statement.size;
-    if (part == ReportPart::used) improve(failure.limit, stated_limit_);
+    if (part == ReportPart::limit) add_limit(statement);
+    if (part == ReportPart::used) improve(failure.limit, loose_limit_);
     if (part == ReportPart::heading) append_text(failure.operation, statement.operation);
     if (Figure* const figure = figure_for(part)) improve(*figure, statement.size);
     improve(failure.limit, statement.limit);
@@ -64,7 +64,7 @@ class ReportDraft {
 
   /// Hands on a `Limit` that came just before the counters of a new report.
   void pass_limit_to(ReportDraft& next) const {
-    next.stated_limit_ = stated_limit_;
+    next.loose_limit_ = loose_limit_;
     next.seen_ |= seen_ & bit(ReportPart::limit);
     next.last_ = ReportPart::limit;
   }
@@ -98,7 +98,6 @@ class ReportDraft {
       failure.pool = failure.limit = failure.peak = Figure{};
       return drop_chunks();
     }
-    if (has(ReportPart::counters)) improve(failure.limit, stated_limit_);
     // These are printed as 0 where the allocator does not keep them.
     for (Figure* const figure : {&failure.limit, &failure.largest_free_chunk}) {
       if (figure->bytes == 0) *figure = {};
@@ -161,6 +160,14 @@ class ReportDraft {
     }
   }
 
+  void add_limit(const Statement& limit) {
+    loose_limit_ = limit.size;
+    if (limit.is_aligned() && last_ < ReportPart::used &&
+        limit.size.precision >= failure.limit.precision) {
+      failure.limit = limit.size;
+    }
+  }
+
   void add_bin(const Statement& bin) {
     ++bins_;
     last_bin_size_ = bin.size.bytes;
@@ -200,9 +207,9 @@ class ReportDraft {
 
   /// Whether the chunks are more than the report's totals allow, so not all its own.
   [[nodiscard]] bool is_contradicted() const {
+    const Figure most = has(ReportPart::pool_total) ? failure.pool : failure.limit;
     return overflows_ || sums_.used.bytes > range_of(failure.used).most ||
-           least_pool_bytes() > range_of(failure.pool).most ||
-           least_pool_bytes() > range_of(failure.limit).most;
+           least_pool_bytes() > range_of(most).most;
   }
 
   [[nodiscard]] std::int64_t least_pool_bytes() const {
@@ -232,7 +239,8 @@ class ReportDraft {
 
   std::uint32_t seen_ = 0;
   ReportPart last_ = ReportPart::heading;
-  Figure stated_limit_;
+  /// The last `Limit`, which is believed once `InUse` follows it.
+  Figure loose_limit_;
   Figure allocations_;
   Figure largest_allocation_;
 

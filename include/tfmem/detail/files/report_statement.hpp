@@ -62,6 +62,9 @@ struct Statement {
   std::uint64_t step_id = 0;
   std::uint64_t freed_at_count = 0;
   bool tolerated = false;
+
+  /// Whether a counter is still padded to its column, as the allocator prints it.
+  [[nodiscard]] bool is_aligned() const { return text.find("  ") != std::string_view::npos; }
 };
 
 /// What follows `trying to allocate`.

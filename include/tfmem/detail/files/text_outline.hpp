@@ -62,8 +62,10 @@ class TextOutline {
       const char* const at = tokens.at();
       std::string_view content;
       if (bool is_plain = false; TextTokens::is_quote(*at)) {
-        text = tokens.rest();
-        if (!tokens.read_strings(content, is_plain)) return true;
+        if (!tokens.read_strings(content, is_plain)) {
+          text = tokens.rest();
+          return true;
+        }
         meet_string(content);
         if (depth_ == 1 && tokens.accept_mark(':')) {
           meet_field(content, tokens.peek() == '{' || tokens.peek() == '[', FileFormat::json,
