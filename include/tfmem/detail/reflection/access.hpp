@@ -5,12 +5,12 @@
 #include <bit>
 #include <cstddef>
 #include <cstdint>
+#include <string>
 #include <string_view>
 #include <type_traits>
 #include <utility>
 
 #include "tfmem/core/bytes.hpp"
-#include "tfmem/detail/schema/map_entry.hpp"
 #include "tfmem/detail/schema/traits.hpp"
 #include "tfmem/reflection/descriptor.hpp"
 #include "tfmem/schema/edit.hpp"
@@ -36,7 +36,9 @@ Cell to_cell(const Value& value) {
 /// For every type but a message.
 template <class Value>
 Value from_cell(Cell cell) {
-  if constexpr (ByteRange<Value>) {
+  if constexpr (std::is_same_v<Value, std::string>) {
+    return Value(cell.text());
+  } else if constexpr (ByteRange<Value>) {
     Value value;
     assign_bytes(value, cell.text());
     return value;
@@ -113,7 +115,9 @@ struct Accessors {
            map.contains(from_cell<Key>(key));
   }
 
-  static void erase(void* message, Cell key) { F::get(owner(message)).erase(from_cell<Key>(key)); }
+  static void erase(void* message, Cell key) {
+    if (contains(message, key)) F::get(owner(message)).erase(from_cell<Key>(key));
+  }
 
   static bool each(const void* message, Callback<Cell, Cell> visit) {
     for (const auto& [key, value] : F::get(owner(message))) {
@@ -121,18 +125,11 @@ struct Accessors {
     }
     return true;
   }
-
-  static bool add_entry(void* message, Callback<const MessageDescriptor&, void*> fill) {
-    MapEntry<F> entry;
-    if (!fill(describe_later<MapEntry<F>>(), &entry)) return false;
-    insert_entry(F::get(owner(message)), entry);
-    return true;
-  }
 };
 
 template <class F>
 inline constexpr MapAccess map_access{&Accessors<F>::contains, &Accessors<F>::erase,
-                                      &Accessors<F>::each, &Accessors<F>::add_entry};
+                                      &Accessors<F>::each};
 
 template <class F>
 constexpr FieldAccess field_access() {

@@ -51,8 +51,6 @@ struct MapAccess {
   void (*erase)(void* message, Cell key);
   /// Visits keys and values in key order.
   bool (*each)(const void* message, Callback<Cell, Cell> visit);
-  /// Has `fill` set the `key` and `value` fields of an entry, which then goes into the map.
-  bool (*add_entry)(void* message, Callback<const MessageDescriptor&, void*> fill);
 };
 
 /// Reaches one field of a message. A `place` is a list index or a map key, and is ignored

@@ -128,8 +128,7 @@ TFMEM_COLD inline void prepend_key(Error& error, FieldType type, Cell key) {
 }
 
 TFMEM_COLD inline std::string no_such_field(const MessageDescriptor& type, std::string_view name) {
-  const std::string_view owner = type.full_name.empty() ? "a map entry" : type.full_name;
-  return std::string(owner).append(" has no field ").append(name);
+  return std::string(type.full_name).append(" has no field ").append(name);
 }
 
 TFMEM_COLD inline std::string no_such_value(const EnumDescriptor& type, std::string_view name) {

@@ -2,7 +2,10 @@
 
 // The layout of text format, with no schema: lines, blocks and quoted strings.
 
+#include <array>
 #include <cstddef>
+#include <cstdint>
+#include <cstring>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -12,6 +15,27 @@
 #include "tfmem/detail/textual/printer.hpp"
 
 namespace tfmem::inline TFMEM_RELEASE::detail {
+
+/// How one byte of a string is written.
+struct TextEscape {
+  char text[4];
+  std::uint8_t size;
+};
+
+inline constexpr auto text_escapes = [] {
+  std::array<TextEscape, 256> escapes{};
+  for (std::size_t byte = 0; byte < escapes.size(); ++byte) {
+    const auto character = static_cast<char>(byte);
+    if (const char letter = translate(character, "\n\r\t\"'\\", "nrt\"'\\")) {
+      escapes[byte] = {{'\\', letter}, 2};
+    } else if (byte >= ' ' && byte < 0x7f) {
+      escapes[byte] = {{character}, 1};
+    } else {
+      escapes[byte] = {{'\\', hex_digits[byte >> 6], hex_digits[byte >> 3 & 7], hex_digits[byte & 7]}, 4};
+    }
+  }
+  return escapes;
+}();
 
 /// On a single line there is no indentation, and a space stands for each line break.
 class TextLines : public Printer {
@@ -48,16 +72,22 @@ class TextLines : public Printer {
   }
 
   void write_string(std::string_view name, std::string_view bytes) {
-    stop_at(put_text(start_value(name, 1), "\""));
-    const char* const end = bytes.data() + bytes.size();
-    for (const char* from = bytes.data();;) {
-      const char* const stop = end_of_plain_run<'"', '\'', '\\', '\x7f'>(bytes, from);
-      const auto plain = static_cast<std::size_t>(stop - from);
-      char* const at = put_text(room(plain + 4), {from, plain});
-      if (stop == end) return end_line(put_text(at, "\""));
-      stop_at(put_escape(at, *stop));
-      from = stop + 1;
+    const char* const stop = end_of_plain_run<'"', '\'', '\\', '\x7f'>(bytes, bytes.data());
+    const auto plain = static_cast<std::size_t>(stop - bytes.data());
+    char* at = put_text(put_text(start_value(name, plain + 2), "\""), bytes.substr(0, plain));
+    // In pieces, so that the room for the worst case stays small.
+    constexpr std::size_t piece = 1024;
+    for (std::size_t done = plain; done < bytes.size(); done += piece) {
+      stop_at(at);
+      const std::string_view next = bytes.substr(done, piece);
+      at = room(4 * next.size());
+      for (const char& byte : next) {
+        const TextEscape& escape = text_escapes[byte_at(&byte)];
+        std::memcpy(at, escape.text, sizeof escape.text);
+        at += escape.size;
+      }
     }
+    end_line(put_text(at, "\""));
   }
 
   /// Single-line output loses its last space.
@@ -68,18 +98,6 @@ class TextLines : public Printer {
 
  private:
   [[nodiscard]] std::size_t margin() const { return depth_ * indent_; }
-
-  static char* put_escape(char* at, char character) {
-    *at++ = '\\';
-    if (const char letter = translate(character, "\n\r\t\"'\\", "nrt\"'\\")) {
-      *at++ = letter;
-    } else {
-      for (int shift = 6; shift >= 0; shift -= 3) {
-        *at++ = hex_digits[byte_at(&character) >> shift & 7];
-      }
-    }
-    return at;
-  }
 
   std::size_t indent_;
   std::size_t depth_ = 0;

@@ -82,42 +82,100 @@ class TextParser {
   }
 
   TFMEM_INLINE bool read_values(Filler& filler, const FieldDescriptor& field) {
-    const bool takes_block = field.type == FieldType::message || field.shape == Shape::map;
-    if (!input_.accept_mark(':') && !takes_block) return input_.fail_expecting("a colon");
-    if (!field.repeated) return read_value(filler, field);
+    if (!read_colon(field.shape == Shape::map ? FieldType::message : field.type)) return false;
+    if (!field.repeated) return read_value(filler, field, {});
     if (input_.peek() != '[') return read_element(filler, field);
     return input_.read_list([&] { return read_element(filler, field); });
   }
 
   bool read_element(Filler& filler, const FieldDescriptor& field) {
     const std::size_t index = field.access.size(filler.message());
-    return (field.shape == Shape::map ? read_entry(filler, field) : read_value(filler, field)) ||
+    return (field.shape == Shape::map ? read_entry(filler, field)
+                                      : read_value(filler, field, list_end)) ||
            input_.fail_in_element(index);
   }
 
+  /// The `key` and the `value` of a map entry, as far as they have been read.
+  struct Entry {
+    Cell key{};
+    std::string key_storage{};
+    bool has_key = false;
+    bool has_value = false;
+    /// A value that came before its key, and so is still to be read.
+    const char* early_value = nullptr;
+  };
+
   TFMEM_NOINLINE bool read_entry(Filler& filler, const FieldDescriptor& field) {
-    const auto fill = [this](const MessageDescriptor& type, void* entry) {
-      return read_block(type, entry);
-    };
-    return input_.charge(field.access.heap_cost) &&
-           field.access.map->add_entry(filler.message(), fill);
+    Entry entry;
+    char closing = 0;
+    if (!input_.open_block(closing) ||
+        !input_.read_fields(closing, [&] { return read_entry_part(filler, field, entry); })) {
+      return false;
+    }
+    if (entry.early_value != nullptr) {
+      const char* const end = input_.at();
+      input_.move_to(entry.early_value);
+      if (!read_entry_value(filler, field, entry.key)) return false;
+      input_.move_to(end);
+    } else if (!entry.has_value) {
+      field.access.map->erase(filler.message(), entry.key);
+      if (!filler.put(field, entry.key, {})) return false;
+    }
+    return input_.leave();
   }
 
-  TFMEM_INLINE bool read_value(Filler& filler, const FieldDescriptor& field) {
+  TFMEM_INLINE bool read_entry_part(Filler& filler, const FieldDescriptor& field, Entry& entry) {
+    const char* const start = input_.at();
+    if (input_.accept_word("key")) {
+      return (filler.claim_once(entry.has_key, start) && read_key(field, entry)) || input_.fail_in("key");
+    }
+    if (input_.accept_word("value")) {
+      if (!filler.claim_once(entry.has_value, start)) return input_.fail_in("value");
+      if (entry.has_key) return read_entry_value(filler, field, entry.key);
+      entry.early_value = input_.at();
+      return skip_values() || input_.fail_in("value");
+    }
+    std::string_view name;
+    if (!input_.read_name(name)) return false;
+    if (ignore_unknown_) return skip_values();
+    return input_.fail(ErrorCode::unknown_name, start, "a map entry has no field " + excerpt(name));
+  }
+
+  bool read_key(const FieldDescriptor& field, Entry& entry) {
+    if (!read_colon(field.key_type) ||
+        !input_.read_scalar(field.key_type, field.check_utf8, entry.key)) {
+      return false;
+    }
+    if (field.key_type != FieldType::string) return true;
+    input_.keep(entry.key, entry.key_storage);
+    return input_.charge(string_cost(entry.key.text().size()));
+  }
+
+  /// A later entry replaces an earlier one with its key.
+  bool read_entry_value(Filler& filler, const FieldDescriptor& field, Cell key) {
+    field.access.map->erase(filler.message(), key);
+    return (read_colon(field.type) && read_value(filler, field, key)) || input_.fail_in("value");
+  }
+
+  TFMEM_INLINE bool read_colon(FieldType type) {
+    return input_.accept_mark(':') || type == FieldType::message || input_.fail_expecting("a colon");
+  }
+
+  TFMEM_INLINE bool read_value(Filler& filler, const FieldDescriptor& field, Cell place) {
     if (field.type == FieldType::message) {
-      void* const inner = filler.open(field, list_end);
+      void* const inner = filler.open(field, place);
       return inner != nullptr && read_block(field.access.message_type(), inner);
     }
-    if (field.type == FieldType::enumeration) return read_enum(filler, field);
+    if (field.type == FieldType::enumeration) return read_enum(filler, field, place);
     Cell value;
-    return input_.read_scalar(field, value) && filler.put(field, list_end, value);
+    return input_.read_scalar(field.type, field.check_utf8, value) && filler.put(field, place, value);
   }
 
-  bool read_enum(Filler& filler, const FieldDescriptor& field) {
+  bool read_enum(Filler& filler, const FieldDescriptor& field, Cell place) {
     const char* const start = input_.at();
     std::optional<Cell> value;
     return input_.read_enum(*field.enum_type, ignore_unknown_, value) &&
-           (!value || filler.put_enum(field, list_end, *value, start, ignore_unknown_));
+           (!value || filler.put_enum(field, place, *value, start, ignore_unknown_));
   }
 
   /// Checks and passes what follows the name of a field that is not kept.

@@ -3,10 +3,12 @@
 // The tokens of text format, with no schema.
 
 #include <cstddef>
+#include <cstdint>
 #include <string>
 #include <string_view>
 
 #include "tfmem/detail/core/attributes.hpp"
+#include "tfmem/detail/core/endian.hpp"
 #include "tfmem/detail/core/utf8.hpp"
 #include "tfmem/detail/textual/characters.hpp"
 #include "tfmem/detail/textual/scanner.hpp"
@@ -149,6 +151,7 @@ class TextTokens : public Scanner {
   bool read_string() {
     const char quote = peek();
     for (advance();;) {
+      read_dense_escapes();
       const char* const start = at();
       move_to(end_of_plain_run<'"', '\'', '\\'>(text(), start));
       storage_.append(since(start));
@@ -160,6 +163,27 @@ class TextTokens : public Scanner {
       } else if (!read_escape()) {
         return false;
       }
+    }
+  }
+
+  /// Binary data is mostly three-digit escapes with a few plain characters between them. This takes
+  /// a run of those, with no branch on which is which.
+  void read_dense_escapes() {
+    char piece[64];
+    for (std::size_t size = sizeof piece; size == sizeof piece && left() >= 4 * sizeof piece;) {
+      const char* next = at();
+      for (size = 0; size < sizeof piece; ++size) {
+        const auto word = load<std::uint32_t>(next);
+        const std::uint32_t first = word & 0xff;
+        const std::uint32_t is_escape = first == '\\' ? 1 : 0;
+        const std::uint32_t not_octal = ((word & 0xf8f8'fc00) ^ 0x3030'3000) * is_escape;
+        if (not_octal != 0 || first < ' ' || is_quote(static_cast<char>(first))) break;
+        const std::uint32_t octal = (word >> 2 & 0xc0) | (word >> 13 & 0x38) | (word >> 24 & 7);
+        piece[size] = static_cast<char>(first + (octal - first) * is_escape);
+        next += 1 + 3 * is_escape;
+      }
+      storage_.append(piece, size);
+      move_to(next);
     }
   }
 

@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <optional>
+#include <string>
 #include <string_view>
 
 #include "tfmem/detail/core/attributes.hpp"
@@ -23,14 +24,18 @@ class TextValues : public TextTokens {
   using TextTokens::TextTokens;
 
   /// Reads any type but a message or an enum.
-  [[nodiscard]] TFMEM_INLINE bool read_scalar(const FieldDescriptor& field, Cell& value) {
+  [[nodiscard]] TFMEM_INLINE bool read_scalar(FieldType type, bool check_utf8, Cell& value) {
     const char* const start = at();
-    const FieldType type = field.type;
-    if (is_string_like(type)) return read_text(type, field.check_utf8, value);
+    if (is_string_like(type)) return read_text(type, check_utf8, value);
     const bool accepted = type == FieldType::boolean ? accept_bool(value)
                           : is_float(type)           ? accept_float(type, value)
                                                      : accept_integer(type, value);
     return accepted || fail_value(type, start);
+  }
+
+  /// Makes a string that was read last as long as `storage` does.
+  void keep(Cell& value, std::string& storage) const {
+    if (!contains(text(), value.address)) value = Cell::of(storage.assign(value.text()));
   }
 
   /// Leaves `value` empty for an unknown name that is to be ignored.

@@ -76,13 +76,16 @@ TFMEM_INLINE const char* end_of_plain_run(std::string_view text, const char* at)
   }
 }
 
-/// Whether the bytes at `at`, of which there are enough, are `name`. Quicker than `memcmp` on the
-/// short texts that mostly differ at once.
+/// Whether the bytes at `at`, of which there are enough, are `name`, which is not empty.
+/// Quicker than `memcmp` on the short texts that mostly differ at once.
 TFMEM_INLINE bool spells(const char* at, std::string_view name) {
   const auto same = [&]<class Word>(Word, std::size_t offset) {
     return load<Word>(at + offset) == load<Word>(name.data() + offset);
   };
-  if (name.size() < 4) return name == std::string_view(at, name.size());
+  if (name.size() < 4) {
+    const std::uint8_t byte = 0;
+    return same(byte, 0) && same(byte, name.size() / 2) && same(byte, name.size() - 1);
+  }
   if (name.size() < 8) return same(std::uint32_t{}, 0) && same(std::uint32_t{}, name.size() - 4);
   for (std::size_t offset = 0; offset < name.size() - 8; offset += 8) {
     if (!same(std::uint64_t{}, offset)) return false;

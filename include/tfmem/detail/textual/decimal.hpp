@@ -5,6 +5,7 @@
 
 #include <cerrno>
 #include <cfloat>
+#include <charconv>
 #include <cstddef>
 #include <cstdint>
 #include <cstdlib>
@@ -135,6 +136,14 @@ TFMEM_NOINLINE Float round_exactly(const Significand& digits) {
 /// The nearest `Float`, or infinity.
 template <class Float>
 Float to_float(const Decimal& number) {
+#ifdef __cpp_lib_to_chars
+  // The rest is for libraries that lack this, and for what it calls out of range.
+  constexpr std::ptrdiff_t usual_size = 64;
+  if (Float value = 0; number.end - number.whole.data() <= usual_size &&
+                       std::from_chars(number.whole.data(), number.end, value).ec == std::errc()) {
+    return value;
+  }
+#endif
   const Significand digits(number);
   if (digits.size() == 0) return 0;
   // Where both operands are exact, one multiplication or division rounds correctly.

@@ -73,11 +73,14 @@ class Filler {
     const auto index = static_cast<std::size_t>(&field - type_.fields.data());
     std::uint64_t& seen = index < 64 ? seen_ : later_word(index);
     const std::uint64_t bit = std::uint64_t{1} << index % 64;
-    if ((seen & bit) != 0) {
-      return input_.fail(ErrorCode::duplicate, where, "the field is given twice");
-    }
+    bool was_seen = (seen & bit) != 0;
     seen |= bit;
-    return true;
+    return claim_once(was_seen, where);
+  }
+
+  [[nodiscard]] TFMEM_INLINE bool claim_once(bool& seen, const char* where) {
+    return !std::exchange(seen, true) ||
+           input_.fail(ErrorCode::duplicate, where, "the field is given twice");
   }
 
   /// Fails if `field` would displace another member of its oneof.
