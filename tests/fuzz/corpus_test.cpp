@@ -16,9 +16,9 @@ TEST(Corpus, EachSeedAndSomeMutationsOfItPassTheirCheck) {
   const std::pair<const char*, support::Check> targets[] = {
       {"binary", support::check_binary},     {"delimited", support::check_delimited},
       {"for_each", support::check_for_each}, {"json", support::check_json},
-      {"text", support::check_text},         {"log", support::check_log},
-      {"events", support::check_events},     {"load", support::check_load},
-      {"failures", support::check_failures}};
+      {"text", support::check_text},         {"well_known", support::check_well_known},
+      {"log", support::check_log},           {"events", support::check_events},
+      {"load", support::check_load},         {"failures", support::check_failures}};
   for (const auto& [target, check] : targets) {
     const auto corpus = support::corpus(target);
     EXPECT_FALSE(corpus.empty()) << target;

@@ -23,6 +23,8 @@ std::string check_for_each(std::string_view input);
 
 std::string check_json(std::string_view input);
 std::string check_text(std::string_view input);
+/// An `Any` of well-known types: in JSON if it starts with a brace, and else in text.
+std::string check_well_known(std::string_view input);
 
 std::string check_log(std::string_view input);
 /// Out-of-memory reports, and their analysis.

@@ -10,6 +10,7 @@
 #include "support/bytes.hpp"
 #include "support/everything.hpp"
 #include "support/probe.hpp"
+#include "support/random.hpp"
 #include "support/results.hpp"
 #include "tfmem/messages/run_metadata.hpp"
 
@@ -161,6 +162,31 @@ TEST(FromText, ChargesStringsElementsAndKeysAgainstTheMemoryLimit) {
     EXPECT_EQ(code_of(from_text<Everything>(text, {.limits = {.max_memory = 1000}})),
               ErrorCode::memory_limit);
   }
+}
+
+TEST(FromText, ReadsTheKeyAndValueOfAMapEntryInAnyOrder) {
+  const auto read = [](std::string_view text) { return tfmem::from_text<support::Probe>(text); };
+  const support::Probe probe{.si = {{"", 3}, {"a\n", 1}, {"b", 0}},
+                             .im = {{1, {.persistent_memory_size = 2}}}};
+  EXPECT_TRUE(read(R"(si { value: 1, key: "a\n" } si { key: 'b' value: 9 } si { key: 'b' }
+                      si { value: 3 } im { key: 1 value { temp_memory_size: 1 } }
+                      im { value { persistent_memory_size: 2 } key: 1 })") == probe);
+  EXPECT_EQ(read("im { value { temp_memory_size: x } key: 1 }").error().path,
+            "im[0].value.temp_memory_size");
+  EXPECT_EQ(read("im { key: 1 key: 1 }").error().code, tfmem::ErrorCode::duplicate);
+  EXPECT_EQ(read("im { value {} value {} }").error().code, tfmem::ErrorCode::duplicate);
+  EXPECT_EQ(read("im { other: 1 }").error().code, tfmem::ErrorCode::unknown_name);
+}
+
+TEST(FromText, ReadsLongRunsOfEveryEscape) {
+  support::Random random(1);
+  support::Probe probe;
+  while (probe.raw.size() < 5000) probe.raw += static_cast<char>(random.word());
+  EXPECT_TRUE(tfmem::from_text<support::Probe>(tfmem::to_text(probe)) == probe);
+  const std::string padding(300, ' ');
+  EXPECT_EQ(tfmem::from_text<support::Probe>(R"(raw: "\101\12x\x41'")" + padding).value().raw,
+            "A\nxA'");
+  EXPECT_FALSE(tfmem::from_text<support::Probe>(R"(raw: "\101\400")" + padding));
 }
 
 TEST(FromText, SkipsAnUnknownNameInBrackets) {

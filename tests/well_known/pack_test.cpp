@@ -55,6 +55,7 @@ TEST(Any, InJsonNeedsOneListedTypeAndSoundBytes) {
   const std::string type = R"("@type":"a/google.protobuf.Duration")";
   EXPECT_EQ(read(R"({"@type":"a/b.C"})"), ErrorCode::unknown_name);
   EXPECT_EQ(read(R"({"value":"1s"})"), ErrorCode::bad_value);
+  EXPECT_EQ(read("{" + type + "}"), ErrorCode::bad_value);
   EXPECT_EQ(read("{" + type + "," + type + "}"), ErrorCode::duplicate);
   EXPECT_EQ(read("{" + type + R"(,"value":"1s","value":"1s"})"), ErrorCode::duplicate);
   EXPECT_EQ(read("{" + type + R"(,"seconds":1})"), ErrorCode::unknown_name);

@@ -113,7 +113,7 @@ class JsonFormParser {
                                const char* type_key) const {
     Filler members(input_, type, message);
     bool has_value = false;
-    return input_.read_items<'}'>([&] {
+    const bool ended = input_.read_items<'}'>([&] {
       const char* const key = input_.at();
       std::string_view name;
       if (!input_.read_name(name) || !input_.read_colon()) return false;
@@ -131,6 +131,8 @@ class JsonFormParser {
                  ? input_.skip()
                  : input_.fail_expecting(R"("value")", key, ErrorCode::unknown_name);
     });
+    return ended && (has_value || type.access.form == Form::object ||
+                     input_.fail(ErrorCode::bad_value, start_, R"(this Any needs a "value")"));
   }
 
   [[nodiscard]] bool fail(std::string_view wanted) const {
