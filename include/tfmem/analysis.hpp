@@ -3,6 +3,7 @@
 // Answers to memory questions, as plain structs. Where the data cannot answer, a `Result` holds
 // `ErrorCode::no_answer` and the reason.
 //
+//   analyze_profile(view)       each allocator's peak, holders and steps; XLA's programs
 //   analyze_trace(step_stats)   each allocator's peak and holders; each operation's bytes
 //   analyze_pool(memory_dump)   used and free bytes, fragmentation, bins
 //   LogAnalyzer                 each allocator's peak, holders and steps, from a log's records

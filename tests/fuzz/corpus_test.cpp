@@ -14,6 +14,7 @@ namespace {
 
 TEST(Corpus, EachSeedAndSomeMutationsOfItPassTheirCheck) {
   const std::pair<const char*, support::Check> targets[] = {
+      {"profile", support::check_profile},   {"analysis", support::check_analysis},
       {"binary", support::check_binary},     {"delimited", support::check_delimited},
       {"for_each", support::check_for_each}, {"json", support::check_json},
       {"text", support::check_text},         {"well_known", support::check_well_known},

@@ -34,4 +34,9 @@ std::string check_events(std::string_view input);
 /// `identify` and the loaders.
 std::string check_load(std::string_view input);
 
+/// The figures of a profile agree with each other.
+std::string check_profile(std::string_view input);
+/// The same for a `StepStats` or, if the input is none, for a log.
+std::string check_analysis(std::string_view input);
+
 }  // namespace support

@@ -1,12 +1,18 @@
 #pragma once
 
+// The memory of a profile, which TensorFlow and JAX save as `*.xplane.pb`.
+
 #include <cstdint>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "tfmem/analysis/allocator.hpp"
 #include "tfmem/analysis/operation.hpp"
 #include "tfmem/core/result.hpp"
+#include "tfmem/detail/analysis/profile_host.hpp"
+#include "tfmem/messages/xplane.hpp"
+#include "tfmem/view.hpp"
 
 namespace tfmem::inline TFMEM_RELEASE {
 
@@ -21,5 +27,16 @@ struct ProfileAnalysis {
   /// The time of the first allocation or free: one time zero for all the allocators.
   std::int64_t start_time = 0;
 };
+
+/// Each host of a job writes its own profile; analyze each. A timeline has at most 4,096 samples:
+/// in a longer profile, the highest of each stretch. `steps` has the events with a `step_num`, from
+/// the allocator's first event on. It fails only where a compiled program is damaged.
+inline Result<ProfileAnalysis> analyze_profile(const View<XSpace>& profile) {
+  detail::ProfiledHost host(profile);
+  std::vector<ProgramMemory> programs;
+  if (Result<void> read = host.read_planes(programs); !read) return std::move(read).error();
+  return ProfileAnalysis{std::string(host.name()), host.allocators(), std::move(programs),
+                         host.start_time()};
+}
 
 }  // namespace tfmem::inline TFMEM_RELEASE

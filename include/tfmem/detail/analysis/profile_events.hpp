@@ -1,0 +1,158 @@
+#pragma once
+
+// Finds a profile's memory events and steps, and puts them in order of time. It keeps 32 bytes for
+// each memory event, and reads the event itself only when its turn comes.
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "tfmem/detail/analysis/order.hpp"
+#include "tfmem/detail/analysis/profile_plane.hpp"
+
+namespace tfmem::inline TFMEM_RELEASE::detail {
+
+/// Picoseconds since the epoch overflow 64 bits. So a time is a `SortKey` of microseconds, whose
+/// `place` has the picoseconds in its upper bits, and room for an event's number in these.
+inline constexpr int number_bits = 44;
+inline constexpr std::uint64_t number_mask = (std::uint64_t{1} << number_bits) - 1;
+
+inline SortKey time_of(std::int64_t line_ns, std::int64_t offset_ps, std::int64_t duration_ps = 0) {
+  constexpr std::int64_t million = 1'000'000;
+  // Three microseconds are moved into the remainders, which keeps their sum positive.
+  const std::int64_t picos =
+      3 * million + line_ns % 1000 * 1000 + offset_ps % million + duration_ps % million;
+  return {line_ns / 1000 + offset_ps / million + duration_ps / million + picos / million - 3,
+          static_cast<std::uint64_t>(picos % million) << number_bits};
+}
+
+struct ProfileStep {
+  std::int64_t id = 0;
+  SortKey start{};
+  /// After every event of its last picosecond.
+  SortKey end{};
+};
+
+class ProfileEvents {
+ public:
+  explicit ProfileEvents(const View<XSpace>& profile)
+      : input_end_(ViewAccess::source(profile).input_end) {}
+
+  TFMEM_NOINLINE void add(const View<XPlane>& plane, NameTable stats) {
+    NameTable events = table_of(get<&XPlane::event_metadata>(plane), event_names);
+    const bool has_memory =
+        events.has(EventKind::allocation) || events.has(EventKind::deallocation);
+    if (!has_memory && !stats.has(Stat::step)) return;
+    planes_.push_back({std::move(events), std::move(stats), bodies_.size()});
+    for (const View<XLine>& line : get<&XPlane::lines>(plane)) scan(line, planes_.back());
+  }
+
+  /// Call once, after `add`.
+  void sort() {
+    sort_keys(order_);
+    join_steps();
+  }
+
+  /// One key for each memory event, in order of time and then of the file.
+  [[nodiscard]] const std::vector<SortKey>& order() const { return order_; }
+  /// In order of their ends.
+  [[nodiscard]] const std::vector<ProfileStep>& steps() const { return steps_; }
+
+  TFMEM_NOINLINE EventKind read(SortKey key, EventStats& stats) const {
+    const auto number = static_cast<std::size_t>(key.place & number_mask);
+    const auto next =
+        std::partition_point(planes_.begin(), planes_.end(),
+                             [number](const Plane& plane) { return plane.first_event <= number; });
+    return read(bodies_[number], next[-1], stats);
+  }
+
+ private:
+  struct Plane {
+    NameTable events;
+    NameTable stats;
+    std::size_t first_event = 0;
+  };
+
+  static EventKind kind_of(const View<XEvent>& event, const Plane& plane) {
+    return static_cast<EventKind>(
+        plane.events[static_cast<std::uint64_t>(get<&XEvent::metadata_id>(event))].kind);
+  }
+
+  TFMEM_NOINLINE EventKind read(std::string_view body, const Plane& plane,
+                                EventStats& stats) const {
+    const auto event = ViewAccess::make<XEvent>({body, input_end_});
+    stats.read(get<&XEvent::stats>(event), plane.stats);
+    return kind_of(event, plane);
+  }
+
+  TFMEM_NOINLINE void scan(const View<XLine>& line, const Plane& plane) {
+    const std::int64_t line_ns = get<&XLine::timestamp_ns>(line);
+    const bool wants_steps = plane.stats.has(Stat::step);
+    EventStats stats;
+    for (const View<XEvent>& event : get<&XLine::events>(line)) {
+      const std::int64_t offset = get<"offset_ps">(event);
+      if (kind_of(event, plane) != EventKind::other) {
+        if (order_.size() == order_.capacity()) reserve_from(event.bytes().data());
+        order_.push_back(time_of(line_ns, offset));
+        order_.back().place |= bodies_.size();
+        bodies_.push_back(event.bytes());
+      } else if (wants_steps && get<&XEvent::stats>(event).size() != 0) {
+        read(event.bytes(), plane, stats);
+        const auto id = stats.integer(Stat::step);
+        if (!id) continue;
+        steps_.push_back({*id, time_of(line_ns, offset),
+                          time_of(line_ns, offset, get<&XEvent::duration_ps>(event))});
+        steps_.back().end.place |= number_mask;
+      }
+    }
+  }
+
+  /// Lists that doubled would take three times the memory. Real events are seldom smaller than
+  /// this, and room that stays empty is never touched.
+  TFMEM_COLD void reserve_from(const char* at) {
+    constexpr std::size_t event_size = 80;
+    const std::size_t count =
+        order_.size() * 3 / 2 + static_cast<std::size_t>(input_end_ - at) / event_size + 1;
+    order_.reserve(count);
+    bodies_.reserve(count);
+  }
+
+  /// Several threads or devices may each mark the same step.
+  TFMEM_COLD void join_steps() {
+    sort_steps(&ProfileStep::start);
+    ByNumber<std::uint64_t> counts;
+    std::size_t kept = 0;
+    for (const ProfileStep step : steps_) {
+      std::uint64_t& count = counts[static_cast<std::uint64_t>(step.id)];
+      SortKey* const end = count != 0 ? &steps_[static_cast<std::size_t>(count - 1)].end : nullptr;
+      if (end == nullptr || *end < step.start) {
+        steps_[kept] = step;
+        count = ++kept;
+      } else if (*end < step.end) {
+        *end = step.end;
+      }
+    }
+    while (steps_.size() > kept) steps_.pop_back();
+    sort_steps(&ProfileStep::end);
+  }
+
+  TFMEM_COLD void sort_steps(SortKey ProfileStep::* time) {
+    for (const bool by_micros : {false, true}) {
+      sort_by(steps_, [&](const ProfileStep& step) {
+        return by_micros ? (step.*time).key
+                         : static_cast<std::int64_t>((step.*time).place >> number_bits);
+      });
+    }
+  }
+
+  const char* input_end_;
+  std::vector<Plane> planes_;
+  std::vector<SortKey> order_;
+  std::vector<std::string_view> bodies_;
+  std::vector<ProfileStep> steps_;
+};
+
+}  // namespace tfmem::inline TFMEM_RELEASE::detail

@@ -1,0 +1,108 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "tfmem/detail/analysis/profile_allocator.hpp"
+#include "tfmem/detail/analysis/xla_program.hpp"
+
+namespace tfmem::inline TFMEM_RELEASE::detail {
+
+/// Goes through one host's profile.
+class ProfiledHost {
+ public:
+  explicit ProfiledHost(const View<XSpace>& profile) : profile_(profile), events_(profile) {}
+
+  [[nodiscard]] std::string_view name() const {
+    const auto names = get<&XSpace::hostnames>(profile_);
+    return names.size() == 0 ? std::string_view() : clean_name(*names.begin());
+  }
+
+  /// Comes first, and gives the compiled programs.
+  TFMEM_COLD Result<void> read_planes(std::vector<ProgramMemory>& programs) {
+    for (const View<XPlane>& plane : get<&XSpace::planes>(profile_)) {
+      NameTable stats = table_of(get<&XPlane::stat_metadata>(plane), stat_names);
+      if (stats.has(Stat::program)) {
+        if (Result<void> read = read_programs(plane, stats, programs); !read) return read;
+      }
+      events_.add(plane, std::move(stats));
+    }
+    events_.sort();
+    sort_by(programs, [](const ProgramMemory& program) {
+      return largest_first(saturated_sum(
+          saturated_sum(program.argument_bytes, program.output_bytes), program.temporary_bytes));
+    });
+    return {};
+  }
+
+  [[nodiscard]] std::int64_t start_time() const {
+    return events_.order().empty() ? 0 : events_.order().front().key;
+  }
+
+  [[nodiscard]] TFMEM_NOINLINE Result<std::vector<ProfiledAllocator>> allocators() const {
+    if (events_.order().empty()) {
+      return no_answer(
+          "the profile has no memory events. A GPU or TPU writes them while host_tracer_level is "
+          "at least 1, which is the default. For TensorFlow on a CPU, set "
+          "TF_CPU_ALLOCATOR_USE_BFC=true and TF_ENABLE_ONEDNN_OPTS=0; JAX on a CPU writes none");
+    }
+    Names names;
+    std::vector<AllocatorEvents> followed;
+    EventStats stats;
+    std::string index;
+    for (std::size_t position = 0; position < events_.order().size(); ++position) {
+      const EventKind kind = events_.read(events_.order()[position], stats);
+      std::string_view name = stats.text(Stat::allocator_name);
+      if (const auto core = stats.integer(Stat::index_on_host); core && name.empty()) {
+        index.clear();
+        append_number(index, "", static_cast<std::uint64_t>(*core));
+        name = index;
+      }
+      names.item_of(name, followed).add(events_, position, kind, stats);
+      if (followed.size() * std::uint64_t{events_.steps().size()} > max_step_levels()) {
+        return Error{.code = ErrorCode::memory_limit,
+                     .cause = "the profile has too many allocators times steps for its size"};
+      }
+    }
+    std::vector<ProfiledAllocator> all(followed.size());
+    auto next = all.begin();
+    names.for_each([&](const std::string& allocator, std::size_t number) {
+      append_text(next->name, allocator);
+      append_text(next->process, name());
+      followed[number].write_to(*next++, events_);
+    });
+    return all;
+  }
+
+ private:
+  /// Each allocator has a level in each step, which must not grow with the square of the file.
+  [[nodiscard]] std::uint64_t max_step_levels() const {
+    return (1 << 20) + profile_.bytes().size() / 16;
+  }
+
+  Result<void> read_programs(const View<XPlane>& plane, const NameTable& names,
+                             std::vector<ProgramMemory>& programs) {
+    EventStats stats;
+    for (const auto& [id, metadata] : get<&XPlane::event_metadata>(plane)) {
+      stats.read(get<&XEventMetadata::stats>(metadata), names);
+      if (!stats.has(Stat::program)) continue;
+      const std::string_view name = clean_name(get<&XEventMetadata::name>(metadata));
+      // Each device may list the same program.
+      const std::size_t known = program_names_.size();
+      if (program_names_.number_of(name) < known) continue;
+      if (Result<void> read = append_program(name, stats.bytes(Stat::program), programs); !read)
+        return read;
+    }
+    return {};
+  }
+
+  const View<XSpace>& profile_;
+  ProfileEvents events_;
+  Names program_names_;
+};
+
+}  // namespace tfmem::inline TFMEM_RELEASE::detail

@@ -1,0 +1,243 @@
+#include "tfmem/analysis/profile.hpp"
+
+#include <gmock/gmock.h>
+
+#include <cstddef>
+#include <cstdint>
+#include <map>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "analysis/shared.hpp"
+#include "tfmem/binary.hpp"
+
+namespace {
+
+using analysis_test::total_of;
+using support::outcome_of;
+using testing::ElementsAre;
+using testing::HasSubstr;
+using tfmem::Holder;
+using tfmem::Sample;
+using tfmem::StepLevel;
+
+tfmem::Result<tfmem::ProfileAnalysis> analyze_bytes(const std::string& bytes) {
+  return tfmem::analyze_profile(tfmem::view<tfmem::XSpace>(bytes).value());
+}
+
+tfmem::ProfileAnalysis analyze_file(const std::string& name) {
+  return analyze_bytes(support::read_file(support::profile_path(name + ".xplane.pb"))).value();
+}
+
+void expect_figures(const tfmem::ProfiledAllocator& allocator, const support::JsonValue& facts) {
+  SCOPED_TRACE(allocator.name);
+  const tfmem::MemoryUse& use = allocator.use.value();
+  EXPECT_EQ(use.lower_bound_reason, "");
+  EXPECT_EQ(std::to_string(allocator.allocations), facts["allocations"].text);
+  EXPECT_EQ(std::to_string(allocator.frees), facts["frees"].text);
+  EXPECT_EQ(use.peak.bytes, facts["peak_bytes"].integer());
+  EXPECT_EQ(allocator.lifetime_peak_bytes, facts["highest_peak_bytes_in_use"].integer());
+  EXPECT_EQ(use.reserved_bytes, facts["reserved_at_peak"].integer());
+  EXPECT_EQ(use.earlier_bytes, facts["earlier_at_peak"].integer());
+  EXPECT_EQ(use.bytes_at_end, facts["level_at_end"].integer());
+  EXPECT_EQ(use.holders_at_peak.size(), facts["holders_at_peak"].items.size());
+  std::map<std::string, std::int64_t> in_groups;
+  for (const auto& group : allocator.buffers_at_peak) in_groups[group.operation] += group.bytes;
+  for (const auto& [name, bytes] : use.holders_at_peak) {
+    EXPECT_EQ(std::to_string(bytes), facts["holders_at_peak"][name].text) << name;
+    EXPECT_EQ(bytes, in_groups[name]) << name;
+  }
+  EXPECT_EQ(total_of(use.holders_at_peak) + use.earlier_bytes + use.reserved_bytes, use.peak.bytes);
+  EXPECT_EQ(allocator.steps.size(), facts["level_at_step_end"].items.size());
+  for (const StepLevel& step : allocator.steps) {
+    EXPECT_EQ(step.bytes_at_end,
+              facts["level_at_step_end"][std::to_string(step.step_id)].integer());
+  }
+}
+
+TEST(AnalyzeProfile, GivesTheFiguresOfEachCapturedProfile) {
+  ASSERT_FALSE(support::profiles().empty());
+  for (const auto& [name, path, facts] : support::profiles()) {
+    SCOPED_TRACE(name);
+    const tfmem::ProfileAnalysis analysis = analyze_bytes(support::read_file(path)).value();
+    const auto allocators = analysis.allocators.value_or({});
+    EXPECT_EQ(allocators.size(), facts["allocators"].items.size());
+    for (const auto& allocator : allocators)
+      expect_figures(allocator, facts["allocators"][allocator.name]);
+    EXPECT_EQ(analysis.programs.size(), facts["programs"].items.size());
+    for (const tfmem::ProgramMemory& program : analysis.programs) {
+      const support::JsonValue& expected = facts["programs"][program.name];
+      EXPECT_EQ(program, (tfmem::ProgramMemory{program.name, expected["argument_bytes"].integer(),
+                                               expected["output_bytes"].integer(),
+                                               expected["temporary_bytes"].integer()}));
+    }
+  }
+}
+
+TEST(AnalyzeProfile, DescribesThePeakOfAKerasModel) {
+  const tfmem::ProfileAnalysis analysis = analyze_file("profile_keras_default");
+  const tfmem::ProfiledAllocator& allocator = analysis.allocators.value().at(0);
+  EXPECT_EQ(allocator.process, "vm");
+  EXPECT_EQ(allocator.capacity_bytes, 25'273'536'512);
+  EXPECT_THAT(allocator.fragmentation, testing::Optional(testing::Gt(0)));
+  EXPECT_THAT(allocator.buffers_at_peak,
+              testing::Contains(tfmem::BufferGroup{"StatefulPartitionedCall/adam/Square",
+                                                   "[784,512]", "float", "output", 1, 1'851'392}));
+  EXPECT_EQ(allocator.use.value().timeline.at(0).time, analysis.start_time);
+  EXPECT_FALSE(allocator.growth);
+}
+
+TEST(AnalyzeProfile, NamesTheOperationThatLeaks) {
+  const auto growth = analyze_file("profile_eager_leak").allocators.value().at(0).growth;
+  EXPECT_EQ(growth, (tfmem::Growth{5, 2'234'880, {{"Fill", 2'234'880}}}));
+}
+
+TEST(AnalyzeProfile, SaysHowToGetMemoryEvents) {
+  EXPECT_THAT(outcome_of(analyze_file("profile_keras_no_allocator").allocators),
+              HasSubstr("TF_CPU_ALLOCATOR_USE_BFC"));
+  EXPECT_EQ(analyze_file("profile_jax_cpu").programs.at(0).name, "jit__lambda(7)");
+}
+
+using Value = decltype(tfmem::XStat::value);
+using Stats = std::vector<std::pair<std::string, Value>>;
+
+Value whole(std::int64_t number) { return Value(std::in_place_index<3>, number); }
+Value text(const std::string& text) { return Value(std::in_place_index<4>, text); }
+
+/// Writes a plane. Its ids start at `first_id`, and its names with `prefix`.
+struct PlaneWriter {
+  std::int64_t first_id = 1;
+  std::string prefix{};
+  tfmem::XPlane plane{};
+
+  template <class Metadata>
+  std::int64_t id_of(std::map<std::int64_t, Metadata>& names, const std::string& name) const {
+    for (const auto& [id, metadata] : names) {
+      if (metadata.name == prefix + name) return id;
+    }
+    const std::int64_t id = first_id + static_cast<std::int64_t>(names.size());
+    names[id].name = prefix + name;
+    return id;
+  }
+
+  /// On a line of its own.
+  tfmem::XEvent& event(const std::string& name, std::int64_t picos, const Stats& stats) {
+    tfmem::XEvent& event = plane.lines.emplace_back().events.emplace_back();
+    event.metadata_id = id_of(plane.event_metadata, name);
+    event.data.emplace<1>(picos);
+    for (const auto& [stat, value] : stats)
+      event.stats.push_back({id_of(plane.stat_metadata, stat), value});
+    return event;
+  }
+
+  void allocate(std::int64_t picos, std::int64_t level, std::int64_t address, std::int64_t bytes,
+                const Stats& more = {}) {
+    Stats stats{{"bytes_allocated", whole(level)},
+                {"addr", whole(address)},
+                {"allocation_bytes", whole(bytes)},
+                {"tf_op", text("op")}};
+    for (const auto& stat : more) stats.push_back(stat);
+    event("MemoryAllocation", picos, stats);
+  }
+
+  void free(std::int64_t picos, std::int64_t level, std::int64_t address) {
+    event("MemoryDeallocation", picos,
+          {{"bytes_allocated", whole(level)}, {"addr", whole(address)}});
+  }
+
+  void step(std::int64_t id, std::int64_t start, std::int64_t end) {
+    event("train", start, {{"step_num", whole(id)}}).duration_ps = end - start;
+  }
+};
+
+tfmem::Result<tfmem::ProfileAnalysis> analyze_planes(const std::vector<tfmem::XPlane>& planes) {
+  return analyze_bytes(tfmem::encode(tfmem::XSpace{.planes = planes}).value());
+}
+
+tfmem::ProfiledAllocator allocator_of(const PlaneWriter& writer) {
+  return analyze_planes({writer.plane}).value().allocators.value().at(0);
+}
+
+TEST(AnalyzeProfile, OrdersEventsByThePicosecondSinceTheEpoch) {
+  PlaneWriter writer;
+  writer.free(-998, 100, 1);
+  writer.plane.lines.back().timestamp_ns = 1'800'000'000'000'000'001;
+  writer.allocate(1, 110, 1, 10);
+  writer.plane.lines.back().timestamp_ns = 1'800'000'000'000'000'000;
+  const tfmem::MemoryUse use = allocator_of(writer).use.value();
+  EXPECT_THAT(use.timeline,
+              ElementsAre(Sample{1'800'000'000'000'000, 110}, Sample{1'800'000'000'000'000, 100}));
+  EXPECT_EQ(use.earlier_bytes, 100);
+  EXPECT_TRUE(use.holders_at_end.empty());
+}
+
+TEST(AnalyzeProfile, JoinsPlanesWhateverTheirIdsAndAlternatives) {
+  PlaneWriter first{.first_id = -7, .prefix = std::string(1, '\0')};
+  first.allocate(1, 0, 1, 10, {{"bytes_allocated", 10.0}, {"tf_op", text("(null)")}});
+  PlaneWriter second{.first_id = std::int64_t{1} << 40};
+  second.allocate(
+      2, 0, 2, 20,
+      {{"bytes_allocated", Value(std::in_place_index<2>, 30U)}, {"fragmentation", whole(1)}});
+  const auto allocators = analyze_planes({second.plane, {}, first.plane}).value().allocators;
+  ASSERT_EQ(allocators.value().size(), 1U);
+  EXPECT_THAT(allocators->at(0).use.value().holders_at_peak,
+              ElementsAre(Holder{"op", 20}, Holder{"", 10}));
+  EXPECT_EQ(allocators->at(0).fragmentation, 1.0);
+  EXPECT_FALSE(allocators->at(0).capacity_bytes);
+}
+
+TEST(AnalyzeProfile, GivesEachStepOnceEvenIfItIsIdle) {
+  PlaneWriter writer;
+  writer.step(1, 10, 15);
+  writer.step(1, 12, 20);
+  writer.step(2, 30, 40);
+  writer.step(0, 0, 5);
+  writer.allocate(11, 150, 1, 50);
+  writer.free(20, 100, 1);
+  writer.allocate(25, 107, 1, 7);
+  EXPECT_THAT(allocator_of(writer).steps,
+              ElementsAre(StepLevel{1, 100, 150, 100}, StepLevel{2, 107, 107, 107}));
+}
+
+TEST(AnalyzeProfile, GivesALowerBoundWhereTheAllocatorSawAHigherPeak) {
+  PlaneWriter writer;
+  writer.allocate(1, 10, 1, 10, {{"peak_bytes_in_use", whole(50)}});
+  EXPECT_TRUE(allocator_of(writer).use.value().exact());
+  writer.allocate(2, 20, 2, 10, {{"peak_bytes_in_use", whole(90)}});
+  EXPECT_THAT(allocator_of(writer).use.value().lower_bound_reason, HasSubstr("90 bytes"));
+}
+
+TEST(AnalyzeProfile, KeepsTheHoldersWithinThePeakWhenFreesAreLost) {
+  PlaneWriter writer;
+  writer.allocate(1, 10, 1, 10);
+  writer.allocate(2, 20, 1, 20);
+  EXPECT_THAT(allocator_of(writer).use.value().holders_at_peak, ElementsAre(Holder{"op", 20}));
+  writer.allocate(3, 30, 2, 30);
+  EXPECT_THAT(allocator_of(writer).use.value().holders_at_peak, ElementsAre(Holder{"", 30}));
+}
+
+TEST(AnalyzeProfile, SaysWhyAPeakIsUnknown) {
+  PlaneWriter writer;
+  writer.event("MemoryAllocation", 0, {{"bytes_allocated", 1e300}});
+  EXPECT_THAT(outcome_of(allocator_of(writer).use), HasSubstr("bytes_allocated"));
+}
+
+TEST(AnalyzeProfile, NamesADamagedProgram) {
+  PlaneWriter writer;
+  const std::int64_t stat = writer.id_of(writer.plane.stat_metadata, "Hlo Proto");
+  writer.plane.event_metadata[1] = {.name = "jit_f",
+                                    .stats = {{stat, Value(std::in_place_index<5>, "\x1a\x05")}}};
+  EXPECT_THAT(outcome_of(analyze_planes({writer.plane})), HasSubstr("jit_f"));
+}
+
+TEST(AnalyzeProfile, RefusesLevelsThatWouldGrowWithTheSquareOfTheFile) {
+  PlaneWriter writer;
+  for (std::int64_t i = 0; i < 1100; ++i) {
+    writer.step(i, 10 * i, 10 * i + 5);
+    writer.allocate(0, 1, 1, 1, {{"index_on_host", whole(i)}});
+  }
+  EXPECT_THAT(outcome_of(analyze_planes({writer.plane}).value().allocators), HasSubstr("too many"));
+}
+
+}  // namespace
