@@ -41,8 +41,7 @@ class ProfileEvents {
   explicit ProfileEvents(const View<XSpace>& profile)
       : input_end_(ViewAccess::source(profile).input_end) {}
 
-  TFMEM_NOINLINE void add(const View<XPlane>& plane, NameTable stats) {
-    NameTable events = table_of(get<&XPlane::event_metadata>(plane), event_names);
+  TFMEM_NOINLINE void add(const View<XPlane>& plane, NameTable&& events, NameTable&& stats) {
     const bool has_memory =
         events.has(EventKind::allocation) || events.has(EventKind::deallocation);
     if (!has_memory && !stats.has(Stat::step)) return;

@@ -25,11 +25,7 @@ class ProfiledHost {
   /// Comes first, and gives the compiled programs.
   TFMEM_COLD Result<void> read_planes(std::vector<ProgramMemory>& programs) {
     for (const View<XPlane>& plane : get<&XSpace::planes>(profile_)) {
-      NameTable stats = table_of(get<&XPlane::stat_metadata>(plane), stat_names);
-      if (stats.has(Stat::program)) {
-        if (Result<void> read = read_programs(plane, stats, programs); !read) return read;
-      }
-      events_.add(plane, std::move(stats));
+      if (Result<void> read = read_plane(plane, programs); !read) return read;
     }
     events_.sort();
     sort_by(programs, [](const ProgramMemory& program) {
@@ -84,19 +80,26 @@ class ProfiledHost {
     return (1 << 20) + profile_.bytes().size() / 16;
   }
 
-  Result<void> read_programs(const View<XPlane>& plane, const NameTable& names,
-                             std::vector<ProgramMemory>& programs) {
+  TFMEM_NOINLINE Result<void> read_plane(const View<XPlane>& plane, std::vector<ProgramMemory>& programs) {
+    const auto stat_map = get<&XPlane::stat_metadata>(plane);
+    NameTable stat_table(stat_names, stat_map.size());
+    for (const auto& [id, metadata] : stat_map) stat_table.add(id, get<&XStatMetadata::name>(metadata));
+
+    const auto event_map = get<&XPlane::event_metadata>(plane);
+    NameTable event_table(event_names, event_map.size());
     EventStats stats;
-    for (const auto& [id, metadata] : get<&XPlane::event_metadata>(plane)) {
-      stats.read(get<&XEventMetadata::stats>(metadata), names);
-      if (!stats.has(Stat::program)) continue;
-      const std::string_view name = clean_name(get<&XEventMetadata::name>(metadata));
+    for (const auto& [id, metadata] : event_map) {
+      const std::string_view name = get<&XEventMetadata::name>(metadata);
+      event_table.add(id, name);
+      if (!stat_table.has(Stat::program)) continue;
+      stats.read(get<&XEventMetadata::stats>(metadata), stat_table);
       // Each device may list the same program.
       const std::size_t known = program_names_.size();
-      if (program_names_.number_of(name) < known) continue;
-      if (Result<void> read = append_program(name, stats.bytes(Stat::program), programs); !read)
-        return read;
+      if (!stats.has(Stat::program) || program_names_.number_of(name) < known) continue;
+      Result<void> read = append_program(clean_name(name), stats.bytes(Stat::program), programs);
+      if (!read) return read;
     }
+    events_.add(plane, std::move(event_table), std::move(stat_table));
     return {};
   }
 

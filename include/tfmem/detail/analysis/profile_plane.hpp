@@ -116,8 +116,8 @@ class EventStats {
     names_ = &names;
     present_ = 0;
     for (const View<XStat>& stat : stats) {
-      const std::size_t kind =
-          names[static_cast<std::uint64_t>(get<&XStat::metadata_id>(stat))].kind;
+      const auto id = static_cast<std::uint64_t>(get<&XStat::metadata_id>(stat));
+      const std::size_t kind = names[id].kind;
       present_ |= std::uint32_t{1} << kind;
       values_[kind] = get<&XStat::value>(stat);
     }
@@ -174,12 +174,5 @@ class EventStats {
   std::uint32_t present_ = 0;
   const NameTable* names_ = nullptr;
 };
-
-template <class Map>
-NameTable table_of(const Map& map, std::span<const std::string_view> known) {
-  NameTable table(known, map.size());
-  for (const auto& [id, metadata] : map) table.add(id, get<"name">(metadata));
-  return table;
-}
 
 }  // namespace tfmem::inline TFMEM_RELEASE::detail
