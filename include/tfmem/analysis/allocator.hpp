@@ -17,8 +17,8 @@ namespace tfmem::inline TFMEM_RELEASE {
 /// One allocator of one process.
 struct AllocatorMemory {
   std::string name{};
-  /// A profile's host, a trace's task such as `/job:worker/replica:0/task:1`, or what a log's lines
-  /// were added under. Empty where the file does not say.
+  /// A profile's host, a trace's task such as `/job:worker/replica:0/task:1`, or the tag on a log's
+  /// lines. Empty where the file does not say.
   std::string process{};
   std::uint64_t allocations = 0;
   std::uint64_t frees = 0;

@@ -80,10 +80,12 @@ class ProfiledHost {
     return (1 << 20) + profile_.bytes().size() / 16;
   }
 
-  TFMEM_NOINLINE Result<void> read_plane(const View<XPlane>& plane, std::vector<ProgramMemory>& programs) {
+  TFMEM_NOINLINE Result<void> read_plane(const View<XPlane>& plane,
+                                         std::vector<ProgramMemory>& programs) {
     const auto stat_map = get<&XPlane::stat_metadata>(plane);
     NameTable stat_table(stat_names, stat_map.size());
-    for (const auto& [id, metadata] : stat_map) stat_table.add(id, get<&XStatMetadata::name>(metadata));
+    for (const auto& [id, metadata] : stat_map)
+      stat_table.add(id, get<&XStatMetadata::name>(metadata));
 
     const auto event_map = get<&XPlane::event_metadata>(plane);
     NameTable event_table(event_names, event_map.size());
