@@ -15,11 +15,19 @@
 
 namespace tfmem::inline TFMEM_RELEASE {
 
+template <class T>
+class View;
+
 /// Fails past a limit, if an `unmodelled` field would be lost, and for what JSON cannot say: a
 /// string that is not UTF-8, a well-known type out of its range, or an `Any` of an unlisted type.
 template <Message T>
 Result<std::string> to_json(const T& message, const JsonWriteOptions& options = {}) {
   return detail::write_json<detail::uses_well_known<T>>(descriptor<T>(), &message, options);
+}
+
+template <class T>
+Result<std::string> to_json(const View<T>& view, const JsonWriteOptions& options = {}) {
+  return tfmem::to_json(view.to_message(), options);
 }
 
 /// An error has the path of the field at fault, and its line and column.

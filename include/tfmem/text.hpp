@@ -3,6 +3,7 @@
 // Protobuf's text format, for any message. Output is libprotobuf's. With this header,
 // `stream << message` prints one line.
 
+#include <iosfwd>
 #include <string>
 #include <string_view>
 
@@ -17,10 +18,24 @@
 
 namespace tfmem::inline TFMEM_RELEASE {
 
+template <class T>
+class View;
+
 /// Unknown fields come last, by number. Cannot fail: any byte of a string has an escape.
 template <Message T>
 std::string to_text(const T& message, const TextWriteOptions& options = {}) {
   return detail::TextWriter::write<detail::uses_well_known<T>>(descriptor<T>(), &message, options);
+}
+
+template <class T>
+std::string to_text(const View<T>& view, const TextWriteOptions& options = {}) {
+  return tfmem::to_text(view.to_message(), options);
+}
+
+template <class Traits, class T>
+std::basic_ostream<char, Traits>& operator<<(std::basic_ostream<char, Traits>& stream,
+                                             const View<T>& view) {
+  return stream << view.to_message();
 }
 
 /// An error has the path of the field at fault, and its line and column.
@@ -43,4 +58,6 @@ Result<void> from_text_into(std::string_view text, T& message, const ParseOption
 /// `std::format("{}", message)` gives one line, and `"{:#}"` one field on each line.
 template <tfmem::Message T>
 struct std::formatter<T, char> : tfmem::detail::TextFormatter {};
+template <class T>
+struct std::formatter<tfmem::View<T>, char> : tfmem::detail::TextFormatter {};
 #endif

@@ -116,7 +116,7 @@ class JsonParser {
   }
 
   bool read_entry(Filler& filler, const FieldDescriptor& field, Cell key, const char* start) {
-    if (field.access.map->contains(filler.message(), key)) {
+    if (field.access.contains(filler.message(), key)) {
       return input_.fail(ErrorCode::duplicate, start, "the key is given twice");
     }
     return input_.charge(field.key_type == FieldType::string ? string_cost(key.text().size())

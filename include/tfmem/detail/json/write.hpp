@@ -101,7 +101,7 @@ class JsonWriter {
       prepend_key(error_, field.key_type, key);
       return false;
     };
-    return field.access.map->each(message, write_entry) && close('}');
+    return field.access.each(message, write_entry) && close('}');
   }
 
   bool write_key(FieldType type, Cell key) {

@@ -1,6 +1,6 @@
 #pragma once
 
-// The few functions that are compiled for each field of a described message.
+// The few functions that are compiled for a described message, and for each type of member.
 
 #include <bit>
 #include <cstddef>
@@ -9,6 +9,7 @@
 #include <string_view>
 #include <type_traits>
 #include <utility>
+#include <variant>
 
 #include "tfmem/core/bytes.hpp"
 #include "tfmem/detail/schema/traits.hpp"
@@ -51,52 +52,103 @@ Value from_cell(Cell cell) {
   }
 }
 
-template <class F>
+/// A new message starts with its members' initializers, which need not be zero.
+template <class T>
+TFMEM_NOINLINE void make_blank(T& message) {
+  tfmem::clear(message);
+}
+
+/// Reaches a field through the address of its member. All fields with one type of member share
+/// these, which is what keeps a large schema cheap to compile.
+template <class Member, std::size_t alternative, Shape shape, class Value, class Key>
 struct Accessors {
-  using Owner = typename F::Owner;
-  using Value = typename F::Value;
-  using Key = typename F::Key;
+  static const Member& held(const void* member) { return *static_cast<const Member*>(member); }
+  static Member& held(void* member) { return *static_cast<Member*>(member); }
 
-  static const Owner& owner(const void* message) { return *static_cast<const Owner*>(message); }
-  static Owner& owner(void* message) { return *static_cast<Owner*>(message); }
+  static std::size_t size(const void* member) { return held(member).size(); }
 
-  static std::size_t size(const void* message) { return F::get(owner(message)).size(); }
-
-  static Cell get(const void* message, [[maybe_unused]] Cell place) {
-    const auto& held = F::get(owner(message));
-    if constexpr (F::shape == Shape::map) {
-      return to_cell(held.find(from_cell<Key>(place))->second);
-    } else if constexpr (F::shape == Shape::list) {
-      return to_cell<Value>(held[static_cast<std::size_t>(place.bits)]);
+  static Cell get(const void* member, [[maybe_unused]] Cell place) {
+    if constexpr (shape == Shape::map) {
+      return to_cell(held(member).find(from_cell<Key>(place))->second);
+    } else if constexpr (shape == Shape::list) {
+      return to_cell<Value>(held(member)[static_cast<std::size_t>(place.bits)]);
+    } else if constexpr (shape == Shape::oneof) {
+      return to_cell(unwrap(*std::get_if<alternative>(&held(member))));
     } else {
-      return to_cell(held);
+      return to_cell(unwrap(held(member)));
     }
   }
 
-  static void* put(void* message, [[maybe_unused]] Cell place, Cell value) {
-    if constexpr (F::shape == Shape::map) {
-      auto& map = F::get(owner(message));
-      const std::size_t before = map.size();
-      Value& target = map.try_emplace(map.end(), from_cell<Key>(place))->second;
-      return assign(target, value, map.size() != before);
-    } else if constexpr (F::shape == Shape::list) {
-      auto& list = F::get(owner(message));
-      const bool is_new = place.bits >= list.size();
-      if (is_new) list.emplace_back();
-      return assign(is_new ? list.back() : list[static_cast<std::size_t>(place.bits)], value,
-                    is_new);
+  static void* put(void* member, [[maybe_unused]] Cell place, Cell value) {
+    Member& all = held(member);
+    if constexpr (shape == Shape::map) {
+      const std::size_t before = all.size();
+      Value& target = all.try_emplace(all.end(), from_cell<Key>(place))->second;
+      return assign(target, value, all.size() != before);
+    } else if constexpr (shape == Shape::list) {
+      const bool is_new = place.bits >= all.size();
+      if (is_new) all.emplace_back();
+      return assign(is_new ? all.back() : all[static_cast<std::size_t>(place.bits)], value, is_new);
+    } else if constexpr (shape == Shape::oneof) {
+      const bool is_new = all.index() != alternative;
+      if (is_new) all.template emplace<alternative>();
+      return assign(*std::get_if<alternative>(&all), value, is_new);
     } else {
-      const bool is_new = !F::has(owner(message));
-      return assign(F::ensure(owner(message)), value, is_new);
+      return assign(all, value, false);
+    }
+  }
+
+  static void clear(void* member) {
+    if constexpr (shape == Shape::oneof) {
+      if (held(member).index() == alternative) held(member).template emplace<0>();
+    } else if constexpr (requires { held(member).clear(); }) {
+      held(member).clear();
+    } else {
+      held(member) = Member{};
+    }
+  }
+
+  static bool contains(const void* member, Cell key) {
+    const Member& map = held(member);
+    // Keys mostly arrive in order.
+    using Compared = std::conditional_t<ByteRange<Key>, std::string_view, Key>;
+    return !map.empty() && from_cell<Compared>(key) <= map.rbegin()->first &&
+           map.contains(from_cell<Key>(key));
+  }
+
+  static void erase(void* member, Cell key) {
+    if (contains(member, key)) held(member).erase(from_cell<Key>(key));
+  }
+
+  static bool each(const void* member, Callback<Cell, Cell> visit) {
+    for (const auto& [key, value] : held(member)) {
+      if (!visit(to_cell(key), to_cell(value))) return false;
+    }
+    return true;
+  }
+
+ private:
+  template <class Target>
+  static constexpr bool is_optional = MemberTraits<Target>::shape == Shape::optional;
+
+  template <class Target>
+  TFMEM_INLINE static const Value& unwrap(const Target& target) {
+    if constexpr (is_optional<Target>) {
+      return *target;
+    } else {
+      return target;
     }
   }
 
   template <class Target>
-  static void* assign(Target&& target, [[maybe_unused]] Cell value, [[maybe_unused]] bool is_new) {
-    if constexpr (F::type == FieldType::message) {
-      if (is_new) tfmem::clear(target);
+  TFMEM_INLINE static void* assign(Target&& target, [[maybe_unused]] Cell value,
+                                   [[maybe_unused]] bool is_new) {
+    if constexpr (is_optional<std::remove_cvref_t<Target>>) {
+      return target ? assign(*target, value, false) : assign(target.emplace(), value, true);
+    } else if constexpr (Message<Value>) {
+      if (is_new) make_blank(target);
       return &target;
-    } else if constexpr (is_string_like(F::type)) {
+    } else if constexpr (ByteRange<Value>) {
       assign_bytes(target, value.text());
       return nullptr;
     } else {
@@ -104,47 +156,27 @@ struct Accessors {
       return nullptr;
     }
   }
-
-  static void clear(void* message) { F::clear(owner(message)); }
-
-  static bool contains(const void* message, Cell key) {
-    const auto& map = F::get(owner(message));
-    // Keys mostly arrive in order.
-    using Compared = std::conditional_t<ByteRange<Key>, std::string_view, Key>;
-    return !map.empty() && from_cell<Compared>(key) <= map.rbegin()->first &&
-           map.contains(from_cell<Key>(key));
-  }
-
-  static void erase(void* message, Cell key) {
-    if (contains(message, key)) F::get(owner(message)).erase(from_cell<Key>(key));
-  }
-
-  static bool each(const void* message, Callback<Cell, Cell> visit) {
-    for (const auto& [key, value] : F::get(owner(message))) {
-      if (!visit(to_cell(key), to_cell(value))) return false;
-    }
-    return true;
-  }
 };
 
+template <class Functions>
+inline constexpr MapAccess map_access{&Functions::contains, &Functions::erase, &Functions::each};
+
+/// As a member of the message itself, even if a base class declares it.
 template <class F>
-inline constexpr MapAccess map_access{&Accessors<F>::contains, &Accessors<F>::erase,
-                                      &Accessors<F>::each};
+inline constexpr typename F::Member F::Owner::* own_member = F::member;
 
 template <class F>
 constexpr FieldAccess field_access() {
-  using Functions = Accessors<F>;
-  FieldAccess access{.size = nullptr,
-                     .get = &Functions::get,
-                     .put = &Functions::put,
-                     .clear = &Functions::clear,
-                     .map = nullptr,
-                     .message_type = nullptr,
+  using Functions =
+      Accessors<typename F::Member, F::alternative, F::shape, typename F::Value, typename F::Key>;
+  FieldAccess access{.member = &own_member<F>,
+                     .get_at = &Functions::get,
+                     .put_at = &Functions::put,
+                     .clear_at = &Functions::clear,
                      .owner = &describe_later<typename F::Owner>,
-                     .heap_cost = heap_cost<F>(),
-                     .member = &F::member};
-  if constexpr (F::repeated) access.size = &Functions::size;
-  if constexpr (F::shape == Shape::map) access.map = &map_access<F>;
+                     .heap_cost = heap_cost<F>()};
+  if constexpr (F::repeated) access.size_at = &Functions::size;
+  if constexpr (F::shape == Shape::map) access.map = &map_access<Functions>;
   if constexpr (Message<typename F::Value>) {
     access.message_type = &describe_later<typename F::Value>;
   }

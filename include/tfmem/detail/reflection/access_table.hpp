@@ -4,8 +4,10 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 #include <span>
 #include <string_view>
+#include <type_traits>
 
 #include "tfmem/reflection/forward.hpp"
 #include "tfmem/schema/declare.hpp"
@@ -47,30 +49,55 @@ class Callback {
 };
 
 struct MapAccess {
-  bool (*contains)(const void* message, Cell key);
-  void (*erase)(void* message, Cell key);
-  /// Visits keys and values in key order.
-  bool (*each)(const void* message, Callback<Cell, Cell> visit);
+  bool (*contains)(const void* member, Cell key);
+  void (*erase)(void* member, Cell key);
+  bool (*each)(const void* member, Callback<Cell, Cell> visit);
 };
 
 /// Reaches one field of a message. A `place` is a list index or a map key, and is ignored
 /// elsewhere.
 struct FieldAccess {
-  /// Null unless the field is a list or a map.
-  std::size_t (*size)(const void* message);
-  /// Requires a value at `place`, which a plain field always has.
-  Cell (*get)(const void* message, Cell place);
-  /// Stores a number or a string that does not live in `message`. For a submessage it ignores
-  /// `value`, makes a blank one if there is none, and returns its address.
-  void* (*put)(void* message, Cell place, Cell value);
-  void (*clear)(void* message);
-  const MapAccess* map;
-  /// The submessage's type, and the field's owner. Calls, because a message may contain itself.
-  const MessageDescriptor& (*message_type)();
-  const MessageDescriptor& (*owner)();
-  std::size_t heap_cost;
   /// Where the field's pointer to member is kept.
   const void* member;
+  // These take the address of the member.
+  Cell (*get_at)(const void* member, Cell place);
+  void* (*put_at)(void* member, Cell place, Cell value);
+  void (*clear_at)(void* member);
+  std::size_t (*size_at)(const void* member) = nullptr;
+  const MapAccess* map = nullptr;
+  /// The submessage's type, and the field's owner. Calls, because a message may contain itself.
+  const MessageDescriptor& (*message_type)() = nullptr;
+  const MessageDescriptor& (*owner)();
+  std::size_t heap_cost;
+
+  /// In both the Itanium ABI and Microsoft's, a pointer to a member of an aggregate is its offset.
+  [[nodiscard]] std::ptrdiff_t offset() const {
+    std::conditional_t<sizeof(&Cell::bits) == sizeof(int), int, std::ptrdiff_t> bytes = 0;
+    std::memcpy(&bytes, member, sizeof bytes);
+    return bytes;
+  }
+  [[nodiscard]] const void* in(const void* message) const {
+    return static_cast<const char*>(message) + offset();
+  }
+  [[nodiscard]] void* in(void* message) const { return static_cast<char*>(message) + offset(); }
+
+  /// Requires a value at `place`, which a plain field always has.
+  Cell get(const void* message, Cell place) const { return get_at(in(message), place); }
+  /// Stores a number or a string that does not live in `message`. For a submessage it ignores
+  /// `value`, makes a blank one if there is none, and returns its address.
+  void* put(void* message, Cell place, Cell value) const {
+    return put_at(in(message), place, value);
+  }
+  void clear(void* message) const { clear_at(in(message)); }
+  /// Requires a list or a map.
+  std::size_t size(const void* message) const { return size_at(in(message)); }
+
+  // These require a map. `each` visits keys and values in key order.
+  bool contains(const void* message, Cell key) const { return map->contains(in(message), key); }
+  void erase(void* message, Cell key) const { map->erase(in(message), key); }
+  bool each(const void* message, Callback<Cell, Cell> visit) const {
+    return map->each(in(message), visit);
+  }
 };
 
 /// Up to 64 neighbouring fields of a message, with a bit for each.

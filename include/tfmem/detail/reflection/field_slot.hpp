@@ -70,7 +70,7 @@ class FieldSlot {
   [[nodiscard]] Result<std::vector<Variant>> keys() const {
     if (!found_) return found_.error();
     std::vector<Variant> all;
-    field_->access.map->each(message_, [&](Cell key, Cell) {
+    field_->access.each(message_, [&](Cell key, Cell) {
       all.push_back(to_variant<Variant>(*field_, field_->key_type, key));
       return true;
     });
@@ -106,8 +106,7 @@ class FieldSlot {
   }
 
   Result<void> clear() const {
-    if (found_)
-      place_ ? field_->access.map->erase(message_, *place_) : field_->access.clear(message_);
+    if (found_) place_ ? field_->access.erase(message_, *place_) : field_->access.clear(message_);
     return found_;
   }
 
@@ -121,7 +120,7 @@ class FieldSlot {
 
   [[nodiscard]] bool is_present() const {
     if (place_) {
-      return field_->shape == Shape::map ? field_->access.map->contains(message_, *place_)
+      return field_->shape == Shape::map ? field_->access.contains(message_, *place_)
                                          : place_->bits < field_->access.size(message_);
     }
     const auto index = static_cast<std::size_t>(field_ - type_.fields.data());

@@ -5,7 +5,6 @@
 // and, because two plugins may each have a type of one name, by their layouts.
 
 #include <cstddef>
-#include <cstring>
 #include <string_view>
 #include <utility>
 #include <vector>
@@ -55,7 +54,7 @@ inline bool same_member(const FieldDescriptor& left, const FieldDescriptor& righ
   return left.number == right.number && left.name == right.name && left.type == right.type &&
          left.key_type == right.key_type && left.shape == right.shape &&
          left.access.heap_cost == right.access.heap_cost &&
-         std::memcmp(left.access.member, right.access.member, sizeof(&Cell::bits)) == 0 &&
+         left.access.offset() == right.access.offset() &&
          (left.enum_type == nullptr || same_type(*left.enum_type, *right.enum_type));
 }
 

@@ -118,7 +118,7 @@ class TextParser {
       if (!read_entry_value(filler, field, entry.key)) return false;
       input_.move_to(end);
     } else if (!entry.has_value) {
-      field.access.map->erase(filler.message(), entry.key);
+      field.access.erase(filler.message(), entry.key);
       if (!filler.put(field, entry.key, {})) return false;
     }
     return input_.leave();
@@ -127,7 +127,8 @@ class TextParser {
   TFMEM_INLINE bool read_entry_part(Filler& filler, const FieldDescriptor& field, Entry& entry) {
     const char* const start = input_.at();
     if (input_.accept_word("key")) {
-      return (filler.claim_once(entry.has_key, start) && read_key(field, entry)) || input_.fail_in("key");
+      return (filler.claim_once(entry.has_key, start) && read_key(field, entry)) ||
+             input_.fail_in("key");
     }
     if (input_.accept_word("value")) {
       if (!filler.claim_once(entry.has_value, start)) return input_.fail_in("value");
@@ -153,12 +154,13 @@ class TextParser {
 
   /// A later entry replaces an earlier one with its key.
   bool read_entry_value(Filler& filler, const FieldDescriptor& field, Cell key) {
-    field.access.map->erase(filler.message(), key);
+    field.access.erase(filler.message(), key);
     return (read_colon(field.type) && read_value(filler, field, key)) || input_.fail_in("value");
   }
 
   TFMEM_INLINE bool read_colon(FieldType type) {
-    return input_.accept_mark(':') || type == FieldType::message || input_.fail_expecting("a colon");
+    return input_.accept_mark(':') || type == FieldType::message ||
+           input_.fail_expecting("a colon");
   }
 
   TFMEM_INLINE bool read_value(Filler& filler, const FieldDescriptor& field, Cell place) {
@@ -168,7 +170,8 @@ class TextParser {
     }
     if (field.type == FieldType::enumeration) return read_enum(filler, field, place);
     Cell value;
-    return input_.read_scalar(field.type, field.check_utf8, value) && filler.put(field, place, value);
+    return input_.read_scalar(field.type, field.check_utf8, value) &&
+           filler.put(field, place, value);
   }
 
   bool read_enum(Filler& filler, const FieldDescriptor& field, Cell place) {

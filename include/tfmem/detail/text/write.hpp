@@ -83,7 +83,7 @@ class TextWriter {
   TFMEM_NOINLINE void write_map(const FieldDescriptor& field, const void* message) {
     static constexpr char key_name[print_block] = "key";
     static constexpr char value_name[print_block] = "value";
-    field.access.map->each(message, [&](Cell key, Cell value) {
+    field.access.each(message, [&](Cell key, Cell value) {
       out_.open_block(field.name);
       write_scalar(key_name, field.key_type, key);
       write_value(value_name, field, value);
