@@ -293,6 +293,12 @@ TEST(LogReader, GivesOnlyTheRequestsOfReportsThatCannotBeToldApart) {
   EXPECT_THAT(outcome_of(tfmem::cause_of(failures_in(log).at(0))), HasSubstr("own log"));
 }
 
+TEST(LogReader, DoesNotGiveOneAllocatorsPoolToAnother) {
+  const std::string other = replaced(joined(keras(3, 3)), "bfc_cpu", "other");
+  EXPECT_THAT(summaries_of(joined(keras(3, 3)) + other + joined(keras(4, 209))),
+              ElementsAre("16777216 ? ? ? ? 0 mixed", "16777216 ? ? ? ? 0 mixed"));
+}
+
 TEST(LogReader, KeepsACutReportApartFromTheNext) {
   EXPECT_THAT(summaries_of(joined(keras(3, 33)) + joined(keras())),
               ElementsAre("16777216 >=65011712 ? ? ? 0 ?", keras_summary));

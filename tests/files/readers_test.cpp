@@ -129,6 +129,25 @@ TEST(EventReader, LeavesNothingOfOneTraceInTheNext) {
   EXPECT_THAT(devices, ElementsAre(1, 0));
 }
 
+TEST(EventReader, DoesNotPileUpCapacityFromTraceToTrace) {
+  constexpr std::size_t max_memory = 1 << 20;
+  std::string events;
+  for (std::size_t place = 0; place < 30; ++place) {
+    tfmem::RunMetadata run;
+    run.step_stats.emplace().dev_stats.resize(place + 1);
+    run.step_stats->dev_stats.back().node_stats.resize(max_memory / 2 /
+                                                       sizeof(tfmem::NodeExecStats));
+    events += tagged(1, "a", tfmem::encode(run).value());
+  }
+  std::istringstream stream(events);
+  for (const auto& trace : tfmem::EventReader(stream, {.max_memory = max_memory})) {
+    std::size_t nodes = 0;
+    for (const auto& device : trace.value().step_stats.dev_stats)
+      nodes += device.node_stats.capacity();
+    EXPECT_LT(nodes * sizeof(tfmem::NodeExecStats), 4 * max_memory);
+  }
+}
+
 TEST(EventReader, KeepsEarlierTracesWhereverTheLastRecordIsCut) {
   const std::string first = tagged(1, "a", "");
   const std::string last = tagged(2, "b", "");

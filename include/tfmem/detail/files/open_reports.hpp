@@ -87,6 +87,7 @@ class OpenReports {
     std::string thread;
     std::size_t last_line = 0;
     State state = State::open;
+    /// Whether it began while another, that looks the same, was unfinished.
     bool interrupts = false;
     /// Whether a second line has borne its writer's tags. Until then they may be a counter or a
     /// clock.
@@ -95,6 +96,11 @@ class OpenReports {
     void close() { state = State::closed; }
     [[nodiscard]] bool is_by(const Writer& writer) const {
       return draft.failure.process == writer.process && thread == writer.thread;
+    }
+    /// Whether this is `last`, or one that it may have been interleaved with.
+    [[nodiscard]] bool ends_with(const Report& last) const {
+      return this == &last ||
+             (state == State::interrupted && is_by({last.draft.failure.process, last.thread, 0}));
     }
     /// The lines inside one message, such as the counters, may have no prefix.
     [[nodiscard]] bool may_be_by(const Writer& writer) const {
@@ -127,12 +133,14 @@ class OpenReports {
                          last->draft.continues_with(statement);
       return joins ? last : &append(writer, State::open);
     }
-    if (current->draft.failure.mixed || current->draft.continues_with(statement)) return current;
+    const bool is_at_odds = current->interrupts && current->draft.is_at_odds_with(statement);
+    if (current->draft.failure.mixed || (!is_at_odds && current->draft.continues_with(statement)))
+      return current;
     if (current->interrupts && !current->draft.lists_whole_pool()) {
       for (Report& report : reports_) {
-        if (report.state == State::interrupted && report.is_by(writer_of(*current))) mix(report);
+        if (report.ends_with(*current)) report.draft.failure.mixed = true;
       }
-      return &mix(*current);
+      return current;
     }
     close_with_interrupted(*current);
     Report& next = append(writer, State::open);
@@ -177,15 +185,10 @@ class OpenReports {
     return added;
   }
 
-  static Writer writer_of(const Report& report) {
-    return {report.draft.failure.process, report.thread, 0};
-  }
-
-  void close_with_interrupted(Report& last) {
+  void close_with_interrupted(const Report& last) {
     for (Report& report : reports_) {
-      if (report.state == State::interrupted && report.is_by(writer_of(last))) report.close();
+      if (report.ends_with(last)) report.close();
     }
-    last.close();
   }
 
   /// The open report that `writer` added to last.
@@ -206,11 +209,6 @@ class OpenReports {
     report.draft.failure.line = writer.line;
     append_text(report.draft.failure.process, writer.process);
     append_text(report.thread, writer.thread);
-    return report;
-  }
-
-  static Report& mix(Report& report) {
-    report.draft.failure.mixed = true;
     return report;
   }
 

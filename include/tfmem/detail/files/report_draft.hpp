@@ -9,6 +9,7 @@
 
 #include "tfmem/analysis/allocation_failure.hpp"
 #include "tfmem/detail/analysis/chunks.hpp"
+#include "tfmem/detail/analysis/failures.hpp"
 #include "tfmem/detail/analysis/figure_range.hpp"
 #include "tfmem/detail/core/attributes.hpp"
 #include "tfmem/detail/files/report_statement.hpp"
@@ -27,6 +28,15 @@ class ReportDraft {
     if (part == ReportPart::bin && last_ == part) return statement.size.bytes > last_bin_size_;
     const bool in_list = part == ReportPart::region || part == ReportPart::chunk;
     return in_list ? last_ <= ReportPart::chunk : last_ < part;
+  }
+
+  /// Whether `statement` names another allocator or request than the heading did.
+  [[nodiscard]] bool is_at_odds_with(const Statement& statement) const {
+    if (statement.part == ReportPart::allocator_name)
+      return statement.allocator != failure.dump.allocator_name;
+    return statement.part == ReportPart::request_bin &&
+           failure.requested.precision == Precision::exact &&
+           !range_of(statement.size).holds(rounded_request(failure.requested.bytes));
   }
 
   [[nodiscard]] bool has(ReportPart part) const { return has(bit(part)); }
