@@ -261,6 +261,13 @@ TEST(LogReader, NeverTakesACutNumberForAWholeOne) {
   }
 }
 
+TEST(LogReader, BelievesAnUnendedLastLineOnlyIfItCannotBeCut) {
+  EXPECT_THAT(summaries_of(bins(1, 1) + "Chunk at 0x100 of size 25"), IsEmpty());
+  EXPECT_THAT(summaries_of(bins(1, 1) + "InUse at 100 of size 256 next 1"),
+              ElementsAre("? 256 0 0 ? 1 ?"));
+  EXPECT_THAT(summaries_of("Limit:   4096\nInUse:   512"), ElementsAre("? 512 ? ? 4096 0 ?"));
+}
+
 TEST(LogReader, TellsInterleavedReportsApartByProcessOrThread) {
   const auto tagged = [](const char* tag) {
     Lines lines = keras();

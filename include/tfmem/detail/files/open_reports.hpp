@@ -109,14 +109,21 @@ class OpenReports {
     }
   };
 
-  /// Counters are aligned on the right, which shows whether the last of a file has all its digits.
+  /// Whether the file ends in what may be only the first digits of a size. Counters are aligned on
+  /// the right, so the one before shows where a counter should end.
   bool may_be_cut(const Statement& statement, const LogLine& line) {
+    constexpr std::size_t narrowest_column = 34;
+    const std::string_view text = statement.text;
+    const bool is_last = !line.is_whole && &text.back() == &line.text.back();
+    if (statement.part == ReportPart::chunk) {
+      return is_last && text.find("next", text.find("of size")) == std::string_view::npos;
+    }
     if (statement.part < ReportPart::limit || statement.part > ReportPart::largest_free_chunk) {
       return false;
     }
-    const std::size_t width = std::exchange(counter_width_, statement.text.size());
-    return !line.is_whole && statement.text.end() == line.text.end() && width != counter_width_ &&
-           statement.is_aligned();
+    const std::size_t width = std::exchange(counter_width_, text.size());
+    if (statement.part == ReportPart::limit) return is_last;
+    return is_last && width >= narrowest_column && text.size() < width;
   }
 
   /// Null if the statement adds nothing.
