@@ -60,10 +60,18 @@ TEST(EncodeTo, ReportsAFullBufferOfAnySizeBeforeAFaultPastItsEnd) {
   }
 }
 
-/// Its 19 numbers share one member, and have the longest tags.
-struct LongRun {
+template <std::uint32_t index>
+struct Number {
   std::uint64_t value = 0;
 };
+
+template <std::uint32_t... i>
+struct Numbers : Number<i>... {
+  explicit Numbers(std::uint64_t each = 0) : Number<i>{each}... {}
+};
+
+/// Its 19 numbers have the longest tags.
+using LongRun = Numbers<0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18>;
 
 constexpr std::string_view nineteen_letters = "xxxxxxxxxxxxxxxxxxx";
 constexpr std::uint32_t first_of_run = 1U << 28;
@@ -72,7 +80,7 @@ constexpr auto tfmem_schema(tfmem::Type<LongRun>) {
   return []<std::uint32_t... i>(std::integer_sequence<std::uint32_t, i...>) {
     return tfmem::message(
         "LongRun",
-        tfmem::field(first_of_run + i, nineteen_letters.substr(0, i + 1), &LongRun::value)...);
+        tfmem::field(first_of_run + i, nineteen_letters.substr(0, i + 1), &Number<i>::value)...);
   }(std::make_integer_sequence<std::uint32_t, nineteen_letters.size()>{});
 }
 

@@ -1,12 +1,11 @@
-// Input with no size, and routes that for_each cannot take. check.py says how this file is read.
+// Calls that cannot work. check.py says how this file is read.
 
-#include <map>
-#include <optional>
+#include <string>
 #include <string_view>
-#include <variant>
 #include <vector>
 
 #include <tfmem/binary.hpp>
+#include <tfmem/view.hpp>
 
 namespace user {
 
@@ -24,29 +23,7 @@ void decode([[maybe_unused]] const char* pointer) {
 #endif
 }
 
-/// Has a map, a oneof and a recursive type, none of which leads to a `Leaf` unless it is the
-/// mistake.
 struct Root {
-  struct Branch {
-    tfmem::Box<Branch> next{};
-#if ROUTE_THROUGH_RECURSION  // for_each cannot go through a map, a oneof or a recursive type
-    std::optional<Leaf> end{};
-#else
-    std::optional<int> end{};
-#endif
-  };
-
-  std::optional<Branch> branch{};
-#if ROUTE_THROUGH_MAP  // for_each cannot go through a map, a oneof or a recursive type
-  std::map<int, Leaf> map{};
-#else
-  std::map<int, int> map{};
-#endif
-#if ROUTE_THROUGH_ONEOF  // for_each cannot go through a map, a oneof or a recursive type
-  std::variant<std::monostate, Leaf> choice{};
-#else
-  std::variant<std::monostate, int> choice{};
-#endif
 #if NO_ROUTE  // for_each's Root has no Target anywhere inside it
   std::vector<int> list{};
 #else
@@ -54,16 +31,18 @@ struct Root {
 #endif
 };
 
-constexpr auto tfmem_schema(tfmem::Type<Root::Branch>) {
-  return tfmem::message("user.Root.Branch", tfmem::field(1, "next", &Root::Branch::next),
-                        tfmem::field(2, "end", &Root::Branch::end));
+constexpr auto tfmem_schema(tfmem::Type<Root>) {
+  return tfmem::message("user.Root", tfmem::field(1, "list", &Root::list));
 }
 
-constexpr auto tfmem_schema(tfmem::Type<Root>) {
-  return tfmem::message("user.Root", tfmem::field(1, "branch", &Root::branch),
-                        tfmem::field(2, "map", &Root::map),
-                        tfmem::oneof("choice", &Root::choice, tfmem::alternative(3, "only")),
-                        tfmem::field(4, "list", &Root::list));
+bool has_list(const std::string& bytes) {
+#if VIEW_OF_TEMPORARY  // a view of them would dangle
+  return tfmem::has<"list">(*tfmem::view<Root>(std::string(bytes)));
+#elif MISSPELT_NAME  // the message has no field of this name
+  return tfmem::has<"lists">(*tfmem::view<Root>(bytes));
+#else
+  return tfmem::has<"list">(*tfmem::view<Root>(bytes));
+#endif
 }
 
 void walk(std::string_view bytes) {

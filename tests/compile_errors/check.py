@@ -8,6 +8,7 @@ is the control: with no NAME defined, every source must compile. Each message of
 include/ must belong to some mistake.
 """
 
+import os
 import re
 import subprocess
 import sys
@@ -61,6 +62,14 @@ def problems(compiler: list[str]) -> Iterator[str]:
             yield f"no mistake leads to '{message}'"
 
 
+def older_standard_problems(compiler: list[str]) -> Iterator[str]:
+    for header in sorted(INCLUDE.glob("tfmem/*.hpp")):
+        include_it = ["-std=c++17", "-fsyntax-only", "-xc++", os.devnull, "-include", str(header)]
+        errors = errors_from([*compiler, *include_it])
+        if len(errors) != 1 or "tfmem needs C++20" not in errors[0]:
+            yield f"{header.name} as C++17 gives {len(errors)} errors, and not the one line"
+
+
 def main() -> int:
     compiler = [*sys.argv[1:], f"-I{INCLUDE}"]
     with tempfile.TemporaryDirectory() as folder:
@@ -69,6 +78,7 @@ def main() -> int:
         header.write_text("#include <istream>\n#include <tfmem/tfmem.hpp>\n")
         subprocess.run([*compiler, "-xc++-header", header, "-o", f"{header}.gch"], check=True)
         found = list(problems([*compiler, "-fsyntax-only", "-include", str(header)]))
+    found += older_standard_problems(compiler)
     print(*found, sep="\n")
     return 1 if found else 0
 
