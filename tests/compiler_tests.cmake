@@ -12,6 +12,7 @@ endfunction()
 add_script_test(layers layers/check.py)
 add_script_test(compile_errors compile_errors/check.py ${compiler})
 add_script_test(docs docs/check.py ${compiler})
+add_script_test(large_schemas compile_errors/large_schemas.py ${compiler})
 
 foreach(way IN ITEMS find_package add_subdirectory FetchContent tools)
   add_test(NAME consumer_${way}

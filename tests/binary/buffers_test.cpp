@@ -27,7 +27,9 @@ static_assert(!tfmem::detail::InitializesItself<WithoutInitializer>);
 
 TEST(Buffers, BytesTakeAPointerToVoid) {
   char data[] = "\x08\x40";
-  EXPECT_EQ(tfmem::decode<AllocationDescription>(tfmem::Bytes(static_cast<const void*>(data), 2))->requested_bytes, 64);
+  EXPECT_EQ(tfmem::decode<AllocationDescription>(tfmem::Bytes(static_cast<const void*>(data), 2))
+                ->requested_bytes,
+            64);
   EXPECT_EQ(tfmem::Bytes(static_cast<void*>(data), 2).view(), "\x08\x40");
 }
 
@@ -49,7 +51,9 @@ TEST(Buffers, ADelimitedMessageFitsAFixedBufferExactly) {
     support::ExactBuffer buffer(expected.size());
     EXPECT_EQ(tfmem::write_delimited(tensor, buffer).value(), expected.size());
     EXPECT_EQ(buffer.view(), expected);
-    EXPECT_EQ(code_of(tfmem::write_delimited(tensor, std::span(buffer.data(), expected.size() - 1))), ErrorCode::buffer_too_small);
+    EXPECT_EQ(
+        code_of(tfmem::write_delimited(tensor, std::span(buffer.data(), expected.size() - 1))),
+        ErrorCode::buffer_too_small);
   }
 }
 

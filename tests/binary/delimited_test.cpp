@@ -137,7 +137,8 @@ TEST(DelimitedReader, EndsWithTheErrorWhoseOffsetCountsFromTheStart) {
   for (const auto& record : tfmem::delimited<MemoryStats>(stream))
     outcomes.push_back(outcome_of(record));
   EXPECT_EQ(outcomes, (std::vector<std::string>{
-                          "ok", "ok", "temp_memory_size: the data is cut short at byte 6"}));
+                          "ok", "ok",
+                          "temp_memory_size: a field runs past the end of its message at byte 6"}));
 }
 
 TEST(DelimitedReader, ReusesOneMessageAndGoesOnWhereALoopBrokeOff) {

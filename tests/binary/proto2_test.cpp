@@ -33,11 +33,12 @@ struct Order {
 
 constexpr auto tfmem_schema(tfmem::Type<Order>) {
   using tfmem::field;
-  return tfmem::message("Order", field(1, "size", &Order::size, {.closed_enum = true}),
-                        field(2, "sizes", &Order::sizes, {.packed = false, .closed_enum = true}),
-                        field(3, "by_id", &Order::by_id, {.closed_enum = true}),
-                        field(4, "note", &Order::note, {.default_value = "none", .check_utf8 = false}),
-                        field(5, "price", &Order::price, {.default_value = 2.5}));
+  return tfmem::message(
+      "Order", field(1, "size", &Order::size, {.closed_enum = true}),
+      field(2, "sizes", &Order::sizes, {.packed = false, .closed_enum = true}),
+      field(3, "by_id", &Order::by_id, {.closed_enum = true}),
+      field(4, "note", &Order::note, {.default_value = "none", .check_utf8 = false}),
+      field(5, "price", &Order::price, {.default_value = 2.5}));
 }
 
 using tfmem::operator==;
@@ -47,10 +48,13 @@ std::string entry(std::uint64_t key, std::uint64_t value) {
 }
 
 TEST(Proto2, AClosedEnumsUnnamedValuesAreUnknownFields) {
-  const std::string bytes = varint_field(1, 2) + varint_field(1, 9) + payload_field(2, "\x07\x01\x08\x02") + entry(5, 1) + entry(5, 6);
-  const std::string unknown = varint_field(1, 9) + varint_field(2, 7) + varint_field(2, 8) + entry(5, 6);
+  const std::string bytes = varint_field(1, 2) + varint_field(1, 9) +
+                            payload_field(2, "\x07\x01\x08\x02") + entry(5, 1) + entry(5, 6);
+  const std::string unknown =
+      varint_field(1, 9) + varint_field(2, 7) + varint_field(2, 8) + entry(5, 6);
   const Order order = tfmem::decode<Order>(bytes).value();
-  EXPECT_EQ(tfmem::encode(order).value(), varint_field(1, 2) + varint_field(2, 1) + varint_field(2, 2) + entry(5, 1) + unknown);
+  EXPECT_EQ(tfmem::encode(order).value(),
+            varint_field(1, 2) + varint_field(2, 1) + varint_field(2, 2) + entry(5, 1) + unknown);
 
   Order merged;
   tfmem::merge_from(bytes, merged).value();

@@ -90,13 +90,13 @@ constexpr auto last_line() {
   return tfmem::former_name(9, "old");
 #elif WRONG_TYPE                     // the member's C++ type does not fit
   return field(9, "third", &Sample::third, {.type = FieldType::sint64});
-#elif MEMBER_TWICE  // two fields have the same member
+#elif MEMBER_TWICE                   // two fields have the same member
   return field(9, "third", &Sample::first);
-#elif FOREIGN_MEMBER  // a field's member belongs to another struct
+#elif FOREIGN_MEMBER                 // a field's member belongs to another struct
   return field(9, "third", &Undeclared::third);
-#elif CLOSED_INTEGER  // closed_enum is for an enum
+#elif CLOSED_INTEGER                 // closed_enum is for an enum
   return field(9, "third", &Sample::third, {.closed_enum = true});
-#elif DEFAULT_OF_PLAIN_FIELD  // default_value is for a number or a string in an optional
+#elif DEFAULT_OF_PLAIN_FIELD         // default_value is for a number or a string in an optional
   return field(9, "third", &Sample::third, {.default_value = 1});
 #elif KEY_TYPE_WITHOUT_MAP           // that fits its key_type
   return field(9, "third", &Sample::third, {.key_type = FieldType::sint32});

@@ -30,7 +30,9 @@ struct Cell {
 };
 
 constexpr auto tfmem_schema(tfmem::Type<Cell>) {
-  return tfmem::message("Cell", tfmem::field(1, "text", &Cell::text), tfmem::field(2, "numbers", &Cell::numbers), tfmem::field(3, "words", &Cell::words));
+  return tfmem::message("Cell", tfmem::field(1, "text", &Cell::text),
+                        tfmem::field(2, "numbers", &Cell::numbers),
+                        tfmem::field(3, "words", &Cell::words));
 }
 
 struct Row {
@@ -40,7 +42,9 @@ struct Row {
 };
 
 constexpr auto tfmem_schema(tfmem::Type<Row>) {
-  return tfmem::message("Row", tfmem::field(1, "cells", &Row::cells), tfmem::field(2, "by_key", &Row::by_key), tfmem::field(3, "name", &Row::name));
+  return tfmem::message("Row", tfmem::field(1, "cells", &Row::cells),
+                        tfmem::field(2, "by_key", &Row::by_key),
+                        tfmem::field(3, "name", &Row::name));
 }
 
 struct Table {
@@ -57,7 +61,8 @@ struct Link {
 };
 
 constexpr auto tfmem_schema(tfmem::Type<Link>) {
-  return tfmem::message("Link", tfmem::field(1, "text", &Link::text), tfmem::field(2, "next", &Link::next));
+  return tfmem::message("Link", tfmem::field(1, "text", &Link::text),
+                        tfmem::field(2, "next", &Link::next));
 }
 
 std::string entry(std::uint64_t key, std::string_view cell) {
@@ -98,8 +103,10 @@ TEST(Growth, MergesUnderASmallLimitSeldomMoveTheList) {
   const std::string one = payload_field(1, "");
   Row row;
   EXPECT_LT(heap::allocations_in([&] {
-              for (int i = 0; i < 20'000; ++i) tfmem::merge_from(one, row, {.max_memory = 256}).value();
-            }), 40U);
+              for (int i = 0; i < 20'000; ++i)
+                tfmem::merge_from(one, row, {.max_memory = 256}).value();
+            }),
+            40U);
   EXPECT_EQ(row.cells.size(), 20'000U);
 }
 
@@ -119,13 +126,16 @@ TEST(Growth, AMergeStillRefusesToReplaceTheMapValueThatItIsReading) {
 }
 
 TEST(Growth, ADecodeAgainReusesAMapsNodesAndAViewAllocatesNothing) {
-  const std::string bytes = entry(1, payload_field(1, std::string(40, 'x'))) + entry(2, varint_field(2, 1));
+  const std::string bytes =
+      entry(1, payload_field(1, std::string(40, 'x'))) + entry(2, varint_field(2, 1));
   Row row = tfmem::decode<Row>(bytes).value();
   std::size_t seen = 0;
   EXPECT_EQ(heap::allocations_in([&] {
               tfmem::decode_into(bytes, row).value();
-              for (const auto& [key, cell] : get<&Row::by_key>(tfmem::view<Row>(bytes).value())) seen += get<&Cell::text>(cell).size();
-            }), 0U);
+              for (const auto& [key, cell] : get<&Row::by_key>(tfmem::view<Row>(bytes).value()))
+                seen += get<&Cell::text>(cell).size();
+            }),
+            0U);
   EXPECT_EQ(seen, 40U);
 }
 

@@ -54,10 +54,13 @@ using Got = decltype(get<member>(View<Tree>()));
 static_assert(std::is_same_v<Got<&Tree::weight>, std::int64_t>);
 static_assert(std::is_same_v<Got<&Tree::label>, std::optional<std::string_view>>);
 static_assert(std::is_same_v<Got<&Tree::next>, std::optional<View<Tree>>>);
-static_assert(std::is_same_v<Got<&Tree::choice>, std::variant<std::monostate, std::int32_t, View<Tree>>>);
-static_assert(std::is_same_v<std::iter_value_t<Got<&Tree::named>::const_iterator>, std::pair<std::string_view, View<Tree>>>);
+static_assert(
+    std::is_same_v<Got<&Tree::choice>, std::variant<std::monostate, std::int32_t, View<Tree>>>);
+static_assert(std::is_same_v<std::iter_value_t<Got<&Tree::named>::const_iterator>,
+                             std::pair<std::string_view, View<Tree>>>);
 static_assert(std::forward_iterator<Got<&Tree::numbers>::const_iterator>);
-static_assert(std::ranges::borrowed_range<Got<&Tree::children>> && std::ranges::sized_range<Got<&Tree::children>>);
+static_assert(std::ranges::borrowed_range<Got<&Tree::children>> &&
+              std::ranges::sized_range<Got<&Tree::children>>);
 
 std::vector<std::int64_t> numbers_of(const View<Tree>& tree) {
   const auto numbers = get<&Tree::numbers>(tree);
@@ -66,7 +69,9 @@ std::vector<std::int64_t> numbers_of(const View<Tree>& tree) {
 
 std::vector<std::int64_t> weights_found(const std::string& bytes) {
   std::vector<std::int64_t> weights;
-  tfmem::for_each<Tree, Tree>(bytes, [&](const Tree& tree) { weights.push_back(tree.weight); }).value();
+  tfmem::for_each<Tree, Tree>(bytes, [&](const Tree& tree) {
+    weights.push_back(tree.weight);
+  }).value();
   return weights;
 }
 
@@ -87,16 +92,21 @@ TEST(View, PointsIntoItsInput) {
 
 TEST(View, JoinsPackedAndUnpackedNumbersWhereverTheyStand) {
   const std::string bytes = payload_field(3, "") + varint_field(3, 1) + varint_field(1, 9) +
-                            payload_field(3, "\x02\x83\x01") + payload_field(3, "") + varint_field(3, 4);
-  EXPECT_EQ(numbers_of(tfmem::view<Tree>(bytes).value()), (std::vector<std::int64_t>{1, 2, 131, 4}));
+                            payload_field(3, "\x02\x83\x01") + payload_field(3, "") +
+                            varint_field(3, 4);
+  EXPECT_EQ(numbers_of(tfmem::view<Tree>(bytes).value()),
+            (std::vector<std::int64_t>{1, 2, 131, 4}));
   const std::string empty_run = payload_field(3, "");
   EXPECT_FALSE(has<"numbers">(tfmem::view<Tree>(empty_run).value()));
 }
 
 TEST(View, MergesThePiecesOfASubmessageAndTakesNothingFromBetweenThem) {
-  const std::string first = varint_field(1, 1) + payload_field(5, varint_field(3, 7)) + varint_field(3, 1);
-  const std::string second = varint_field(3, 2) + payload_field(5, varint_field(3, 8)) + varint_field(99, 1);
-  const std::string bytes = payload_field(5, first) + payload_field(3, "\x09") + payload_field(5, second);
+  const std::string first =
+      varint_field(1, 1) + payload_field(5, varint_field(3, 7)) + varint_field(3, 1);
+  const std::string second =
+      varint_field(3, 2) + payload_field(5, varint_field(3, 8)) + varint_field(99, 1);
+  const std::string bytes =
+      payload_field(5, first) + payload_field(3, "\x09") + payload_field(5, second);
   const View<Tree> next = get<&Tree::next>(tfmem::view<Tree>(bytes).value()).value();
   EXPECT_EQ(numbers_of(next), (std::vector<std::int64_t>{1, 2}));
   EXPECT_EQ(numbers_of(get<"next">(next)), (std::vector<std::int64_t>{7, 8}));
@@ -106,28 +116,34 @@ TEST(View, MergesThePiecesOfASubmessageAndTakesNothingFromBetweenThem) {
 }
 
 TEST(View, ForgetsTheAlternativeThatALaterOneReplaced) {
-  const std::string bytes = payload_field(7, varint_field(1, 1)) + varint_field(6, 2) + payload_field(7, varint_field(3, 3));
+  const std::string bytes = payload_field(7, varint_field(1, 1)) + varint_field(6, 2) +
+                            payload_field(7, varint_field(3, 3));
   const View<Tree> branch = std::get<2>(get<&Tree::choice>(tfmem::view<Tree>(bytes).value()));
   EXPECT_EQ(get<&Tree::weight>(branch), 0);
   EXPECT_EQ(numbers_of(branch), std::vector<std::int64_t>{3});
 }
 
 TEST(View, WalksManyPiecesInLinearTime) {
-  const std::string bytes = support::repeat(payload_field(5, payload_field(5, varint_field(3, 1))), 100'000);
+  const std::string bytes =
+      support::repeat(payload_field(5, payload_field(5, varint_field(3, 1))), 100'000);
   const View<Tree> tree = tfmem::view<Tree>(bytes).value();
   EXPECT_EQ(numbers_of(get<"next">(get<"next">(tree))).size(), 100'000U);
 }
 
 TEST(View, HasRangesThatOutliveIt) {
-  const std::string bytes = payload_field(4, varint_field(1, 1)) + payload_field(4, varint_field(1, 2));
-  const auto second = std::ranges::find(get<&Tree::children>(tfmem::view<Tree>(bytes).value()), 2,
-                                        [](const View<Tree>& child) { return get<"weight">(child); });
+  const std::string bytes =
+      payload_field(4, varint_field(1, 1)) + payload_field(4, varint_field(1, 2));
+  const auto second =
+      std::ranges::find(get<&Tree::children>(tfmem::view<Tree>(bytes).value()), 2,
+                        [](const View<Tree>& child) { return get<"weight">(child); });
   EXPECT_EQ((*second).bytes(), varint_field(1, 2));
 }
 
 TEST(View, FailsAsDecodeDoesButHasNoMemoryLimit) {
-  const std::string bytes = payload_field(5, payload_field(4, "")) + payload_field(5, payload_field(4, payload_field(2, "\xff")));
-  EXPECT_EQ(outcome_of(tfmem::view<Tree>(bytes)), "next.children[0].label: invalid UTF-8 at byte 10");
+  const std::string bytes = payload_field(5, payload_field(4, "")) +
+                            payload_field(5, payload_field(4, payload_field(2, "\xff")));
+  EXPECT_EQ(outcome_of(tfmem::view<Tree>(bytes)),
+            "next.children[0].label: invalid UTF-8 at byte 10");
   EXPECT_EQ(outcome_of(tfmem::view<Tree>(bytes)), outcome_of(tfmem::decode<Tree>(bytes)));
   const std::string wide = support::repeat(payload_field(4, "") + payload_field(3, "\x01"), 10);
   EXPECT_EQ(outcome_of(tfmem::view<Tree>(wide, {.max_memory = 0})), "ok");
@@ -150,9 +166,10 @@ TEST(ByName, TellsApartAlternativesOfOneType) {
 }
 
 TEST(ForEachOverAView, VisitsNothingThatALaterKeyOrAlternativeReplaces) {
-  const std::string bytes = varint_field(1, 1) + entry("b", 2) + entry("a", 3) + entry("b", 4) +
-                            payload_field(7, varint_field(1, 5)) + varint_field(6, 0) +
-                            payload_field(5, payload_field(7, varint_field(1, 7)) + varint_field(1, 6));
+  const std::string bytes =
+      varint_field(1, 1) + entry("b", 2) + entry("a", 3) + entry("b", 4) +
+      payload_field(7, varint_field(1, 5)) + varint_field(6, 0) +
+      payload_field(5, payload_field(7, varint_field(1, 7)) + varint_field(1, 6));
   EXPECT_EQ(weights_found(bytes), (std::vector<std::int64_t>{1, 6, 7, 3, 4}));
 }
 
