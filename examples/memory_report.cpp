@@ -1,12 +1,14 @@
-// Prints what a TensorFlow or JAX file tells about memory use.
+// Tells where the memory of a TensorFlow or JAX program went, or why it ran out.
 //
 //   c++ -std=c++20 -O2 -Iinclude examples/memory_report.cpp -o memory_report
-//   ./memory_report tests/data/captures/run_metadata_resnet.binpb
+//   ./memory_report tests/data/profiles/profile_keras_default.xplane.pb
 
 #include <cstdio>
 #include <cstdlib>
 #include <iostream>
 #include <new>
+#include <string_view>
+#include <vector>
 
 #include "report/run.hpp"
 
@@ -30,6 +32,6 @@ int main(int argc, char** argv) {
     std::_Exit(1);
   });
   std::ios::sync_with_stdio(false);
-  return report::run({argv + (argc > 0 ? 1 : 0), argv + argc},
-                     {.in = std::cin, .out = std::cout, .err = std::cerr, .progress = on_terminal});
+  const std::vector<std::string_view> words(argv + (argc > 0 ? 1 : 0), argv + argc);
+  return report::run(words, {.in = std::cin, .out = std::cout, .err = std::cerr, .progress = on_terminal});
 }

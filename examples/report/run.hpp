@@ -1,114 +1,88 @@
 #pragma once
 
-#include <cstdint>
-#include <istream>
 #include <ostream>
-#include <sstream>
+#include <span>
 #include <string>
 #include <string_view>
-#include <tfmem/analysis.hpp>
-#include <tfmem/files.hpp>
-#include <utility>
-#include <vector>
 
 #include "arguments.hpp"
-#include "damage.hpp"
-#include "dump.hpp"
-#include "events.hpp"
-#include "log.hpp"
-#include "trace.hpp"
+#include "compare.hpp"
+#include "findings.hpp"
+#include "gate.hpp"
+#include "json.hpp"
+#include "page.hpp"
+#include "print.hpp"
+#include "read.hpp"
 #include "words.hpp"
 
 namespace report {
 
-struct Console {
-  std::istream& in;
-  std::ostream& out;
-  std::ostream& err;
-  /// Whether `err` is a terminal, on which a line can be written over.
-  bool progress = false;
-};
+enum Status : int { reported = 0, unreadable = 1, wrong_arguments = 2, gate_not_met = 3 };
 
-/// One line that counts the MiB of a long read, and is erased afterwards.
-class Progress {
- public:
-  explicit Progress(std::ostream& terminal) : terminal_(terminal) {}
-
-  void show(std::uint64_t bytes_read) {
-    constexpr std::uint64_t step = 16;
-    const std::uint64_t whole_mebibytes = bytes_read >> 20;
-    if (whole_mebibytes < shown_ + step) return;
-    shown_ = whole_mebibytes;
-    terminal_ << "\rRead " << shown_ << " MiB" << std::flush;
-  }
-
-  void erase() {
-    if (shown_ != 0) terminal_ << '\r' << std::string(30, ' ') << '\r' << std::flush;
-  }
-
- private:
-  std::ostream& terminal_;
-  std::uint64_t shown_ = 0;
-};
-
-inline tfmem::Result<void> write_report(tfmem::InputFile file, const Arguments& arguments,
-                                        std::ostream& out, Damage& damage) {
-  const auto type = tfmem::identify(file, arguments.options);
-  if (!type) return type.error();
-  out << shown(arguments.file, page_width - 30) << ": " << name_of(type->kind);
-  if (type->kind == tfmem::FileKind::memory_log) {
-    return report_log(std::move(file), out << '\n', damage);
-  }
-  if (type->kind == tfmem::FileKind::event_file) {
-    return report_events(std::move(file), out << '\n', damage);
-  }
-  out << " (" << name_of(type->format) << ")\n";
-  if (type->kind == tfmem::FileKind::memory_dump) {
-    const auto dump = tfmem::load_memory_dump(std::move(file), arguments.options);
-    if (!dump) return dump.error();
-    print_dump(out, *dump);
-  } else {
-    const auto trace = tfmem::load_step_stats(std::move(file), arguments.options);
-    if (!trace) return trace.error();
-    print_trace(out, tfmem::analyze_trace(*trace));
-  }
-  return {};
+[[gnu::noinline]] inline void complain(const Console& console, std::string_view pattern,
+                                       std::string_view message) {
+  console.err << "memory_report: " << sentence(pattern, {message}) << '\n';
 }
 
-/// The whole program. `words` are the arguments after its name. Returns the exit status.
-inline int run(const std::vector<std::string_view>& words, const Console& console) {
-  const auto complain = [&console](const std::string& message) {
-    console.err << "memory_report: " << escaped(message) << '\n';
-  };
-  const auto arguments = parse_arguments(words);
-  if (!arguments) {
-    complain(arguments.error().message() + "; see --help");
-    return 2;
-  }
+[[gnu::noinline]] inline bool succeeded(const Console& console, const tfmem::Result<void>& result) {
+  if (!result) complain(console, "{}", result.error().message());
+  return result.has_value();
+}
 
-  // Held back, so that a failure prints one line and nothing else.
-  std::ostringstream page;
-  Damage damage;
-  if (arguments->wants_help) {
-    page << help;
-  } else {
-    tfmem::InputFile file = arguments->file == "-" ? tfmem::InputFile(console.in, "standard input")
-                                                   : tfmem::InputFile(arguments->file);
-    Progress progress(console.err);
-    if (console.progress) file.on_progress([&](std::uint64_t bytes) { progress.show(bytes); });
-    const auto written = write_report(std::move(file), *arguments, page, damage);
-    progress.erase();
-    if (!written) {
-      complain(written.error().message());
-      return 1;
+[[gnu::noinline]] inline bool read(Findings& findings, std::string_view path,
+                                   const Arguments& arguments, const Console& console) {
+  return succeeded(console, Reader(findings, arguments.options, console).read(std::string(path)));
+}
+
+[[gnu::noinline]] inline bool write(const Console& console, std::string_view text) {
+  if (console.out << text << std::flush) return true;
+  complain(console, "{}", "the report could not be written");
+  return false;
+}
+
+inline bool write(const Console& console, const Findings& findings, bool as_json) {
+  if (as_json) {
+    const auto json = json_of(findings);
+    return json ? write(console, *json) : succeeded(console, json.error());
+  }
+  Page page;
+  print(page, findings);
+  return write(console, page.text());
+}
+
+/// The whole program. `words` are the arguments after its name. A failure prints one line and
+/// nothing else.
+inline Status run(std::span<const std::string_view> words, const Console& console) {
+  Arguments arguments;
+  if (const std::string wrong = parse_arguments(words, arguments); !wrong.empty()) {
+    complain(console, "{}; see --help", wrong);
+    return wrong_arguments;
+  }
+  if (arguments.wants_help) return write(console, help) ? reported : unreadable;
+
+  Findings findings;
+  if (!read(findings, arguments.file, arguments, console)) return unreadable;
+  if (const std::string missing = missing_allocator(findings, arguments.allocators);
+      !missing.empty()) {
+    if (!arguments.has_gate()) {
+      complain(console, "{}", missing);
+      return wrong_arguments;
     }
+    fail_gate(findings, "{}", {missing});
   }
-  if (!(console.out << page.str() << std::flush)) {
-    complain("the report could not be written");
-    return 1;
+  narrow(findings, arguments.allocators);
+  if (arguments.baseline) {
+    Findings baseline;
+    if (!read(baseline, *arguments.baseline, arguments, console)) return unreadable;
+    narrow(baseline, arguments.allocators);
+    compare(findings, baseline);
   }
-  for (const tfmem::Error& error : damage.first_errors()) complain("warning: " + error.message());
-  return 0;
+  if (arguments.has_gate()) apply_gates(findings, arguments);
+
+  if (!write(console, findings, arguments.wants_json)) return unreadable;
+  for (const std::string& warning : findings.warnings) complain(console, "warning: {}", warning);
+  for (const std::string& reason : findings.gate_reasons) complain(console, "gate: {}", reason);
+  return findings.gate_reasons.empty() ? reported : gate_not_met;
 }
 
 }  // namespace report

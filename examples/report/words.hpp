@@ -1,83 +1,129 @@
 #pragma once
 
-// Numbers and names, made fit for a terminal.
+// Sentences are patterns whose each `{}` stands for a `Word`. Every word that is text is escaped,
+// so nothing from a file reaches the terminal as it is. Words own nothing, which also makes a
+// sentence far cheaper to compile than a chain of strings.
 
 #include <cstddef>
 #include <cstdint>
 #include <cstdio>
+#include <initializer_list>
 #include <string>
 #include <string_view>
 
+#include "characters.hpp"
+
 namespace report {
 
-/// No line of a report is longer.
-inline constexpr std::size_t page_width = 100;
+struct Word {
+  enum class Form { text, name, number, count, change, mebibytes, amount, percent, milliseconds };
 
-inline std::string decimal(double value, int places) {
-  char text[64];
-  std::snprintf(text, sizeof text, "%.*f", places, value);
-  return text;
+  Word(Form word_form, std::int64_t word_number, std::string_view word_text = "")
+      : form(word_form), number(word_number), text(word_text) {}
+  Word(std::int64_t value) : Word(Form::number, value) {}
+  Word(std::string_view words) : Word(Form::text, 0, words) {}
+  Word(const std::string& words) : Word(Form::text, 0, words) {}
+  Word(const char* words) : Word(Form::text, 0, words) {}
+
+  Form form;
+  std::int64_t number;
+  std::string_view text;
+};
+
+using Words = std::initializer_list<Word>;
+
+/// Shortened to `width`.
+inline Word name(std::string_view text, std::int64_t width = 80) {
+  return {Word::Form::name, width, text};
 }
 
-inline std::string mebibytes(std::int64_t bytes) {
-  const double value = static_cast<double>(bytes) / (1 << 20);
-  return value > 0 && value < 0.05 ? "<0.1" : decimal(value, 1);
+/// `1 chunk` or `2 chunks`.
+inline Word count(std::int64_t number, std::string_view noun) {
+  return {Word::Form::count, number, noun};
 }
 
-/// Such as `340161496 bytes (324.4 MiB)`.
-inline std::string amount(std::int64_t bytes) {
-  return std::to_string(bytes) + " bytes (" + mebibytes(bytes) + " MiB)";
+/// `+400` or `-400`.
+inline Word change(std::int64_t number) { return {Word::Form::change, number}; }
+
+/// `324.4`.
+inline Word mebibytes(std::int64_t bytes) { return {Word::Form::mebibytes, bytes}; }
+
+/// `340161496 bytes (324.4 MiB)`, after `prefix`.
+inline Word amount(std::int64_t bytes, std::string_view prefix = "") {
+  return {Word::Form::amount, bytes, prefix};
 }
 
-inline std::string percent(std::int64_t part, std::int64_t whole) {
-  return decimal(whole == 0 ? 0 : 100 * static_cast<double>(part) / static_cast<double>(whole), 1) +
-         "%";
+/// `66.7%`, or `?` for a share that is absurd or not a number.
+inline Word percent(double share) {
+  if (!(share > -1e15 && share < 1e15)) return "?";
+  return {Word::Form::percent, static_cast<std::int64_t>(1000 * share + (share < 0 ? -0.5 : 0.5))};
 }
 
-/// Such as `1 chunk` or `2 chunks`.
-inline std::string count(std::uint64_t number, std::string_view noun) {
-  return std::to_string(number).append(" ").append(noun).append(number == 1 ? "" : "s");
+inline Word percent(std::int64_t part, std::int64_t whole) {
+  return percent(whole == 0 ? 0 : static_cast<double>(part) / static_cast<double>(whole));
 }
 
-/// The size of the control that begins `text`, or 0. Some beyond ASCII command a terminal too, or
-/// change the direction of its text.
-inline std::size_t control_size(std::string_view text) {
-  const auto is_between = [text](std::string_view lead, unsigned char first, unsigned char last) {
-    if (!text.starts_with(lead) || text.size() == lead.size()) return false;
-    const auto next = static_cast<unsigned char>(text[lead.size()]);
-    return next >= first && next <= last;
-  };
-  if (is_between("", 0, 0x1f) || text.front() == '\x7f') return 1;
-  if (is_between("\xc2", 0x80, 0x9f)) return 2;
-  return is_between("\xe2\x80", 0xa8, 0xae) || is_between("\xe2\x81", 0xa6, 0xa9) ? 3 : 0;
-}
+/// `602.123 ms`.
+inline Word milliseconds(std::int64_t micros) { return {Word::Form::milliseconds, micros}; }
 
-/// Writes each byte of a control character as `\xNN`.
-inline std::string escaped(std::string_view text) {
-  std::string safe;
-  while (!text.empty()) {
-    const std::string_view control = text.substr(0, control_size(text));
-    for (const char byte : control) {
-      char code[8];
-      std::snprintf(code, sizeof code, "\\x%02x", unsigned{static_cast<unsigned char>(byte)});
-      safe += code;
-    }
-    if (control.empty()) safe += text.front();
-    text.remove_prefix(control.empty() ? 1 : control.size());
+[[gnu::noinline]] inline void append(std::string& line, const Word& word) {
+  using Form = Word::Form;
+  const auto whole = static_cast<long long>(word.number);
+  const auto real = static_cast<double>(word.number);
+  char size[32] = "<0.1";
+  if (real <= 0 || real >= 0.05 * (1 << 20)) {
+    std::snprintf(size, sizeof size, "%.1f", real / (1 << 20));
   }
-  return safe;
+  char digits[80] = "";
+  switch (word.form) {
+    case Form::text:
+      line += escaped(word.text);
+      break;
+    case Form::name:
+      line += shortened(word.text, static_cast<std::size_t>(word.number));
+      break;
+    case Form::number:
+      std::snprintf(digits, sizeof digits, "%lld", whole);
+      break;
+    case Form::count:
+      std::snprintf(digits, sizeof digits, "%lld %.*s%s", whole, static_cast<int>(word.text.size()),
+                    word.text.data(), whole == 1 ? "" : "s");
+      break;
+    case Form::change:
+      std::snprintf(digits, sizeof digits, "%+lld", whole);
+      break;
+    case Form::mebibytes:
+      line += size;
+      break;
+    case Form::amount:
+      line += word.text;
+      std::snprintf(digits, sizeof digits, "%lld bytes (%s MiB)", whole, size);
+      break;
+    case Form::percent:
+      std::snprintf(digits, sizeof digits, "%.1f%%", real / 10);
+      break;
+    case Form::milliseconds:
+      std::snprintf(digits, sizeof digits, "%.3f ms", real / 1000);
+      break;
+  }
+  line += digits;
 }
 
-/// A name from a file: escaped, and with `...` for its middle if it has more than `width` bytes.
-inline std::string shown(std::string_view name, std::size_t width) {
-  std::string text = name.empty() ? "(no name)" : escaped(name);
-  if (text.size() <= width) return text;
-  const auto inside_character = [&text](std::size_t at) { return (text[at] & 0xc0) == 0x80; };
-  std::size_t head = (width - 3) / 3;
-  std::size_t tail = text.size() - (width - 3 - head);
-  while (head > 0 && inside_character(head)) --head;
-  while (inside_character(tail)) ++tail;
-  return text.replace(head, tail - head, "...");
+[[gnu::noinline]] inline void append(std::string& line, std::string_view pattern, Words words) {
+  for (const Word& word : words) {
+    const std::size_t gap = pattern.find("{}");
+    if (gap == std::string_view::npos) break;
+    line.append(pattern.data(), gap);
+    append(line, word);
+    pattern.remove_prefix(gap + 2);
+  }
+  line += pattern;
+}
+
+[[gnu::noinline]] inline std::string sentence(std::string_view pattern, Words words) {
+  std::string line;
+  append(line, pattern, words);
+  return line;
 }
 
 }  // namespace report
