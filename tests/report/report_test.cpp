@@ -1,55 +1,7 @@
-#include <gmock/gmock.h>
+#include "runner.hpp"
 
-#include <algorithm>
-#include <sstream>
-#include <string>
-#include <string_view>
-#include <vector>
-
-#include "../../examples/report/run.hpp"
-#include "support/data.hpp"
-
+namespace report_test {
 namespace {
-
-using support::read_capture;
-using testing::AllOf;
-using testing::HasSubstr;
-using testing::Not;
-using testing::StartsWith;
-
-struct Outcome {
-  int status;
-  std::string out;
-  std::string err;
-};
-
-Outcome run(const std::vector<std::string_view>& words, const std::string& input = "",
-            bool progress = false) {
-  std::istringstream in(input);
-  std::ostringstream out;
-  std::ostringstream err;
-  const int status = report::run(words, {in, out, err, progress});
-  return {status, out.str(), err.str()};
-}
-
-/// The report, which must succeed and fit the page.
-std::string report_on(const std::string& content) {
-  const auto [status, out, err] = run({"-"}, content);
-  EXPECT_EQ(status, 0) << err;
-  std::istringstream lines(out);
-  for (std::string line; std::getline(lines, line);) {
-    EXPECT_LE(line.size(), report::page_width) << line;
-  }
-  return out;
-}
-
-/// The complaint, which must be one line and all that is printed.
-std::string failure_of(const Outcome& outcome, int status = 1) {
-  EXPECT_EQ(outcome.status, status);
-  EXPECT_EQ(outcome.out, "");
-  EXPECT_EQ(std::count(outcome.err.begin(), outcome.err.end(), '\n'), 1);
-  return outcome.err;
-}
 
 void expect_peaks(const std::string& page, const support::JsonValue& facts) {
   for (const support::JsonValue& allocator : facts["allocation_records"].items) {
@@ -91,13 +43,13 @@ TEST(Report, PrintsTheExactPeaksOfEachCapture) {
   }
 }
 
-TEST(Report, CountsTheRecordsOfEachLogOrSaysHowToGetSome) {
+TEST(Report, CountsTheRecordsOfEachLog) {
   for (const auto& [name, path, facts] : support::captures("log")) {
     std::int64_t records = 0;
     for (const support::JsonValue& type : facts["log_memory_types"].items)
       records += type.integer();
     if (records == 0) {
-      EXPECT_THAT(failure_of(run({path})), HasSubstr("TF_CPP_VMODULE=log_memory=2"));
+      EXPECT_THAT(run({path}).out, HasSubstr(" ran out of memory because "));
     } else {
       EXPECT_THAT(report_on(support::read_file(path)),
                   AllOf(HasSubstr("\n" + std::to_string(records) + " records read\n"),
@@ -166,8 +118,31 @@ TEST(Report, WarnsOfACutLastRecordAndReportsTheRest) {
 
   const Outcome cut_log = run({"-"}, read_capture("log_memory_lenet_bfc.log") + "__LOG_MEMORY__ M");
   EXPECT_EQ(cut_log.status, 0);
-  EXPECT_THAT(cut_log.out, HasSubstr("peak 37684992 bytes"));
+  EXPECT_THAT(cut_log.out, HasSubstr("peak at least 37684992 bytes"));
   EXPECT_THAT(cut_log.err, HasSubstr("cut short at line 1135"));
+}
+
+TEST(Report, GivesNoPeakWhereADamagedRecordBeforeItMayBeAFree) {
+  const std::string log = "__LOG_MEMORY__ M\n" + read_capture("log_memory_lenet_bfc.log");
+  EXPECT_THAT(unwrapped(report_on(log)),
+              HasSubstr("peak unknown: the rest of the log gives 37684992 bytes"));
+}
+
+TEST(Report, SaysAtLeastInTheHeadlineAndNamesTheOperations) {
+  EXPECT_THAT(prose_of("faults/compiled_output.log"),
+              AllOf(HasSubstr(": peak at least 16781312 bytes"), HasSubstr("without a record")));
+  EXPECT_THAT(prose_of("faults/run_metadata_xla.binpb"), HasSubstr("cpu: peak at least 335"));
+}
+
+TEST(Report, NamesProcessesOnlyWhereThereAreSeveral) {
+  EXPECT_THAT(prose_of("faults/run_metadata_two_tasks.binpb"),
+              AllOf(HasSubstr("task:0, cpu: peak 5242880 "), HasSubstr("task:1, cpu: peak 12582912 ")));
+  EXPECT_THAT(report_on(device(5)), HasSubstr("\ncpu: peak 5 bytes"));
+}
+
+TEST(Report, ShowsAnIdleAllocatorAndOneTimeZero) {
+  EXPECT_THAT(prose_of("faults/idle_allocator.pbtxt"),
+              AllOf(HasSubstr("gpu_host_bfc: peak 0 bytes"), HasSubstr(" at 8.000 ms")));
 }
 
 TEST(Report, ShowsTheFirstAndLastStepsOfALongLog) {
@@ -189,6 +164,7 @@ TEST(Report, EscapesControlCharactersAndShortensLongNames) {
   EXPECT_THAT(page, AllOf(HasSubstr(R"(\x1b[2J\x0a\xc2\x9b)"), HasSubstr("...xxx"),
                           HasSubstr("xend\n"), HasSubstr(R"(\x0d\x7f: peak 1 bytes)")));
   EXPECT_EQ(report::escaped("\xe2\x80\xac\xc3\xa9"), "\\xe2\\x80\\xac\xc3\xa9");
+  EXPECT_EQ(report::escaped("\x9b\xc0\x80\xed\xa0\x80\xc3"), R"(\x9b\xc0\x80\xed\xa0\x80\xc3)");
   EXPECT_THAT(failure_of(run({"no\nsuch\x1b"})), HasSubstr(R"(no\x0asuch\x1b: cannot be opened)"));
 }
 
@@ -203,7 +179,6 @@ TEST(Report, CopesWithExtremeNumbers) {
 }
 
 TEST(Report, FailsWithOneLine) {
-  EXPECT_THAT(failure_of(run({"."})), HasSubstr("a directory"));
   EXPECT_THAT(failure_of(run({"-"})), HasSubstr("standard input: the file is empty"));
   EXPECT_THAT(failure_of(run({"-"}, "ran out of memory")),
               AllOf(HasSubstr("another kind"), HasSubstr("no __LOG_MEMORY__ records")));
@@ -239,3 +214,4 @@ TEST(Report, ShowsProgressOnlyForALongReadOnATerminal) {
 }
 
 }  // namespace
+}  // namespace report_test

@@ -1,0 +1,77 @@
+#include "runner.hpp"
+
+namespace report_test {
+namespace {
+
+/// A whole report, of a pool with a chunk in use between two free ones.
+std::string failure(int requested, int used, int each_free, int limit) {
+  const auto line = [](std::string_view words, int bytes, std::string_view end = "\n") {
+    return std::string(words).append(std::to_string(bytes)).append(end);
+  };
+  return line("Allocator (GPU_0_bfc) ran out of memory trying to allocate ", requested, "B") +
+         line(" (rounded to ", requested, ")requested by op conv\n") +
+         line("Next region of size ", used + 2 * each_free) +
+         line("Free  at 100000 of size ", each_free, " next 1\n") +
+         line("InUse at 200000 of size ", used, " next 2\n") +
+         line("Free  at 300000 of size ", each_free, " next 18446744073709551615\n") +
+         "     Summary of in-use Chunks by size: \n" +
+         line("Total bytes in pool: ", used + 2 * each_free, "") + line(" memory_limit_: ", limit) +
+         line("Limit: ", limit) + line("InUse: ", used) + line("MaxInUse: ", used) +
+         "NumAllocs: 3\n" + line("MaxAllocSize: ", used);
+}
+
+std::string keras_log() { return support::read_file(data_path("profiles/oom_report_keras.log")); }
+
+TEST(FailureReport, LeadsWithTheVerdictAndShowsARepeatOnce) {
+  const std::string page = unwrapped(report_on(keras_log()));
+  EXPECT_THAT(page, StartsWith("-: out-of-memory report bfc_cpu_allocator_for_gpu ran out of memory "
+                               "because its pool is fragmented: a request for 16777216 bytes (16.0 "
+                               "MiB) found 24028672 bytes (22.9 MiB) free, but no piece larger than "
+                               "10354688 bytes (9.9 MiB). Try: "));
+  EXPECT_THAT(page, AllOf(HasSubstr("failed 2 times"), HasSubstr("adam/Square_2"),
+                          HasSubstr("adam/Sub_10"), Not(HasSubstr("lost to rounding"))));
+  EXPECT_EQ(page.find("ran out"), page.rfind("ran out"));
+}
+
+TEST(FailureReport, HasASentenceForEachCause) {
+  EXPECT_THAT(unwrapped(report_on(failure(2048, 256, 256, 1024))),
+              HasSubstr("too large: 2048 bytes (<0.1 MiB) alone exceeds the limit of 1024 bytes"));
+  EXPECT_THAT(unwrapped(report_on(failure(768, 512, 256, 1024))),
+              HasSubstr("it is full: a request for 768 bytes (<0.1 MiB) on top of 512 bytes"));
+  EXPECT_THAT(unwrapped(report_on(failure(768, 512, 256, 4096))),
+              AllOf(HasSubstr("something else holds"), HasSubstr("nvidia-smi")));
+  EXPECT_THAT(unwrapped(report_on(failure(768, 512, 256, 1536))),
+              HasSubstr("fragmented: the limit of 1536 bytes (<0.1 MiB) leaves enough"));
+}
+
+TEST(FailureReport, GivesWhatAPartialPasteHas) {
+  const std::string first_line = "Allocator (GPU_0_bfc) ran out of memory trying to allocate 1.50GiB";
+  EXPECT_THAT(unwrapped(report_on(first_line)),
+              HasSubstr("on a request for about 1610612736 bytes (1536.0 MiB), and the cause is "
+                        "unknown: "));
+
+  std::string log = keras_log();
+  log.resize(log.find("Square_2}}"));
+  const std::size_t cut = log.find('\n', log.find("Free  at"));
+  log.erase(cut, log.find('\n', cut + 5000) - cut);
+  const JsonValue found = json_of({"-"}, log)["failures"].items.at(0);
+  EXPECT_EQ(found["used_bytes"].text, "110189056");
+  EXPECT_TRUE(found["largest_free_chunk"].is_null());
+  EXPECT_THAT(report_on(log), Not(HasSubstr("Use by bin")));
+}
+
+TEST(FailureReport, GivesBothFailuresAndRecordsAndFailsAGate) {
+  const std::string log = read_capture("log_memory_lenet_bfc.log") + keras_log();
+  EXPECT_THAT(report_on(log), AllOf(HasSubstr("ran out of memory"), HasSubstr("peak 37684992 ")));
+  EXPECT_EQ(run({"-", "--max-peak=1GiB", "--allocator=bfc_cpu_allocator_for_gpu"}, log).status, 3);
+}
+
+TEST(FailureReport, CountsTheFailuresThatItDoesNotShow) {
+  std::string log;
+  for (int i = 1; i <= 12; ++i) log += failure(2048 * i, 256, 256, 1024);
+  EXPECT_THAT(report_on(log), HasSubstr("Not shown: 2 later failures"));
+  EXPECT_EQ(json_of({"-"}, log)["failures"].items.size(), 12U);
+}
+
+}  // namespace
+}  // namespace report_test
