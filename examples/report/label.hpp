@@ -16,11 +16,11 @@ class Labels {
     }
   }
 
-  /// Such as `cpu`, or `/job:worker/replica:0/task:1, cpu`.
+  /// Such as `cpu`, or `[/job:worker/replica:0/task:1] cpu`.
   [[nodiscard, gnu::noinline]] std::string of(const std::string& allocator,
                                               const std::string& process) const {
     if (!several_ || process.empty()) return sentence("{}", {name(allocator, 28)});
-    return sentence("{}, {}", {name(process, 36), name(allocator, 28)});
+    return sentence("[{}] {}", {name(process, 36), name(allocator, 28)});
   }
 
  private:

@@ -43,8 +43,8 @@ TEST(FolderReport, ReadsEachHostOfTheRunWithTheLatestName) {
   logs.write("train/plugins/profile/2026_12_31_23_59_59/a.xplane.pb", profile("eager_leak"));
   EXPECT_THAT(run({logs.path()}).out,
               AllOf(StartsWith(first + ": profile\n" + second + ": profile\n"),
-                    HasSubstr("\na, bfc_cpu_allocator_for_gpu: peak 23188736 "),
-                    HasSubstr("\nb, bfc_cpu_allocator_for_gpu: peak 48503040 "),
+                    HasSubstr("\n[a] bfc_cpu_allocator_for_gpu: peak 23188736 "),
+                    HasSubstr("\n[b] bfc_cpu_allocator_for_gpu: peak 48503040 "),
                     Not(HasSubstr("2026"))));
 }
 

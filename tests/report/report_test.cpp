@@ -136,7 +136,7 @@ TEST(Report, SaysAtLeastInTheHeadlineAndNamesTheOperations) {
 
 TEST(Report, NamesProcessesOnlyWhereThereAreSeveral) {
   EXPECT_THAT(prose_of("faults/run_metadata_two_tasks.binpb"),
-              AllOf(HasSubstr("task:0, cpu: peak 5242880 "), HasSubstr("task:1, cpu: peak 12582912 ")));
+              AllOf(HasSubstr("task:0] cpu: peak 5242880 "), HasSubstr("task:1] cpu: peak 12582912 ")));
   EXPECT_THAT(report_on(device(5)), HasSubstr("\ncpu: peak 5 bytes"));
 }
 
