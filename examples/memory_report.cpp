@@ -33,5 +33,6 @@ int main(int argc, char** argv) {
   });
   std::ios::sync_with_stdio(false);
   const std::vector<std::string_view> words(argv + (argc > 0 ? 1 : 0), argv + argc);
-  return report::run(words, {.in = std::cin, .out = std::cout, .err = std::cerr, .progress = on_terminal});
+  return report::run(words,
+                     {.in = std::cin, .out = std::cout, .err = std::cerr, .progress = on_terminal});
 }

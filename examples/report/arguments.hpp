@@ -93,9 +93,9 @@ inline constexpr Choice formats[] = {
 };
 
 inline constexpr Choice units[] = {
-    {"", 1},           {"B", 1},           {"bytes", 1},          {"%", 0},
-    {"KiB", 1 << 10},  {"MiB", 1 << 20},   {"GiB", 1 << 30},      {"TiB", 1LL << 40},
-    {"kB", 1'000},     {"MB", 1'000'000},  {"GB", 1'000'000'000}, {"TB", 1'000'000'000'000},
+    {"", 1},          {"B", 1},          {"bytes", 1},          {"%", 0},
+    {"KiB", 1 << 10}, {"MiB", 1 << 20},  {"GiB", 1 << 30},      {"TiB", 1LL << 40},
+    {"kB", 1'000},    {"MB", 1'000'000}, {"GB", 1'000'000'000}, {"TB", 1'000'000'000'000},
 };
 
 /// Makes `run_metadata`, `run-metadata` and `RunMetadata` the same.

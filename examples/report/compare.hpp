@@ -15,7 +15,8 @@
 
 namespace report {
 
-inline bool is_among(const std::string& name, const std::vector<std::string>& names) {
+[[gnu::noinline]] inline bool is_among(const std::string& name,
+                                       const std::vector<std::string>& names) {
   for (const std::string& other : names) {
     if (other == name) return true;
   }

@@ -51,7 +51,8 @@ inline tfmem::Result<void> find_newest_run(const std::string& folder, Index& run
     const std::string path = entry->path().generic_string();
     // macOS adds a `._` file beside each one that it copies.
     if (base_name(path).starts_with("._")) continue;
-    if (base_name(path).find(".tfevents.") != std::string_view::npos && path > events) events = path;
+    if (base_name(path).find(".tfevents.") != std::string_view::npos && path > events)
+      events = path;
     if (!path.ends_with(profile_suffix)) continue;
     position_of(profiles, path, 0);
     named_by_time = named_by_time && !time_in_name(folder_of(path)).empty();

@@ -39,8 +39,9 @@ inline void check_peaks(Findings& findings, std::int64_t limit) {
                 {label, amount(*allocator.peak_bytes, allocator.exact ? "" : "at least "),
                  amount(limit)});
     } else if (!allocator.exact) {
-      fail_gate(findings, "{}: the peak is {}: {}",
-                {label, allocator.peak_bytes ? "only a lower bound" : "unknown", *allocator.reason});
+      fail_gate(
+          findings, "{}: the peak is {}: {}",
+          {label, allocator.peak_bytes ? "only a lower bound" : "unknown", *allocator.reason});
     }
   }
 }

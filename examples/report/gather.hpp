@@ -144,8 +144,8 @@ inline void gather(Findings& findings, const tfmem::TraceAnalysis& trace) {
 inline void gather(Findings& findings, const tfmem::ProfileAnalysis& profile,
                    std::string_view process, Index& programs) {
   for (const tfmem::ProgramMemory& found : profile.programs) {
-    const std::string key = sentence(
-        "{} {} {} {}", {found.argument_bytes, found.output_bytes, found.temporary_bytes, found.name});
+    const std::string key = sentence("{} {} {} {}", {found.argument_bytes, found.output_bytes,
+                                                     found.temporary_bytes, found.name});
     const std::size_t next = findings.programs.size();
     if (position_of(programs, key, next) != next) continue;
     Program& program = findings.programs.emplace_back();

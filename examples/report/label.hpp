@@ -19,8 +19,12 @@ class Labels {
   /// Such as `cpu`, or `[/job:worker/replica:0/task:1] cpu`.
   [[nodiscard, gnu::noinline]] std::string of(const std::string& allocator,
                                               const std::string& process) const {
-    if (!several_ || process.empty()) return sentence("{}", {name(allocator, 28)});
-    return sentence("[{}] {}", {name(process, 36), name(allocator, 28)});
+    std::string label;
+    if (several_ && !process.empty()) append(label, "[{}] ", {name(process, 36)});
+    // A TPU's allocators have only a number.
+    const bool is_number = allocator.find_first_not_of("0123456789") == std::string::npos;
+    append(label, is_number && !allocator.empty() ? "allocator {}" : "{}", {name(allocator, 28)});
+    return label;
   }
 
  private:

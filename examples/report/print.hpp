@@ -52,6 +52,7 @@ inline void print_change(Page& page, const Change& found, const std::string& lab
     const auto& [holder, gain] = found.holders[i];
     table.add({change(gain), mebibytes(gain), holder_name(holder)});
   }
+  if (found.holders.size() > table_rows) table.add({"...", "...", "..."});
   table.print(page);
 }
 
@@ -134,7 +135,8 @@ inline void print(Page& page, const Findings& findings) {
   }
   print_programs(page, findings.programs);
   print_operations(page, findings.operations);
-  if (findings.gate_met) page.say(*findings.gate_met ? "\nThe gate is met." : "\nThe gate is not met.");
+  if (findings.gate_met)
+    page.say(*findings.gate_met ? "\nThe gate is met." : "\nThe gate is not met.");
 }
 
 }  // namespace report

@@ -29,7 +29,8 @@ inline std::string_view holder_name(std::string_view operation) {
 }
 
 [[gnu::noinline]] inline std::string moment(const Findings& findings, std::int64_t time) {
-  return findings.timed_by_line ? sentence("line {}", {time}) : sentence("{}", {milliseconds(time)});
+  return findings.timed_by_line ? sentence("line {}", {time})
+                                : sentence("{}", {milliseconds(time)});
 }
 
 /// Each column is the highest level in its stretch of time.
@@ -106,7 +107,7 @@ inline std::string tensor_of(const std::string& operation, const std::vector<Buf
   const std::int64_t reserved = at_peak != nullptr ? at_peak->reserved_bytes.value_or(0) : 0;
   if (holders.empty() && earlier == 0 && reserved == 0) return;
   page.title(title, holders.size());
-  Table table({"bytes", "MiB", "share", has_tensors ? "tensor" : "", "operation"});
+  Table table({"bytes", "MiB", "share", has_tensors ? "tensor +others" : "", "operation"});
   add_share(table, reserved, whole, "", reserved_holder);
   add_share(table, earlier, whole, "", earlier_holder);
   std::int64_t rest = 0;
@@ -115,11 +116,14 @@ inline std::string tensor_of(const std::string& operation, const std::vector<Buf
     if (i >= table_rows) {
       rest = difference(rest, difference(0, bytes));
     } else {
-      add_share(table, bytes, whole, has_tensors ? tensor_of(holder, at_peak->buffers) : std::string(),
-          holder_name(holder));
+      add_share(table, bytes, whole,
+                has_tensors ? tensor_of(holder, at_peak->buffers) : std::string(),
+                holder_name(holder));
     }
   }
-  add_share(table, rest, whole, "", sentence("({})", {count(static_cast<std::int64_t>(holders.size() - table_rows), "other")}));
+  add_share(
+      table, rest, whole, "",
+      sentence("({})", {count(static_cast<std::int64_t>(holders.size() - table_rows), "other")}));
   table.print(page);
 }
 
@@ -163,7 +167,10 @@ inline void print_allocator(Page& page, const Findings& findings, const Allocato
     page.say("  The level keeps rising, as in a leak: by {} over the last {}",
              {amount(*allocator.rising_bytes), count(*steps, "step")});
   }
-  print_figure(page, "  Lifetime peak, which may be from before the profile: {}",
+  print_figure(page,
+               allocator.reserved_bytes > 0
+                   ? "  Lifetime peak, which leaves out reserved bytes: {}"
+                   : "  Lifetime peak, which may be from before the profile: {}",
                allocator.lifetime_peak_bytes);
   if (const Figure& capacity = allocator.capacity_bytes; capacity && allocator.peak_bytes) {
     page.say("  Capacity: {}, of which the peak is {}",

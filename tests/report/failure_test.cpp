@@ -24,10 +24,11 @@ std::string keras_log() { return support::read_file(data_path("profiles/oom_repo
 
 TEST(FailureReport, LeadsWithTheVerdictAndShowsARepeatOnce) {
   const std::string page = unwrapped(report_on(keras_log()));
-  EXPECT_THAT(page, StartsWith("-: out-of-memory report bfc_cpu_allocator_for_gpu ran out of memory "
-                               "because its pool is fragmented: a request for 16777216 bytes (16.0 "
-                               "MiB) found 24028672 bytes (22.9 MiB) free, but no piece larger than "
-                               "10354688 bytes (9.9 MiB). Try: "));
+  EXPECT_THAT(page,
+              StartsWith("-: out-of-memory report bfc_cpu_allocator_for_gpu ran out of memory "
+                         "because its pool is fragmented: a request for 16777216 bytes (16.0 "
+                         "MiB) found 24028672 bytes (22.9 MiB) free, but no piece larger than "
+                         "10354688 bytes (9.9 MiB). Try: "));
   EXPECT_THAT(page, AllOf(HasSubstr("failed 2 times"), HasSubstr("adam/Square_2"),
                           HasSubstr("adam/Sub_10"), Not(HasSubstr("lost to rounding"))));
   EXPECT_EQ(page.find("ran out"), page.rfind("ran out"));
@@ -45,7 +46,8 @@ TEST(FailureReport, HasASentenceForEachCause) {
 }
 
 TEST(FailureReport, GivesWhatAPartialPasteHas) {
-  const std::string first_line = "Allocator (GPU_0_bfc) ran out of memory trying to allocate 1.50GiB";
+  const std::string first_line =
+      "Allocator (GPU_0_bfc) ran out of memory trying to allocate 1.50GiB";
   EXPECT_THAT(unwrapped(report_on(first_line)),
               HasSubstr("on a request for about 1610612736 bytes (1536.0 MiB), and the cause is "
                         "unknown: "));
@@ -61,9 +63,10 @@ TEST(FailureReport, GivesWhatAPartialPasteHas) {
 }
 
 TEST(FailureReport, GivesBothFailuresAndRecordsAndFailsAGate) {
-  const std::string log = read_capture("log_memory_lenet_bfc.log") + keras_log();
-  EXPECT_THAT(report_on(log), AllOf(HasSubstr("ran out of memory"), HasSubstr("peak 37684992 ")));
-  EXPECT_EQ(run({"-", "--max-peak=1GiB", "--allocator=bfc_cpu_allocator_for_gpu"}, log).status, 3);
+  const std::string log = exact_log() + keras_log();
+  EXPECT_THAT(report_on(log), AllOf(HasSubstr("ran out of memory"), HasSubstr("peak 3000 ")));
+  EXPECT_EQ(run({"-", "--max-peak=1GiB"}, log).status, 3);
+  EXPECT_EQ(run({"-", "--max-peak=1GiB", "--allocator=GPU_0_bfc"}, log).status, 0);
 }
 
 TEST(FailureReport, CountsTheFailuresThatItDoesNotShow) {

@@ -14,9 +14,9 @@ Outcome compared(const std::string& before, const std::string& now, const std::s
 
 TEST(MaxPeak, IsExactToTheByteInEachUnit) {
   const std::pair<const char*, std::int64_t> sizes[] = {
-      {"4096", 4096},         {"10 B", 10},          {"1.5KiB", 1536},
-      {"0.1MiB", 104857},     {"2GiB", 2147483648},  {"2gib", 2147483648},
-      {"1.1GB", 1100000000},  {"1TiB", 1LL << 40},   {"9007199254740993", 9007199254740993}};
+      {"4096", 4096},        {"10 B", 10},         {"1.5KiB", 1536},
+      {"0.1MiB", 104857},    {"2GiB", 2147483648}, {"2gib", 2147483648},
+      {"1.1GB", 1100000000}, {"1TiB", 1LL << 40},  {"9007199254740993", 9007199254740993}};
   for (const auto& [size, bytes] : sizes) {
     EXPECT_EQ(status_under(size, device(bytes)), 0) << size;
     EXPECT_EQ(status_under(size, device(bytes + 1)), 3) << size;
@@ -47,12 +47,15 @@ TEST(MaxPeak, NeverPassesOnWhatIsNotKnownExactly) {
   const std::string events = read_capture("events.out.tfevents.lenet");
   EXPECT_EQ(status_under("1TiB", events), 0);
   EXPECT_EQ(status_under("1TiB", events.substr(0, events.size() - 200)), 3);
+  EXPECT_EQ(status_under("1TiB", exact_log()), 0);
+  EXPECT_EQ(status_under("1TiB", exact_log() + "__LOG_MEMORY__ M"), 3);
   EXPECT_EQ(status_under("1TiB", "{}"), 3);
 }
 
 TEST(AllocatorOption, NarrowsTheReportAndTheGate) {
   const std::string trace = device(10, "small") + device(1000, "large") + device(20, "other");
-  const Outcome outcome = run({"-", "--allocator=small", "--allocator=other", "--max-peak=20"}, trace);
+  const Outcome outcome =
+      run({"-", "--allocator=small", "--allocator=other", "--max-peak=20"}, trace);
   EXPECT_EQ(outcome.status, 0);
   EXPECT_THAT(outcome.out, AllOf(HasSubstr("small: peak 10 "), Not(HasSubstr("large"))));
   EXPECT_EQ(run({"-", "--allocator=large", "--max-peak=20"}, trace).status, 3);
@@ -80,13 +83,13 @@ TEST(Baseline, ShowsTheChangeAndTheHoldersThatGrewMost) {
           .items.at(0);
   EXPECT_EQ(change["change_bytes"].text, "25");
   EXPECT_EQ(change["holders"],
-            JsonValue::parse(R"({"holders":[{"name":"new","bytes":30},{"name":"big","bytes":5}]})")
-                ["holders"]);
+            JsonValue::parse(
+                R"({"holders":[{"name":"new","bytes":30},{"name":"big","bytes":5}]})")["holders"]);
 }
 
 TEST(MaxGrowth, IsExactToTheByte) {
-  const std::pair<const char*, std::int64_t> limits[] = {
-      {"5%", 50}, {"0.7%", 7}, {"250%", 2500}, {"0", 0}, {"0%", 0}, {"1KiB", 1024}};
+  const std::pair<const char*, std::int64_t> limits[] = {{"5%", 50}, {"0.7%", 7}, {"250%", 2500},
+                                                         {"0", 0},   {"0%", 0},   {"1KiB", 1024}};
   for (const auto& [limit, bytes] : limits) {
     EXPECT_EQ(compared(device(1000), device(1000 + bytes), limit).status, 0) << limit;
     EXPECT_EQ(compared(device(1000), device(1001 + bytes), limit).status, 3) << limit;
@@ -102,9 +105,10 @@ TEST(MaxGrowth, PairsProcessesByNameAndThenInOrder) {
 }
 
 TEST(MaxGrowth, NeverPassesOnAChangeThatIsUnknown) {
+  const std::string bfc = "bfc_cpu_allocator_for_gpu";
   const std::string bound = support::read_file(data_path("faults/run_metadata_xla.binpb"));
-  EXPECT_THAT(compared(bound, device(1), "5%").err, HasSubstr("baseline's peak is not exact"));
-  EXPECT_EQ(compared(device(1LL << 40), bound, "5%").status, 3);
+  EXPECT_THAT(compared(bound, device(1, bfc), "5%").err, HasSubstr("baseline's peak is not exact"));
+  EXPECT_EQ(compared(device(1LL << 40, bfc), bound, "5%").status, 3);
   EXPECT_EQ(compared(device(9), device(9) + device(1, "new"), "5%").status, 3);
   EXPECT_EQ(compared(device(9) + device(1, "gone"), device(9), "5%").status, 3);
   EXPECT_EQ(compared("{}", "{}", "5%").status, 3);

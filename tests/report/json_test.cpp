@@ -66,7 +66,8 @@ TEST(JsonReport, HasAFailureForEachOperation) {
 }
 
 TEST(JsonReport, MarksALowerBoundAndLeavesOutAnUnknownPeak) {
-  const JsonValue bound = json_of({data_path("faults/compiled_output.log")})["allocators"].items.at(0);
+  const JsonValue bound =
+      json_of({data_path("faults/compiled_output.log")})["allocators"].items.at(0);
   EXPECT_EQ(bound["peak_bytes"].text, "16781312");
   EXPECT_EQ(bound["exact"].text, "false");
   EXPECT_NE(bound["reason"].text, "");
@@ -85,7 +86,8 @@ TEST(JsonReport, HasNoFigureThatIsNotANumberForAFullPool) {
 TEST(JsonReport, GivesAnEventFileItsHighestPeakAndAStepForEachTrace) {
   const JsonValue found = json_of({support::capture_path("events.out.tfevents.lenet")});
   const JsonValue& allocator = found["allocators"].items.at(0);
-  EXPECT_EQ(std::to_string(allocator["steps"].items.size()), found["files"].items[0]["traces"].text);
+  EXPECT_EQ(std::to_string(allocator["steps"].items.size()),
+            found["files"].items[0]["traces"].text);
   std::int64_t highest = 0;
   for (const JsonValue& step : allocator["steps"].items) {
     highest = std::max<std::int64_t>(highest, step["peak_bytes"].integer());

@@ -41,11 +41,11 @@ TEST(FolderReport, ReadsEachHostOfTheRunWithTheLatestName) {
   const std::string second = logs.write(run_name + "b.xplane.pb", profile("keras_bfc_wider"));
   logs.write(run_name + "._a.xplane.pb", "not a profile");
   logs.write("train/plugins/profile/2026_12_31_23_59_59/a.xplane.pb", profile("eager_leak"));
-  EXPECT_THAT(run({logs.path()}).out,
-              AllOf(StartsWith(first + ": profile\n" + second + ": profile\n"),
-                    HasSubstr("\n[a] bfc_cpu_allocator_for_gpu: peak 23188736 "),
-                    HasSubstr("\n[b] bfc_cpu_allocator_for_gpu: peak 48503040 "),
-                    Not(HasSubstr("2026"))));
+  EXPECT_THAT(
+      run({logs.path()}).out,
+      AllOf(StartsWith(first + ": profile\n" + second + ": profile\n"),
+            HasSubstr("\n[a] bfc_cpu_allocator_for_gpu: peak 23188736 "),
+            HasSubstr("\n[b] bfc_cpu_allocator_for_gpu: peak 48503040 "), Not(HasSubstr("2026"))));
 }
 
 TEST(FolderReport, GoesByTheFilesTimesWhereRunsHaveOtherNames) {

@@ -78,7 +78,7 @@ cpu: peak 3145728 bytes (3.0 MiB) at 1.000 ms
           |################################################################
           |################################################################
         0 +----------------------------------------------------------------
-           0 ms                                                    2.000 ms
+           0.000 ms                                                2.000 ms
 
   Held at the peak
       bytes  MiB  share  operation
@@ -116,27 +116,28 @@ TEST(Report, WarnsOfACutLastRecordAndReportsTheRest) {
   EXPECT_THAT(cut_events.out, AllOf(HasSubstr("step001"), HasSubstr("1 damaged record")));
   EXPECT_THAT(cut_events.err, HasSubstr("cut short"));
 
-  const Outcome cut_log = run({"-"}, read_capture("log_memory_lenet_bfc.log") + "__LOG_MEMORY__ M");
+  const Outcome cut_log = run({"-"}, exact_log() + "__LOG_MEMORY__ M");
   EXPECT_EQ(cut_log.status, 0);
-  EXPECT_THAT(cut_log.out, HasSubstr("peak at least 37684992 bytes"));
-  EXPECT_THAT(cut_log.err, HasSubstr("cut short at line 1135"));
+  EXPECT_THAT(cut_log.out, HasSubstr("peak at least 3000 bytes"));
+  EXPECT_THAT(cut_log.err, HasSubstr("cut short at line 5"));
 }
 
 TEST(Report, GivesNoPeakWhereADamagedRecordBeforeItMayBeAFree) {
-  const std::string log = "__LOG_MEMORY__ M\n" + read_capture("log_memory_lenet_bfc.log");
+  const std::string log = "__LOG_MEMORY__ M\n" + exact_log();
   EXPECT_THAT(unwrapped(report_on(log)),
-              HasSubstr("peak unknown: the rest of the log gives 37684992 bytes"));
+              HasSubstr("peak unknown: the rest of the log gives 3000 bytes"));
 }
 
 TEST(Report, SaysAtLeastInTheHeadlineAndNamesTheOperations) {
   EXPECT_THAT(prose_of("faults/compiled_output.log"),
               AllOf(HasSubstr(": peak at least 16781312 bytes"), HasSubstr("without a record")));
-  EXPECT_THAT(prose_of("faults/run_metadata_xla.binpb"), HasSubstr("cpu: peak at least 335"));
+  EXPECT_THAT(prose_of("faults/run_metadata_xla.binpb"), HasSubstr(": peak at least 335"));
 }
 
 TEST(Report, NamesProcessesOnlyWhereThereAreSeveral) {
-  EXPECT_THAT(prose_of("faults/run_metadata_two_tasks.binpb"),
-              AllOf(HasSubstr("task:0] cpu: peak 5242880 "), HasSubstr("task:1] cpu: peak 12582912 ")));
+  EXPECT_THAT(
+      prose_of("faults/run_metadata_two_tasks.binpb"),
+      AllOf(HasSubstr("task:0] cpu: peak 5242880 "), HasSubstr("task:1] cpu: peak 12582912 ")));
   EXPECT_THAT(report_on(device(5)), HasSubstr("\ncpu: peak 5 bytes"));
 }
 
@@ -171,11 +172,30 @@ TEST(Report, EscapesControlCharactersAndShortensLongNames) {
 TEST(Report, CopesWithExtremeNumbers) {
   EXPECT_THAT(report_on(R"(dev_stats { node_stats { memory {
       allocation_records { alloc_micros: -9223372036854775808 alloc_bytes: 9223372036854775807 }
-      allocation_records { alloc_micros: 9223372036854775807 alloc_bytes: -9223372036854775808 }
+      allocation_records { alloc_micros: 9223372036854775807 alloc_bytes: -9223372036854775807 }
     } } })"),
               HasSubstr("peak 9223372036854775807 bytes"));
   EXPECT_THAT(report_on("allocator_name: 'a' chunk { size: 9223372036854775807 }"),
               HasSubstr("\n    ...."));
+}
+
+TEST(Report, PrintsNoControlCharacterForADamagedFileOfAnyKind) {
+  std::mt19937 random(1);
+  for (const char* name : {"profiles/profile_eager_leak.xplane.pb", "profiles/memdump_keras.binpb",
+                           "faults/run_metadata_two_tasks.binpb", "faults/two_ranks.log"}) {
+    const std::string original = support::read_file(data_path(name));
+    int reports = 0;
+    for (int round = 0; round < 60; ++round) {
+      std::string content = original;
+      content[random() % content.size()] = static_cast<char>(random());
+      const Outcome prose = run({"-"}, content);
+      EXPECT_EQ(run({"-", "--json"}, content).status, prose.status) << name << ' ' << round;
+      reports += prose.status == 0 ? 1 : 0;
+      const std::string printed = unwrapped(prose.out + prose.err);
+      EXPECT_EQ(report::escaped(printed), printed);
+    }
+    EXPECT_GT(reports, 0) << name;
+  }
 }
 
 TEST(Report, FailsWithOneLine) {

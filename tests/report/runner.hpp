@@ -99,6 +99,11 @@ inline std::string device(std::int64_t bytes, const std::string& allocator = "cp
          " } } } }\n";
 }
 
+/// A log of four lines, in which `GPU_0_bfc` peaks at 3,000 bytes.
+inline std::string exact_log() {
+  return support::read_file(data_path("faults/saved_with_suffix.log"));
+}
+
 /// A folder that goes away with the test.
 class Folder {
  public:
