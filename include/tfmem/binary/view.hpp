@@ -1,7 +1,6 @@
 #pragma once
 
 #include <string_view>
-#include <utility>
 
 #include "tfmem/detail/binary/view_index.hpp"
 #include "tfmem/detail/binary/view_whole.hpp"
@@ -20,6 +19,7 @@ class View {
  public:
   /// A view of a message with no field present.
   View() = default;
+  TFMEM_INLINE ~View() = default;
 
   /// The message's own encoding, as it stands in the input. For a submessage that arrived in
   /// pieces it is a copy that joins them, and lasts as long as this view or a copy of it.
@@ -39,7 +39,7 @@ class View {
  private:
   friend struct detail::ViewAccess;
 
-  TFMEM_INLINE explicit View(detail::ViewSource source) : source_(std::move(source)) {
+  TFMEM_INLINE explicit View(const detail::ViewSource& source) : source_(source) {
     detail::fill_slots(slots_, source_);
   }
 

@@ -34,8 +34,7 @@ class Bytes {
   /// `data` points at bytes or, as in a `TF_Buffer`, at `void`.
   template <class Element>
     requires(detail::Byte<Element> || std::is_void_v<Element>)
-  Bytes(const Element* data, std::size_t size)
-      : view_(static_cast<const char*>(static_cast<const void*>(data)), size) {}
+  Bytes(const Element* data, std::size_t size) : view_(reinterpret_cast<const char*>(data), size) {}
 
   template <ByteRange Range>
     requires(!std::is_same_v<std::remove_cvref_t<Range>, Bytes>)

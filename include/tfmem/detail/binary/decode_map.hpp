@@ -15,6 +15,7 @@ namespace tfmem::inline TFMEM_RELEASE::detail {
 /// The handler for one entry of the map `F`.
 template <class F>
 struct EntryDecoder : Skipper<EntryOf<F>> {
+  static constexpr bool is_brief = false;
   using Key = typename F::Key;
   using Value = typename F::Value;
   using KeyField = Field<EntryOf<F>, 0>;

@@ -19,6 +19,7 @@ namespace tfmem::inline TFMEM_RELEASE::detail {
 
 template <class T>
 struct Decoder : Skipper<T> {
+  static constexpr bool is_brief = false;
   using Skipper<T>::counts;
   Guarded<T> message;
 

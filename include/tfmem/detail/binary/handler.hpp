@@ -69,6 +69,8 @@ inline constexpr std::size_t unnamed_cost = max_tag_size + max_varint_size;
 template <class T>
 struct Skipper {
   using Message = T;
+  /// Whether a field takes so little code that even `TFMEM_SMALL_CODE` has it straight-line.
+  static constexpr bool is_brief = true;
 
   /// The scan adds one for each `read` but that of a packed run.
   Counts<T> counts{};

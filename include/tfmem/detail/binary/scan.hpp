@@ -92,7 +92,7 @@ template <class H, class R>
 TFMEM_INLINE bool scan_in_order(H& handler, R& reader) {
   return all_fields<typename H::Message>([&]<class F>(F) TFMEM_INLINE_LAMBDA {
     if constexpr (F::index == 0) static_assert(Handler<H, F>);
-    if constexpr (!wants_small_code) {
+    if constexpr (!wants_small_code || (H::is_brief && is_small<typename H::Message>)) {
       return scan_if_next<F>(handler, reader);
     } else if constexpr (is_plain_number<F>) {
       handler.template number<F>(false, 0);

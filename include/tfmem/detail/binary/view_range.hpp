@@ -37,6 +37,7 @@ class ViewIterator {
   using iterator_concept = std::forward_iterator_tag;
 
   ViewIterator() = default;
+  TFMEM_INLINE ~ViewIterator() = default;
 
   TFMEM_INLINE ViewIterator(const ViewSource& source, ViewSlot slot)
       : input_end_(source.input_end), pieces_(source.pieces) {
@@ -165,6 +166,7 @@ class ViewRange {
   using const_iterator = ViewIterator<F>;
 
   ViewRange() = default;
+  TFMEM_INLINE ~ViewRange() = default;
   TFMEM_INLINE explicit ViewRange(const View<typename F::Owner>& view)
       : source_(ViewAccess::source(view)), slot_(slot_of<F>(ViewAccess::slots(view))) {}
 

@@ -91,6 +91,10 @@ struct ViewSource {
   std::string_view bytes{};
   const char* input_end = nullptr;
   SharedPieces pieces{};
+
+  // Here and in all that holds one: GCC calls an implicit destructor out of line when it unwinds,
+  // which keeps the whole object in memory.
+  TFMEM_INLINE ~ViewSource() = default;
 };
 
 /// A field's value, and the end of the piece that it lies in.

@@ -18,8 +18,8 @@ namespace tfmem::inline TFMEM_RELEASE::detail {
 
 struct ViewAccess {
   template <class T>
-  TFMEM_INLINE static View<T> make(ViewSource source) {
-    return View<T>(std::move(source));
+  TFMEM_INLINE static View<T> make(const ViewSource& source) {
+    return View<T>(source);
   }
   template <class T>
   TFMEM_INLINE static const ViewSource& source(const View<T>& view) {
