@@ -27,4 +27,8 @@ add_dependencies(tfmem_generated tfmem_protoc)
 target_include_directories(tfmem_generated SYSTEM PUBLIC "${CMAKE_CURRENT_BINARY_DIR}")
 target_compile_features(tfmem_generated PUBLIC cxx_std_20)
 target_link_libraries(tfmem_generated PUBLIC protobuf::libprotobuf)
+if(NOT TFMEM_BUILD_BENCHMARKS)
+  # Only its results count.
+  target_compile_options(tfmem_generated PRIVATE -O0)
+endif()
 set_target_properties(tfmem_generated PROPERTIES UNITY_BUILD OFF EXPORT_COMPILE_COMMANDS OFF)

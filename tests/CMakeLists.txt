@@ -10,8 +10,14 @@ target_link_libraries(tfmem_test_settings
 
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.cpp)
 list(FILTER support_sources EXCLUDE REGEX "_test[.]cpp$")
+list(FILTER support_sources EXCLUDE REGEX "/check_[^/]*$")
 add_library(tfmem_test_support STATIC ${support_sources})
 target_link_libraries(tfmem_test_support PUBLIC tfmem_test_settings)
+
+# Apart from the rest, since they take long to compile and the optimized build has no use for them.
+file(GLOB check_sources CONFIGURE_DEPENDS support/check_*.cpp)
+add_library(tfmem_test_checks STATIC ${check_sources})
+target_link_libraries(tfmem_test_checks PUBLIC tfmem_test_support)
 
 # A locale with a decimal comma, made here so that the system's own are left alone.
 set(locales "${CMAKE_CURRENT_BINARY_DIR}/locales")
@@ -74,11 +80,12 @@ endif()
 foreach(folder IN LISTS folders)
   file(GLOB sources CONFIGURE_DEPENDS ${folder}/*_test.cpp)
   tfmem_add_test_program(${folder} ${sources})
-  target_link_libraries(${folder}_test PRIVATE tfmem_test_support)
+  if(folder STREQUAL "differential")
+    target_link_libraries(${folder}_test PRIVATE tfmem_test_support tfmem_generated)
+  else()
+    target_link_libraries(${folder}_test PRIVATE tfmem_test_checks)
+  endif()
 endforeach()
-if(TARGET differential_test)
-  target_link_libraries(differential_test PRIVATE tfmem_generated)
-endif()
 
 if(TFMEM_TEST_WITH_LIBPROTOBUF AND NOT CMAKE_CROSSCOMPILING)
   add_subdirectory(plugin)

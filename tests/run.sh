@@ -3,7 +3,7 @@
 #
 #   tests/run.sh [PRESET [CMAKE_OPTION...]]
 #
-# PRESET is tests (the default), sanitize or threads; see CMakePresets.json.
+# PRESET is tests (the default), optimized, sanitize or threads; see CMakePresets.json.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 source tools/toolchains.sh

@@ -23,7 +23,6 @@
 
 #include "differential/reference_listing.hpp"
 #include "support/bytes.hpp"
-#include "support/checks.hpp"
 #include "support/results.hpp"
 #include "support/subject.hpp"
 #include "tensorflow/core/framework/log_memory.pb.h"

@@ -7,17 +7,18 @@
 #include <string_view>
 
 #include "support/subject.hpp"
+#include "tfmem/core/limits.hpp"
 
 namespace support {
 
 using Check = std::string (*)(std::string_view input);
 
-/// A used `Everything`, `Probe`, `RunMetadata`, `MemoryDump`, `XSpace` or `Lists`, for `'0'` to
-/// `'5'` and so on.
-const Subject& subject_for(char selector);
-
 /// The first byte is for `subject_for`, and the rest is the message.
 std::string check_binary(std::string_view input);
+/// The same input, where `L` picks a message with proto2's options. A view must equal `decode`.
+std::string check_view(std::string_view input);
+std::string check_view_as(std::string_view type_name, std::string_view bytes,
+                          const tfmem::Limits& limits = {});
 std::string check_delimited(std::string_view input);
 std::string check_for_each(std::string_view input);
 

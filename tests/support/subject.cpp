@@ -1,6 +1,8 @@
 #include "support/subject.hpp"
 
+#include <algorithm>
 #include <cstdlib>
+#include <iterator>
 #include <utility>
 
 #include "support/messages.hpp"
@@ -65,6 +67,18 @@ SubjectPointer blank_subject(std::string_view type_name) {
   });
   if (!found) std::abort();
   return found;
+}
+
+const Subject& subject_for(char selector) {
+  constexpr std::string_view names[] = {"tfmem.test.Everything",      "tfmem.test.Probe",
+                                        "tensorflow.RunMetadata",     "tensorflow.MemoryDump",
+                                        "tensorflow.profiler.XSpace", "tfmem.test.Lists"};
+  const auto number = static_cast<unsigned char>(selector);
+  const auto set =
+      std::find_if(sample_sets().begin(), sample_sets().end(), [&](const SampleSet& each) {
+        return each.blank->type_name() == names[number % std::size(names)];
+      });
+  return *set->random[number / std::size(names) % set->random.size()].message;
 }
 
 }  // namespace support

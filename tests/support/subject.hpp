@@ -69,4 +69,8 @@ std::vector<const Sample*> all_samples();
 /// An empty message of the type that has this name, with or without its package.
 SubjectPointer blank_subject(std::string_view type_name);
 
+/// A used `Everything`, `Probe`, `RunMetadata`, `MemoryDump`, `XSpace` or `Lists`, for `'0'` to
+/// `'5'` and so on.
+const Subject& subject_for(char selector);
+
 }  // namespace support
