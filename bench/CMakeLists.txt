@@ -59,6 +59,13 @@ target_compile_definitions(
 add_library(tfmem_bench_message_pools STATIC parts/message_pools.cpp)
 target_link_libraries(tfmem_bench_message_pools PUBLIC tfmem_bench_common tfmem::tfmem)
 
+tfmem_generate(TARGET tfmem_bench_graph NAMESPACE declared IMPORT_DIRS graph "${schema_folder}"
+               PROTOS graph.proto)
+if(TARGET protoc-gen-tfmem AND NOT TFMEM_BUILD_TOOLS)
+  # It is not timed, and it is rebuilt after every change to the library.
+  target_compile_options(protoc-gen-tfmem PRIVATE -O0)
+endif()
+
 # Makes tfmem_bench_<name> from parts/<name>.cpp and the sources that follow.
 function(tfmem_add_bench_part name)
   add_executable(tfmem_bench_${name} parts/${name}.cpp ${ARGN})
@@ -68,8 +75,16 @@ endfunction()
 tfmem_add_bench_part(messages peers/protozero_messages.cpp)
 tfmem_add_bench_part(calls)
 tfmem_add_bench_part(profiles peers/protozero_profiles.cpp)
+tfmem_add_bench_part(views)
+tfmem_add_bench_part(graphs peers/protozero_graphs.cpp)
+tfmem_add_bench_part(formats)
+target_link_libraries(tfmem_bench_graphs PRIVATE tfmem_bench_graph)
+target_link_libraries(tfmem_bench_formats PRIVATE tfmem_bench_graph)
 target_link_libraries(tfmem_bench_messages PRIVATE tfmem_bench_message_pools)
 target_link_libraries(tfmem_bench_calls PRIVATE tfmem_bench_message_pools)
+
+add_executable(tfmem_bench_large large.cpp)
+target_link_libraries(tfmem_bench_large PRIVATE tfmem_bench_common tfmem::tfmem)
 
 foreach(name IN ITEMS readers scaling)
   add_executable(tfmem_bench_${name} ${name}.cpp)

@@ -5,7 +5,7 @@ import sys
 from pathlib import Path
 from xml.sax.saxutils import escape
 
-from results import CODEC_CALLS, Results, geometric_mean, load
+from results import CODEC_CALLS, VIEW_CALL, Results, geometric_mean, load
 
 WIDTH, LEFT, RIGHT, TOP, BAR, GAP = 760, 210, 60, 70, 15, 12
 COLOURS = ("#1f6feb", "#e08a00", "#2a9d5c")
@@ -24,6 +24,8 @@ def ratios(results: Results) -> dict[str, list[float]]:
         "Whole traces": over(("trace",), CODEC_CALLS),
         "Allocator dumps": over(("dump",), CODEC_CALLS),
         "Profiles": over(("profile",), CODEC_CALLS),
+        "Graphs": over(("graph",), CODEC_CALLS),
+        "Views, against parsing": over(("view",), (VIEW_CALL,)),
         "JSON of whole files": over(files, ("JSON write", "JSON read")),
         "Text of whole files": over(files, ("text write", "text read")),
     }

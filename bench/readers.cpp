@@ -1,7 +1,7 @@
-// Streams generated input through both readers, and prints their speed and the peak memory of the
+// Streams generated input through each reader, and prints their speed and the peak memory of the
 // process along the way. The input repeats a captured file from memory, so no disk is timed.
 //
-//   readers [CAPTURES_FOLDER [MEGABYTES]]
+//   readers [DATA_FOLDER [MEGABYTES]]
 
 #include <sys/resource.h>
 
@@ -70,7 +70,7 @@ bool measure(const char* name, const std::string& path, std::uint64_t total) {
   }
   const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - start;
   const double megabytes = static_cast<double>(buffer.served()) / 1e6;
-  std::printf("| %-15s | %8.0f | %9llu | %6.0f | %12.1f |\n", name, megabytes, records,
+  std::printf("| %-19s | %8.0f | %9llu | %6.0f | %12.1f |\n", name, megabytes, records,
               megabytes / elapsed.count(), peak_resident_megabytes());
   return true;
 }
@@ -79,15 +79,18 @@ bool measure(const char* name, const std::string& path, std::uint64_t total) {
 
 // NOLINTNEXTLINE(bugprone-exception-escape): only allocation can throw.
 int main(int argc, char** argv) {
-  const std::string folder = argc > 1 ? argv[1] : "tests/data/captures";
+  const std::string folder = argc > 1 ? argv[1] : TFMEM_DATA;
   const std::uint64_t total = (argc > 2 ? std::strtoull(argv[2], nullptr, 10) : 1000) * 1'000'000;
-  std::puts("| Reader          | Input MB |   Records |   MB/s | Peak RSS, MB |");
-  std::puts("|-----------------|---------:|----------:|-------:|-------------:|");
+  std::puts("| Reader              | Input MB |   Records |   MB/s | Peak RSS, MB |");
+  std::puts("|---------------------|---------:|----------:|-------:|-------------:|");
   // The short runs come first, since the peak of a process never falls.
   for (const std::uint64_t size : {total / 100, total}) {
-    if (!measure<tfmem::MemoryLogReader>("MemoryLogReader", folder + "/log_memory_lenet_bfc.log",
-                                         size) ||
-        !measure<tfmem::EventReader>("EventReader", folder + "/events.out.tfevents.lenet", size)) {
+    if (!measure<tfmem::MemoryLogReader>("MemoryLogReader",
+                                         folder + "/captures/log_memory_lenet_bfc.log", size) ||
+        !measure<tfmem::LogReader>("LogReader, failures", folder + "/profiles/oom_report_keras.log",
+                                   size) ||
+        !measure<tfmem::EventReader>("EventReader", folder + "/captures/events.out.tfevents.lenet",
+                                     size)) {
       return 1;
     }
   }

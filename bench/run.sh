@@ -17,7 +17,7 @@ cd "$(dirname "$0")/.."
 # shellcheck source=tools/toolchains.sh
 source tools/toolchains.sh
 
-all_parts=(messages calls profiles scaling readers footprint)
+all_parts=(messages calls profiles graphs formats views large scaling readers footprint)
 parts=()
 options=()
 for argument; do
@@ -38,11 +38,12 @@ for part in "${parts[@]}"; do
     exit 2
   fi
   case $part in
+    large) targets+=(tfmem_bench_large memory_report) ;;
     footprint) targets+=(tfmem_protoc) ;;
     *) targets+=("tfmem_bench_$part") ;;
   esac
 done
-cmake -S . -B "$build" -G Ninja -DTFMEM_BUILD_BENCHMARKS=ON -DTFMEM_BUILD_EXAMPLES=OFF \
+cmake -S . -B "$build" -G Ninja -DTFMEM_BUILD_BENCHMARKS=ON -DTFMEM_BUILD_EXAMPLES=ON \
   -DCMAKE_BUILD_TYPE=Release -DCMAKE_CXX_COMPILER="$compiler" -DCMAKE_PREFIX_PATH="$toolchain" \
   -DCMAKE_CXX_FLAGS_RELEASE="$flags" -DCMAKE_C_FLAGS_RELEASE="$flags" --log-level=WARNING >&2
 cmake --build "$build" --target "${targets[@]}" >&2
@@ -61,6 +62,10 @@ compare() {
 for part in "${parts[@]}"; do
   case $part in
     scaling | readers) "$build/bench/tfmem_bench_$part" ;;
+    large)
+      python3 -B bench/large.py "$build/bench/tfmem_bench_large" "$build/examples/memory_report" \
+        tests/data/profiles/profile_keras_bfc.xplane.pb
+      ;;
     footprint) python3 -B bench/footprint.py "$compiler" "-I$build/proto" "-I$toolchain/include" ;;
     *) compare "$part" ;;
   esac

@@ -46,7 +46,7 @@ check_tidy() {
   local build=$root/tidy
   cmake --preset tests -B "$build" -DCMAKE_CXX_COMPILER=clang++-19 -DTFMEM_BUILD_BENCHMARKS=ON \
     -DTFMEM_BUILD_FUZZERS=ON >/dev/null
-  cmake --build "$build" --target tfmem_bench_protoc
+  cmake --build "$build" --target tfmem_bench_protoc tfmem_bench_graph_tfmem plugin_headers_tfmem
   # These targets compile, with other flags, sources that another target has too.
   local repeats='next_release|tfmem_fuzz_support|(?!binary_)\w+_fuzzer'
   run-clang-tidy-19 -quiet -j "$jobs" -p "$build" -config-file .clang-tidy "^(?!.*/($repeats)[.]dir/)"

@@ -15,6 +15,13 @@
 #include "tfmem/detail/binary/layout.hpp"
 #include "tfmem/detail/schema/traits.hpp"
 
+// Clang's `flatten` goes one call deep. GCC's goes all the way, from the timed loop.
+#ifdef __clang__
+#define TFMEM_FLATTEN_EACH_LEVEL [[gnu::flatten]]
+#else
+#define TFMEM_FLATTEN_EACH_LEVEL
+#endif
+
 namespace bench {
 namespace by_fields {
 
@@ -23,22 +30,51 @@ using tfmem::Shape;
 using tfmem::detail::FieldList;
 using tfmem::detail::FieldsOf;
 
+/// Whether a message is written by a function of its own. Flattening a recursive schema has no end
+/// unless some do.
+template <class T>
+inline constexpr bool is_outlined = false;
+
+template <class Call>
+[[gnu::noinline, gnu::flatten]] void call_outlined(Call call) {
+  call();
+}
+
+template <class T, class Call>
+void call_for(Call call) {
+  if constexpr (is_outlined<T>) {
+    call_outlined(call);
+  } else {
+    call();
+  }
+}
+
 template <class T, class... Fields>
 void read(protozero::data_view bytes, T& out, FieldList<Fields...>);
 
+/// Calls into protozero with all of its code inlined, which keeps the reader in registers.
+template <class Call>
+[[gnu::always_inline, gnu::flatten]] inline auto inlined(Call call) {
+  return call();
+}
+
 template <class Value>
-void read_value(pbf_reader& in, Value& out) {
+[[gnu::always_inline]] inline void read_value(pbf_reader& in, Value& out) {
   if constexpr (tfmem::Message<Value>) {
-    read(in.get_view(), out, FieldsOf<Value>{});
+    read(inlined([&] { return in.get_view(); }), out, FieldsOf<Value>{});
   } else if constexpr (std::is_same_v<Value, std::string>) {
-    read_string(in, out);
+    inlined([&] { read_string(in, out); });
   } else if constexpr (std::is_same_v<Value, float>) {
-    out = in.get_float();
+    out = inlined([&] { return in.get_float(); });
   } else if constexpr (std::is_same_v<Value, double>) {
-    out = in.get_double();
+    out = inlined([&] { return in.get_double(); });
   } else {
-    out = static_cast<Value>(in.get_uint64());
+    out = static_cast<Value>(inlined([&] { return in.get_uint64(); }));
   }
+}
+
+[[gnu::always_inline]] inline bool next(pbf_reader& in) {
+  return inlined([&] { return in.next(); });
 }
 
 template <class Value>
@@ -53,18 +89,19 @@ auto packed_run(pbf_reader& in) {
 }
 
 template <class F>
-void read_field(pbf_reader& in, typename F::Owner& out, std::uint32_t& count) {
+[[gnu::always_inline]] inline void read_field(pbf_reader& in, typename F::Owner& out,
+                                              std::uint32_t& count) {
   auto& held = F::ensure(out);
   if constexpr (F::packed) {
     using Value = typename F::Value;
-    const auto run = packed_run<Value>(in);
+    const auto run = inlined([&] { return packed_run<Value>(in); });
     if (held.capacity() == 0) held.reserve(run.size());
     for (const auto value : run) held.push_back(static_cast<Value>(value));
   } else if constexpr (F::shape == Shape::map) {
-    pbf_reader entry = in.get_message();
+    pbf_reader entry = inlined([&] { return in.get_message(); });
     typename F::Key key{};
-    if (entry.next()) read_value(entry, key);
-    if (entry.next()) read_value(entry, held[std::move(key)]);
+    if (next(entry)) read_value(entry, key);
+    if (next(entry)) read_value(entry, held[std::move(key)]);
   } else if constexpr (F::shape == Shape::list) {
     read_value(in, next_element(held, count));
   } else {
@@ -87,16 +124,16 @@ void drop_unread(typename F::Owner& out, std::size_t count) {
 }
 
 template <class T, class... Fields>
-[[gnu::flatten]] void read(protozero::data_view bytes, T& out, FieldList<Fields...>) {
+TFMEM_FLATTEN_EACH_LEVEL void read(protozero::data_view bytes, T& out, FieldList<Fields...>) {
   pbf_reader in(bytes);
   std::array<std::uint32_t, sizeof...(Fields)> counts{};
   ((is_reused<Fields> ? void() : Fields::clear(out)), ...);
-  while (in.next()) {
+  while (next(in)) {
     const std::uint32_t tag = in.tag_and_type();
     if (!((tag == tfmem::detail::tag_for<Fields> &&
            (read_field<Fields>(in, out, counts[Fields::index]), true)) ||
           ...)) {
-      in.skip();
+      inlined([&] { in.skip(); });
     }
   }
   (drop_unread<Fields>(out, counts[Fields::index]), ...);
@@ -108,10 +145,12 @@ void write(Writer& out, const T& in);
 template <class Writer, class Value>
 void write_value(Writer& out, std::uint32_t number, const Value& in) {
   if constexpr (tfmem::Message<Value>) {
-    // A nested writer would leave an empty message out.
-    if (tfmem::detail::is_blank(in)) return out.add_message(number, "", 0);
-    Writer inner(out, number);
-    write(inner, in);
+    call_for<Value>([&] {
+      // A nested writer would leave an empty message out.
+      if (tfmem::detail::is_blank(in)) return out.add_message(number, "", 0);
+      Writer inner(out, number);
+      write(inner, in);
+    });
   } else if constexpr (std::is_same_v<Value, std::string>) {
     out.add_string(number, in);
   } else if constexpr (std::is_same_v<Value, float>) {
@@ -128,7 +167,7 @@ void write_value(Writer& out, std::uint32_t number, const Value& in) {
 }
 
 template <class Writer, class T>
-[[gnu::flatten]] void write(Writer& out, const T& in) {
+TFMEM_FLATTEN_EACH_LEVEL void write(Writer& out, const T& in) {
   tfmem::for_each_present_field(in, [&out]<class F>(F, const auto& held) {
     if constexpr (F::packed && F::type == FieldType::float32) {
       out.add_packed_float(F::number, held.begin(), held.end());
@@ -146,14 +185,14 @@ template <class Writer, class T>
 
 }  // namespace by_fields
 
-template <class T>
+template <class T, Inlining reading = Inlining::flattened>
 void add_protozero_fields(const Pool& pool) {
   const auto read = [](protozero::data_view bytes, T& out) {
     by_fields::read(bytes, out, tfmem::detail::FieldsOf<T>{});
     keep(out);
   };
-  add_protozero_codec<T>(pool, read, read,
-                         [](auto out, const T& in) { by_fields::write(out, in); });
+  add_protozero_codec<T, reading>(pool, read, read,
+                                  [](auto out, const T& in) { by_fields::write(out, in); });
 }
 
 }  // namespace bench

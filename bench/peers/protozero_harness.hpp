@@ -35,7 +35,7 @@ auto& next_element(List& list, std::size_t index) {
 /// Times `read(bytes, new_message)`, `reread(bytes, used_message)` and `write(writer, message)`.
 /// They are flattened, since protozero is far slower unless its reader and writer stay in
 /// registers.
-template <class T, class Read, class Reread, class Write>
+template <class T, Inlining reading = Inlining::flattened, class Read, class Reread, class Write>
 void add_protozero_codec(const Pool& pool, Read read, Reread reread, Write write) {
   constexpr Inlining flattened = Inlining::flattened;
   const auto parse = [read](std::string_view bytes) {
@@ -43,12 +43,12 @@ void add_protozero_codec(const Pool& pool, Read read, Reread reread, Write write
     read({bytes.data(), bytes.size()}, message);
     return message;
   };
-  add<flattened>(pool, "decode new", {"protozero"}, &pool.messages,
-                 [parse](std::string_view bytes) { keep(parse(bytes)); });
-  add<flattened>(pool, "decode used", {"protozero"}, &pool.messages,
-                 [reread, message = T{}](std::string_view bytes) mutable {
-                   reread({bytes.data(), bytes.size()}, message);
-                 });
+  add<reading>(pool, "decode new", {"protozero"}, &pool.messages,
+               [parse](std::string_view bytes) { keep(parse(bytes)); });
+  add<reading>(pool, "decode used", {"protozero"}, &pool.messages,
+               [reread, message = T{}](std::string_view bytes) mutable {
+                 reread({bytes.data(), bytes.size()}, message);
+               });
 
   const auto objects = parse_all(pool, parse);
   add_encode<flattened>(
