@@ -264,6 +264,23 @@ TEST(AnalyzeTrace, RaisesThePeakToWhatTheAllocatorsReadingsProve) {
   EXPECT_TRUE(use_of({first, reading(second, 1530), racing}).value().exact());
 }
 
+TEST(AnalyzeTrace, TakesTheRoundingOfOneDnnsAllocatorForNoEvidence) {
+  const auto is_exact = [](std::int64_t second_reading) {
+    std::vector nodes{reading(run(0, "a", "Fill()", {{1, 100}}), 1 << 20),
+                      reading(run(10, "b", "Fill()", {{11, 1 << 20}}), second_reading)};
+    for (tfmem::NodeExecStats& stats : nodes) stats.memory.at(0).allocator_name = "mklcpu";
+    return use_of(nodes).value().exact();
+  };
+  EXPECT_TRUE(is_exact((3 << 20) - 256));
+  EXPECT_FALSE(is_exact(4 << 20));
+}
+
+TEST(AnalyzeTrace, ShortensAHugeNameBetweenTwoCharacters) {
+  const std::string start(4095, 'a');
+  EXPECT_THAT(use_of({node(start + "\xc3\xa9", {{1, 8}})}).value().holders_at_peak,
+              ElementsAre(Holder{start, 8}));
+}
+
 TEST(AnalyzeTrace, CountsAPersistentBufferOnceInALoop) {
   const tfmem::TraceAnalysis analysis = analyze_fault("run_metadata_loop.binpb");
   EXPECT_THAT(analysis.operations,

@@ -14,8 +14,8 @@
 
 namespace tfmem::inline TFMEM_RELEASE {
 
-/// Follows a log, record by record. It keeps the live buffers, the names, one entry a step and a
-/// few MiB of each allocator's latest changes.
+/// Follows a log, record by record. It keeps the live buffers, the names, one entry a step and
+/// about a MiB of each allocator's latest changes.
 class LogAnalyzer {
  public:
   /// `line` serves as the record's time, and rises from call to call. `process` tells apart the

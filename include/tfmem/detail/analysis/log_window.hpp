@@ -72,7 +72,7 @@ class LogWindow {
   }
 
  private:
-  static constexpr std::size_t size = 1 << 16;
+  static constexpr std::size_t size = 1 << 15;
   /// In place of an account, with the step's id for bytes.
   static constexpr std::size_t step = Names::absent;
 

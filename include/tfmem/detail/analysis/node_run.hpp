@@ -32,7 +32,8 @@ inline std::string_view task_of(std::string_view device) {
 /// One run of one node.
 struct NodeRun {
   const NodeExecStats* stats = nullptr;
-  const DeviceStepStats* device = nullptr;
+  /// The same number for devices of the same name.
+  std::size_t device = 0;
 
   [[nodiscard]] std::int64_t start() const { return stats->all_start_micros; }
   /// From here to `end()` it hands on its outputs, reads its allocators and lets go of its inputs.

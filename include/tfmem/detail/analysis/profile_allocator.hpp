@@ -124,6 +124,7 @@ class AllocatorEvents {
       if (buffer.since <= peak_position_)
         freed_since_peak_.push_back(static_cast<std::size_t>(buffer.since));
     }
+    Names texts_seen;
     Names names;
     EventStats stats;
     for (const std::size_t position : freed_since_peak_) {
@@ -134,8 +135,7 @@ class AllocatorEvents {
                                         stats.text(Stat::region)};
       std::string name;
       for (const std::string_view part : parts) {
-        append_text(name, part);
-        append_number(name, "\n", part.size());
+        append_number(name, " ", texts_seen.number_of(part));
       }
       BufferGroup& group = names.item_of(name, groups);
       std::string* const texts[] = {&group.operation, &group.shape, &group.data_type,

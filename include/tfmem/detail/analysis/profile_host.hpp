@@ -19,7 +19,7 @@ class ProfiledHost {
 
   [[nodiscard]] std::string_view name() const {
     const auto names = get<&XSpace::hostnames>(profile_);
-    return names.size() == 0 ? std::string_view() : clean_name(*names.begin());
+    return names.empty() ? std::string_view() : clean_name(*names.begin());
   }
 
   /// Comes first, and gives the compiled programs.
@@ -43,7 +43,7 @@ class ProfiledHost {
     if (events_.order().empty()) {
       return no_answer(
           "the profile has no memory events. A GPU or TPU writes them while host_tracer_level is "
-          "at least 1, which is the default. For TensorFlow on a CPU, set "
+          "at least 2, which is the default. For TensorFlow on a CPU, set "
           "TF_CPU_ALLOCATOR_USE_BFC=true and TF_ENABLE_ONEDNN_OPTS=0; JAX on a CPU writes none");
     }
     Names names;

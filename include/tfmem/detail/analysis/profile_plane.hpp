@@ -56,7 +56,7 @@ inline constexpr std::string_view stat_names[] = {"allocator_name",
 /// Without the zero byte that a name from Windows may begin with, and empty for a null pointer.
 inline std::string_view clean_name(std::string_view name) {
   if (name.starts_with('\0')) name.remove_prefix(1);
-  return name == "(null)" ? std::string_view() : name;
+  return name == "(null)" ? std::string_view() : shortened(name);
 }
 
 /// One of a plane's maps. A name's kind is its place among the `known` names, or their count.

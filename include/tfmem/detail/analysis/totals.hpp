@@ -40,6 +40,15 @@ TFMEM_COLD inline Error no_answer(std::string_view reason) {
 
 inline Error overflow_error() { return no_answer("its sizes add up to more than 64 bits hold"); }
 
+/// One name can serve many records, so its length must not multiply their cost. The cut falls
+/// between two characters.
+constexpr std::string_view shortened(std::string_view name) {
+  std::size_t size = 4096;
+  if (name.size() <= size) return name;
+  while (size != 0 && (static_cast<unsigned char>(name[size]) & 0xc0) == 0x80) --size;
+  return name.substr(0, size);
+}
+
 /// A tree, so that no choice of names can make it slow.
 template <class T>
 using ByName = std::map<std::string, T, std::less<>>;
@@ -51,13 +60,14 @@ T& entry_for(ByName<T>& map, std::string_view name) {
   return found != map.end() ? found->second : map[std::string(name)];
 }
 
-/// Numbers names from 0 as they come, so that what belongs to them can live in a vector.
+/// Numbers `shortened` names from 0 as they come, so that what belongs to them can live in a
+/// vector.
 class Names {
  public:
   static constexpr std::size_t absent = SIZE_MAX;
 
   TFMEM_NOINLINE std::size_t number_of(std::string_view name) {
-    std::int64_t& count = entry_for(counts_, name);
+    std::int64_t& count = entry_for(counts_, shortened(name));
     if (count == 0) count = static_cast<std::int64_t>(counts_.size());
     return static_cast<std::size_t>(count - 1);
   }
@@ -70,7 +80,7 @@ class Names {
   }
 
   [[nodiscard]] TFMEM_NOINLINE std::size_t find(std::string_view name) const {
-    const auto found = counts_.find(name);
+    const auto found = counts_.find(shortened(name));
     return found == counts_.end() ? absent : static_cast<std::size_t>(found->second - 1);
   }
 

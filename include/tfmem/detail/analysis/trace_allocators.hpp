@@ -46,14 +46,11 @@ class TaskRecords {
     return records;
   }
 
-  TFMEM_NOINLINE MainAllocator& main_allocator(const NodeRun& run) {
-    return devices_.item_of(run.device->device, main_allocators_);
-  }
-
   void add_records(const NodeRun& run) {
+    while (main_allocators_.size() <= run.device) main_allocators_.emplace_back();
     for (const AllocatorMemoryUsed& memory : run.stats->memory) {
       allocator(memory.allocator_name).add(run, memory);
-      MainAllocator& main = main_allocator(run);
+      MainAllocator& main = main_allocators_[run.device];
       if (memory.total_bytes > main.bytes) main = {memory.allocator_name, memory.total_bytes};
     }
   }
@@ -61,14 +58,15 @@ class TaskRecords {
   void add_unrecorded(const std::vector<NodeRun>& runs) {
     OutputFollower outputs;
     for (const NodeRun& run : runs) {
-      outputs.add(run);
-      if (!runs_compiled_code(NodeLabel(run.stats->timeline_label).type)) continue;
-      const std::string_view name = main_allocator(run).name;
+      const NodeLabel label(run.stats->timeline_label);
+      outputs.add(run, label);
+      if (!runs_compiled_code(label.type)) continue;
+      const std::string_view name = main_allocators_[run.device].name;
       if (!name.empty()) allocator(name).add_compiled(run);
     }
     for (const UnrecordedBuffer& buffer : outputs.unrecorded()) {
       std::string_view name = buffer.description->allocator_name;
-      if (name.empty()) name = main_allocator(buffer.producer).name;
+      if (name.empty()) name = main_allocators_[buffer.producer.device].name;
       if (!name.empty()) allocator(name).add(buffer);
     }
   }
@@ -99,7 +97,7 @@ class TaskRecords {
   std::string_view task_;
   Names names_;
   std::vector<AllocatorRecords> allocators_;
-  Names devices_;
+  /// By device.
   std::vector<MainAllocator> main_allocators_;
 };
 
@@ -119,14 +117,19 @@ TFMEM_COLD inline Result<std::vector<TracedAllocator>> allocators_of(const StepS
     return no_answer("there are no step stats; run the step with trace_level=FULL_TRACE");
   }
   Names tasks;
-  std::vector<std::vector<NodeRun>> runs;
+  struct Task {
+    Names devices;
+    std::vector<NodeRun> runs;
+  };
+  std::vector<Task> of_task;
   for (const DeviceStepStats& device : trace.dev_stats) {
-    std::vector<NodeRun>& of_task = tasks.item_of(task_of(device.device), runs);
-    for (const NodeExecStats& node : device.node_stats) of_task.push_back({&node, &device});
+    Task& task = tasks.item_of(task_of(device.device), of_task);
+    const std::size_t number = task.devices.number_of(device.device);
+    for (const NodeExecStats& node : device.node_stats) task.runs.push_back({&node, number});
   }
   std::vector<TracedAllocator> all;
   tasks.for_each([&](const std::string& task, std::size_t number) {
-    TaskRecords::analyze(task, std::move(runs[number]), all);
+    TaskRecords::analyze(task, std::move(of_task[number].runs), all);
   });
   if (all.empty()) return no_answer("the trace has no allocation records");
   const std::int64_t start_time = start_time_of(all);

@@ -26,9 +26,11 @@ inline std::int64_t persistent_bytes_of(const NodeExecStats& node) {
 
 /// The same text for runs that report the same persistent memory, as the rounds of a loop do.
 /// Requires `memory_stats`.
-inline std::string persistent_identity(const DeviceStepStats& device, const NodeExecStats& node) {
-  std::string identity = device.device;
-  append_text(identity, node.node_name);
+inline std::string persistent_identity(std::size_t device, std::size_t operation,
+                                       const NodeExecStats& node) {
+  std::string identity;
+  append_number(identity, "", device);
+  append_number(identity, " ", operation);
   append_number(identity, " ", static_cast<std::uint64_t>(persistent_bytes_of(node)));
   for (const std::int64_t id : node.memory_stats->persistent_tensor_alloc_ids) {
     append_number(identity, " ", static_cast<std::uint64_t>(id));
@@ -56,9 +58,11 @@ inline void add_run(const NodeExecStats& node, OperationMemory& operation) {
 
 TFMEM_COLD inline std::vector<OperationMemory> operations_of(const StepStats& trace) {
   Names names;
+  Names devices;
   Names persistent;
   std::vector<OperationMemory> sums;
   for (const DeviceStepStats& device : trace.dev_stats) {
+    const std::size_t device_number = devices.number_of(device.device);
     for (const NodeExecStats& node : device.node_stats) {
       const std::int64_t kept = persistent_bytes_of(node);
       // Streams and host threads list the nodes again, with times only.
@@ -67,7 +71,8 @@ TFMEM_COLD inline std::vector<OperationMemory> operations_of(const StepStats& tr
       OperationMemory& operation = names.item_of(node.node_name, sums);
       add_run(node, operation);
       const std::size_t known = persistent.size();
-      if (kept != 0 && persistent.number_of(persistent_identity(device, node)) == known) {
+      if (kept != 0 && persistent.number_of(persistent_identity(
+                           device_number, names.find(node.node_name), node)) == known) {
         add_saturating(operation.persistent_bytes, kept);
       }
     }

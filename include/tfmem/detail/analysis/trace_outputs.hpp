@@ -21,6 +21,8 @@ struct UnrecordedBuffer {
   /// For a tensor from another task, it has a size only.
   const AllocationDescription* description = nullptr;
   std::int64_t until = 0;
+  /// The last run to take it as an input.
+  const NodeExecStats* consumer = nullptr;
   /// Its address has gone to another buffer.
   bool ended = false;
   /// That happened right at `until`.
@@ -31,17 +33,20 @@ struct UnrecordedBuffer {
 class OutputFollower {
  public:
   /// Runs come in the order in which they finish computing.
-  TFMEM_NOINLINE void add(const NodeRun& run) {
-    inputs_.clear();
-    if (!buffers_.empty()) take_inputs(run);
+  TFMEM_NOINLINE void add(const NodeRun& run, const NodeLabel& label) {
+    run_ = run;
+    type_ = shortened(label.type);
+    received_inputs_.clear();
+    if (!buffers_.empty()) take_inputs(label.inputs);
+    note_records();
     for (const NodeOutput& output : run.stats->output) {
       const AllocationDescription* const description = buffer_of(output.tensor_description);
       if (description == nullptr) continue;
       if (description->allocator_name.empty()) {
-        receive(run, *description);
+        receive(*description);
       } else if (description->ptr != 0 || description->allocation_id != 0) {
         // With neither, the memory only borrows an allocator's name, as a NumPy array does.
-        name_output(run.stats->node_name, output.slot, follow(run, *description));
+        name_output(run.stats->node_name, output.slot, follow(*description));
       }
     }
   }
@@ -57,21 +62,41 @@ class OutputFollower {
     std::size_t buffer = none;
   };
 
-  void take_inputs(const NodeRun& run) {
-    const NodeLabel label(run.stats->timeline_label);
-    for (std::string_view rest = label.inputs; !rest.empty();) {
-      const std::string_view input = take_until(rest, ", ");
+  /// The most that the last run to use an allocator has on record there.
+  struct Recorded {
+    const NodeExecStats* run = nullptr;
+    std::int64_t bytes = 0;
+  };
+
+  void take_inputs(std::string_view inputs) {
+    while (!inputs.empty()) {
+      const std::string_view input = take_until(inputs, ", ");
       std::size_t name = output_names_.find(input);
       // What another task sends as `a` is received as `a_S1`.
       if (name == none) name = output_names_.find(input.substr(0, input.rfind("_S")));
       if (name == none || outputs_[name] == none) continue;
-      inputs_.push_back(outputs_[name]);
-      extend(outputs_[name], label.type.ends_with("Retval") ? INT64_MAX : run.computed());
+      UnrecordedBuffer& buffer = buffers_[outputs_[name]];
+      buffer.consumer = run_.stats;
+      extend(buffer, type_.ends_with("Retval") ? INT64_MAX : run_.computed());
+      if (buffer.description->allocator_name.empty()) {
+        received_inputs_[size_key(*buffer.description)] = outputs_[name];
+      }
+    }
+  }
+
+  void note_records() {
+    for (const AllocatorMemoryUsed& memory : run_.stats->memory) {
+      Recorded& most = allocator_names_.item_of(memory.allocator_name, recorded_);
+      if (most.run != run_.stats || memory.total_bytes > most.bytes)
+        most = {run_.stats, memory.total_bytes};
+      for (const AllocationRecord& record : memory.allocation_records) {
+        if (record.alloc_bytes > most.bytes) most.bytes = record.alloc_bytes;
+      }
     }
   }
 
   /// The unrecorded buffer that an output is, or `none`.
-  std::size_t follow(const NodeRun& run, const AllocationDescription& now) {
+  std::size_t follow(const AllocationDescription& now) {
     const std::uint64_t address =
         now.ptr != 0 ? now.ptr : static_cast<std::uint64_t>(now.allocation_id);
     std::uint64_t& count = sighting_counts_[address];
@@ -80,84 +105,78 @@ class OutputFollower {
       count = sightings_.size();
     }
     Sighting& last = sightings_[static_cast<std::size_t>(count - 1)];
-    if (last.description != nullptr && is_same(last, run, now)) {
-      if (last.buffer != none) extend(last.buffer, run.computed());
+    if (last.description != nullptr && is_same(last, now)) {
+      if (last.buffer != none) extend(buffers_[last.buffer], run_.computed());
       return last.buffer;
     }
-    if (last.buffer != none) end(buffers_[last.buffer], run.computed());
-    last = {&now, is_recorded(run, now) || is_stored(run, now) ? none : adopt(run, now)};
+    if (last.buffer != none) end(buffers_[last.buffer], run_.computed());
+    last = {&now, is_recorded(now) || is_stored(now) ? none : adopt(now)};
     return last.buffer;
   }
 
   /// Not every allocator numbers its buffers, and a new one may get the address of an old one.
-  [[nodiscard]] bool is_same(const Sighting& last, const NodeRun& run,
-                             const AllocationDescription& now) const {
+  [[nodiscard]] bool is_same(const Sighting& last, const AllocationDescription& now) const {
     if (last.description->allocation_id != now.allocation_id ||
         last.description->requested_bytes != now.requested_bytes) {
       return false;
     }
     if (now.allocation_id != 0) return true;
     if (last.buffer == none) return !now.has_single_reference;
-    for (const std::size_t input : inputs_) {
-      if (input == last.buffer) return true;
-    }
-    return is_stored(run, now);
+    const UnrecordedBuffer& buffer = buffers_[last.buffer];
+    return buffer.consumer == run_.stats || buffer.producer.stats == run_.stats || is_stored(now);
   }
 
-  static bool is_recorded(const NodeRun& run, const AllocationDescription& buffer) {
-    for (const AllocatorMemoryUsed& memory : run.stats->memory) {
-      if (memory.allocator_name != buffer.allocator_name) continue;
-      if (memory.total_bytes >= buffer.requested_bytes) return true;
-      for (const AllocationRecord& record : memory.allocation_records) {
-        if (record.alloc_bytes >= buffer.requested_bytes) return true;
-      }
-    }
-    return buffer.requested_bytes <= 0;
+  [[nodiscard]] bool is_recorded(const AllocationDescription& buffer) const {
+    const std::size_t allocator = allocator_names_.find(buffer.allocator_name);
+    const bool has_records = allocator != none && recorded_[allocator].run == run_.stats;
+    return buffer.requested_bytes <= (has_records ? recorded_[allocator].bytes : 0);
   }
 
   /// Whether a buffer that appears here for the first time was there before.
-  static bool is_stored(const NodeRun& run, const AllocationDescription& buffer) {
-    const auto& stats = run.stats->memory_stats;
+  [[nodiscard]] bool is_stored(const AllocationDescription& buffer) const {
+    const auto& stats = run_.stats->memory_stats;
     if (stats && stats->persistent_memory_size > 0) return true;
-    const std::string_view type = NodeLabel(run.stats->timeline_label).type;
-    return type.empty() ? !buffer.has_single_reference : hands_on_stored_tensors(type);
+    return type_.empty() ? !buffer.has_single_reference : hands_on_stored_tensors(type_);
   }
 
-  std::size_t adopt(const NodeRun& run, const AllocationDescription& now) {
+  std::size_t adopt(const AllocationDescription& now) {
     // A tensor from another task shows its address only when a node passes it on.
-    for (const std::size_t input : inputs_) {
-      const AllocationDescription*& known = buffers_[input].description;
-      if (!known->allocator_name.empty() || known->requested_bytes != now.requested_bytes) continue;
-      known = &now;
-      return input;
+    if (const auto input = received_inputs_.find(size_key(now)); input != received_inputs_.end()) {
+      const auto index = static_cast<std::size_t>(input->second);
+      received_inputs_.erase(input);
+      buffers_[index].description = &now;
+      return index;
     }
-    buffers_.push_back({run, &now, run.computed()});
+    buffers_.push_back({run_, &now, run_.computed()});
     return buffers_.size() - 1;
   }
 
   /// Such an entry is labelled `[1.0MB] [2Gb/s] edge_5_NAME from DEVICE to DEVICE`.
-  void receive(const NodeRun& run, const AllocationDescription& tensor) {
+  void receive(const AllocationDescription& tensor) {
     // Tasks exchange scalars all the time, which are no reason to doubt a peak.
     constexpr std::int64_t smallest = 1024;
-    std::string_view label = run.stats->timeline_label;
+    std::string_view label = shortened(run_.stats->timeline_label);
     take_until(label, "edge_");
     take_until(label, "_");
     if (label.empty() || tensor.requested_bytes < smallest) return;
-    buffers_.push_back({run, &tensor, run.computed()});
+    buffers_.push_back({run_, &tensor, run_.computed()});
     name_output(take_until(label, " "), 0, buffers_.size() - 1);
+  }
+
+  static std::uint64_t size_key(const AllocationDescription& buffer) {
+    return static_cast<std::uint64_t>(buffer.requested_bytes);
   }
 
   void name_output(std::string_view node, std::int32_t slot, std::size_t buffer) {
     if (buffers_.empty()) return;
-    std::string name(node);
+    std::string name(shortened(node));
     if (slot != 0) append_number(name, ":", static_cast<std::uint32_t>(slot));
     if (buffer != none || output_names_.find(name) != none) {
       output_names_.item_of(name, outputs_) = buffer;
     }
   }
 
-  void extend(std::size_t index, std::int64_t time) {
-    UnrecordedBuffer& buffer = buffers_[index];
+  static void extend(UnrecordedBuffer& buffer, std::int64_t time) {
     if (!buffer.ended && time > buffer.until) buffer.until = time;
   }
 
@@ -174,8 +193,13 @@ class OutputFollower {
   /// The unrecorded buffer that each output, such as `a` or `a:1`, last was.
   Names output_names_;
   std::vector<std::size_t> outputs_;
-  /// Those among the current run's inputs.
-  std::vector<std::size_t> inputs_;
+  Names allocator_names_;
+  std::vector<Recorded> recorded_;
+
+  /// The current run, its type, and by size its inputs that have shown no address yet.
+  NodeRun run_;
+  std::string_view type_;
+  ByNumber<std::uint64_t> received_inputs_;
 };
 
 }  // namespace tfmem::inline TFMEM_RELEASE::detail

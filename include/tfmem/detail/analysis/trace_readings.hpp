@@ -41,15 +41,16 @@ class RunningTotal {
 
 class ReadingCheck {
  public:
-  /// An allocation or a free that surely happened between the two times.
-  TFMEM_NOINLINE void add_change(std::int64_t earliest, std::int64_t latest, std::int64_t bytes,
-                                 bool surely_in_readings) {
-    if (bytes > 0) {
-      maybe_allocated_.add(earliest, bytes);
-      if (surely_in_readings) surely_allocated_.add(latest, bytes);
+  /// An allocation or a free that surely happened between the two times, and moved the readings by
+  /// at least `least` and at most `most`. Both are negative for a free.
+  TFMEM_NOINLINE void add_change(std::int64_t earliest, std::int64_t latest, std::int64_t least,
+                                 std::int64_t most) {
+    if (most > 0) {
+      maybe_allocated_.add(earliest, most);
+      surely_allocated_.add(latest, least);
     } else {
-      surely_freed_.add(latest, bytes);
-      if (surely_in_readings) maybe_freed_.add(earliest, bytes);
+      surely_freed_.add(latest, most);
+      maybe_freed_.add(earliest, least);
     }
   }
 

@@ -71,7 +71,7 @@ class AllocatorRecords {
   }
 
   void name(std::string_view name, std::string_view process) {
-    append_text(result_.name, name);
+    append_text(result_.name, shortened(name));
     append_text(result_.process, process);
   }
 
@@ -99,10 +99,12 @@ class AllocatorRecords {
 
  private:
   void check_change(std::int64_t earliest, std::int64_t latest, std::int64_t bytes) {
-    // oneDNN's allocator leaves small buffers out of its readings.
+    if (result_.name != "mklcpu") return readings_.add_change(earliest, latest, bytes, bytes);
+    // oneDNN's allocator records the size that was asked for. Its readings leave out a small
+    // buffer, and count a large one's whole chunk, which may be twice the size rounded up to 256.
     constexpr std::int64_t large = 256 << 10;
-    const bool counted = bytes >= large || bytes <= -large || result_.name != "mklcpu";
-    readings_.add_change(earliest, latest, bytes, counted);
+    const std::int64_t most = saturated_sum(saturated_sum(bytes, bytes), bytes > 0 ? 512 : -512);
+    readings_.add_change(earliest, latest, bytes >= large || bytes <= -large ? bytes : 0, most);
   }
 
   /// Returns the lowest level.
