@@ -62,7 +62,7 @@ TFMEM_NOINLINE inline std::size_t write_json_character(Printer& out, std::string
   for (std::string_view rest = text;;) {
     const char* const stop = end_of_plain_run<'"', '\\', '<', '>', '\x7f'>(text, rest.data());
     const auto plain = static_cast<std::size_t>(stop - rest.data());
-    out.put({rest.data(), plain});
+    out.stop_at(put_string(out.room(plain), {rest.data(), plain}));
     if (plain == rest.size()) return true;
     const std::size_t size = write_json_character(out, rest.substr(plain));
     if (size == 0) return false;

@@ -45,7 +45,7 @@ class JsonParser {
     Filler filler(input_, type, message);
     if (TFMEM_RARELY(type.access.form != Form::object)) return read_form_(*this, filler);
     if (input_.peek() != '{') return fail_kind("an object");
-    return input_.read_items<'}'>([&] { return read_member(filler); });
+    return input_.read_items<'}'>([&]() TFMEM_INLINE_LAMBDA { return read_member(filler); });
   }
 
   TFMEM_INLINE bool read_member(Filler& filler) {

@@ -28,7 +28,7 @@ class JsonWriter {
   JsonWriter(const JsonWriteOptions& options, WriteForm write_form)
       : options_(options),
         write_form_(write_form),
-        budget_(options.limits),
+        budget_(options_.limits),
         indent_(options.indent > 0 ? static_cast<std::size_t>(options.indent) : 0) {}
 
   Result<std::string> write(const MessageDescriptor& type, const void* message) && {
@@ -51,16 +51,24 @@ class JsonWriter {
 
   TFMEM_INLINE bool write_members(const MessageDescriptor& type, const void* message) {
     if (!type.access.other_names.empty() && !loses_nothing(type, message)) return false;
-    const auto write = [&](const FieldDescriptor& field) { return write_member(field, message); };
+    const auto write = [&](const FieldDescriptor& field)
+                           TFMEM_INLINE_LAMBDA { return write_member(field, message); };
     return each_field(type, message, write, options_.print_defaults);
   }
 
   TFMEM_INLINE bool write_member(const FieldDescriptor& field, const void* message) {
-    const Cell value = field.repeated ? Cell{} : field.access.get(message, {});
-    if (!field.repeated && is_left_out(field, value)) return true;
+    if (TFMEM_RARELY(write_form_ != nullptr) && !field.repeated &&
+        is_left_out(field, field.access.get(message, {}))) {
+      return true;
+    }
     const std::string_view key = as_key(options_.proto_field_names ? field.name : field.json_name);
-    out_.stop_at(put_gap(put_padded(start_item(key.size() + 1), key)));
-    if (field.repeated ? write_all(field, message) : write_value(field, value)) return true;
+    if (!field.repeated && is_integer(field.type)) [[likely]] {
+      const Cell value = field.access.get(message, {});
+      out_.stop_at(put_number(start_member(key, number_room), field.type, value));
+      return true;
+    }
+    out_.stop_at(start_member(key, 0));
+    if (write_content(field, message)) return true;
     prepend_field(error_, field.name);
     return false;
   }
@@ -72,7 +80,8 @@ class JsonWriter {
     return access.form == Form::value && access.groups[0].present(value.address) == 0;
   }
 
-  TFMEM_INLINE bool write_all(const FieldDescriptor& field, const void* message) {
+  TFMEM_INLINE bool write_content(const FieldDescriptor& field, const void* message) {
+    if (!field.repeated) return write_value(field, field.access.get(message, {}));
     return field.shape == Shape::list ? write_list(field, message) : write_map(field, message);
   }
 
@@ -128,12 +137,15 @@ class JsonWriter {
   }
 
   TFMEM_INLINE void write_integer(FieldType type, Cell value) {
+    out_.stop_at(put_number(out_.room(number_room), type, value));
+  }
+
+  TFMEM_INLINE char* put_number(char* at, FieldType type, Cell value) const {
     const std::size_t quotes = is_64_bit_integer(type) && !options_.unquoted_int64 ? 1 : 0;
-    char* at = out_.room(number_room);
     *at = '"';
     at = put_integer(at + quotes, value.bits, is_signed_integer(type));
     *at = '"';
-    out_.stop_at(at + quotes);
+    return at + quotes;
   }
 
   bool write_other(const FieldDescriptor& field, Cell value) {
@@ -180,6 +192,10 @@ class JsonWriter {
     char* const at = out_.room(2 + margin_ + wanted);
     *at = ',';
     return put_line_break(at + (std::exchange(has_item_, true) ? 1 : 0));
+  }
+
+  TFMEM_INLINE char* start_member(std::string_view key, std::size_t wanted) {
+    return put_gap(put_padded(start_item(key.size() + 1 + wanted), key));
   }
 
   TFMEM_INLINE bool close(char bracket) {
@@ -232,7 +248,7 @@ class JsonWriter {
     return false;
   }
 
-  const JsonWriteOptions& options_;
+  JsonWriteOptions options_;
   WriteForm write_form_;
   Budget budget_;
   std::size_t indent_;

@@ -33,8 +33,7 @@ class JsonFormWriter {
       case Form::any:
         return form.write_any();
       default:
-        return type.fields[0].repeated ? writer.write_all(type.fields[0], message)
-                                       : writer.write_value(type.fields[0], form.get(0));
+        return writer.write_content(type.fields[0], message);
     }
   }
 

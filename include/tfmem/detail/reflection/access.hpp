@@ -101,6 +101,8 @@ struct Accessors {
   static void clear(void* member) {
     if constexpr (shape == Shape::oneof) {
       if (held(member).index() == alternative) held(member).template emplace<0>();
+    } else if constexpr (shape == Shape::optional) {
+      held(member).reset();
     } else if constexpr (requires { held(member).clear(); }) {
       held(member).clear();
     } else {
@@ -112,7 +114,7 @@ struct Accessors {
     const Member& map = held(member);
     // Keys mostly arrive in order.
     using Compared = std::conditional_t<ByteRange<Key>, std::string_view, Key>;
-    return !map.empty() && from_cell<Compared>(key) <= map.rbegin()->first &&
+    return !map.empty() && from_cell<Compared>(key) <= (--map.end())->first &&
            map.contains(from_cell<Key>(key));
   }
 

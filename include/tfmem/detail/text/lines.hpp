@@ -31,7 +31,8 @@ inline constexpr auto text_escapes = [] {
     } else if (byte >= ' ' && byte < 0x7f) {
       escapes[byte] = {{character}, 1};
     } else {
-      escapes[byte] = {{'\\', hex_digits[byte >> 6], hex_digits[byte >> 3 & 7], hex_digits[byte & 7]}, 4};
+      escapes[byte] = {
+          {'\\', hex_digits[byte >> 6], hex_digits[byte >> 3 & 7], hex_digits[byte & 7]}, 4};
     }
   }
   return escapes;
@@ -74,7 +75,7 @@ class TextLines : public Printer {
   void write_string(std::string_view name, std::string_view bytes) {
     const char* const stop = end_of_plain_run<'"', '\'', '\\', '\x7f'>(bytes, bytes.data());
     const auto plain = static_cast<std::size_t>(stop - bytes.data());
-    char* at = put_text(put_text(start_value(name, plain + 2), "\""), bytes.substr(0, plain));
+    char* at = put_string(put_text(start_value(name, plain + 2), "\""), bytes.substr(0, plain));
     // In pieces, so that the room for the worst case stays small.
     constexpr std::size_t piece = 1024;
     for (std::size_t done = plain; done < bytes.size(); done += piece) {

@@ -34,7 +34,7 @@ class TextParser {
 
   bool read_message(const MessageDescriptor& type, void* message, char closing) {
     Filler filler(input_, type, message);
-    return input_.read_fields(closing, [&] { return read_field(filler); });
+    return input_.read_fields(closing, [&]() TFMEM_INLINE_LAMBDA { return read_field(filler); });
   }
 
   TFMEM_INLINE bool read_block(const MessageDescriptor& type, void* message) {

@@ -36,7 +36,7 @@ class TextWriter {
 
   void write_message(const MessageDescriptor& type, const void* message) {
     if (TFMEM_RARELY(type.access.form == Form::any) && (this->*expand_any_)(type, message)) return;
-    each_field(type, message, [&](const FieldDescriptor& field) {
+    each_field(type, message, [&](const FieldDescriptor& field) TFMEM_INLINE_LAMBDA {
       if (!field.repeated) {
         write_value(field.name, field, field.access.get(message, {}));
       } else if (field.shape == Shape::list) {
@@ -101,7 +101,7 @@ class TextWriter {
     }
     if (field.type == FieldType::enumeration) {
       if (const EnumValue* const named = field.enum_type->find(from_cell<std::int32_t>(value))) {
-        return out_.end_line(put_text(out_.start_value(name, named->name.size()), named->name));
+        return out_.end_line(put_string(out_.start_value(name, named->name.size()), named->name));
       }
     }
     write_scalar(name, field.type, value);

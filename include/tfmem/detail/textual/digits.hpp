@@ -51,6 +51,10 @@ TFMEM_INLINE char* put_eight_digits(char* at, std::uint64_t value) {
 /// Returns the number's end. May overwrite 20 bytes.
 TFMEM_INLINE char* put_unsigned(char* at, std::uint64_t value) {
   constexpr std::uint64_t block = powers_of_ten[8];
+  if (value < 10) {
+    *at = static_cast<char>('0' + value);
+    return at + 1;
+  }
   if (value < block) return put_first_digits(at, value);
   const std::uint64_t upper = value / block;
   at = upper < block ? put_first_digits(at, upper)

@@ -10,6 +10,7 @@
 #include <utility>
 
 #include "tfmem/core/version.hpp"
+#include "tfmem/detail/core/ascii.hpp"
 #include "tfmem/detail/core/attributes.hpp"
 #include "tfmem/detail/reflection/access_table.hpp"
 
@@ -21,19 +22,23 @@ inline constexpr std::size_t print_block = name_padding;
 
 /// Copies a text that has a `print_block` of readable bytes after it, and returns the copy's end.
 TFMEM_INLINE char* put_padded(char* at, std::string_view text) {
-  std::size_t done = 0;
-  do {
+  std::memcpy(at, text.data(), print_block);
+  for (std::size_t done = print_block; done < text.size(); done += print_block) {
     std::memcpy(at + done, text.data() + done, print_block);
-  } while ((done += print_block) < text.size());
+  }
   return at + text.size();
 }
 
 TFMEM_INLINE char* put_spaces(char* at, std::size_t count) {
-  std::size_t done = 0;
-  do {
-    std::memset(at + done, ' ', print_block);
-  } while ((done += print_block) < count);
+  std::memset(at, ' ', print_block);
+  if (count > print_block) std::memset(at, ' ', count);
   return at + count;
+}
+
+/// `put_text` for a text of unknown size, which is mostly too short to be worth a call.
+TFMEM_INLINE char* put_string(char* at, std::string_view text) {
+  static_cast<void>(copy_is_ascii(text, at));
+  return at + text.size();
 }
 
 TFMEM_INLINE char* put_text(char* at, std::string_view text) {
