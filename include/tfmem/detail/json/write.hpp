@@ -62,12 +62,7 @@ class JsonWriter {
       return true;
     }
     const std::string_view key = as_key(options_.proto_field_names ? field.name : field.json_name);
-    if (!field.repeated && is_integer(field.type)) [[likely]] {
-      const Cell value = field.access.get(message, {});
-      out_.stop_at(put_number(start_member(key, number_room), field.type, value));
-      return true;
-    }
-    out_.stop_at(start_member(key, 0));
+    out_.stop_at(put_gap(put_padded(start_item(key.size() + 1), key)));
     if (write_content(field, message)) return true;
     prepend_field(error_, field.name);
     return false;
@@ -137,15 +132,12 @@ class JsonWriter {
   }
 
   TFMEM_INLINE void write_integer(FieldType type, Cell value) {
-    out_.stop_at(put_number(out_.room(number_room), type, value));
-  }
-
-  TFMEM_INLINE char* put_number(char* at, FieldType type, Cell value) const {
     const std::size_t quotes = is_64_bit_integer(type) && !options_.unquoted_int64 ? 1 : 0;
+    char* at = out_.room(number_room);
     *at = '"';
     at = put_integer(at + quotes, value.bits, is_signed_integer(type));
     *at = '"';
-    return at + quotes;
+    out_.stop_at(at + quotes);
   }
 
   bool write_other(const FieldDescriptor& field, Cell value) {
@@ -192,10 +184,6 @@ class JsonWriter {
     char* const at = out_.room(2 + margin_ + wanted);
     *at = ',';
     return put_line_break(at + (std::exchange(has_item_, true) ? 1 : 0));
-  }
-
-  TFMEM_INLINE char* start_member(std::string_view key, std::size_t wanted) {
-    return put_gap(put_padded(start_item(key.size() + 1 + wanted), key));
   }
 
   TFMEM_INLINE bool close(char bracket) {
