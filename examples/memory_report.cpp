@@ -3,6 +3,11 @@
 //   c++ -std=c++20 -O2 -Iinclude examples/memory_report.cpp -o memory_report
 //   ./memory_report tests/data/profiles/profile_keras_default.xplane.pb
 
+// One compact build of the decoder, in place of one for each kind of processor.
+#ifndef TFMEM_SMALL_CODE
+#define TFMEM_SMALL_CODE
+#endif
+
 #include <cstdio>
 #include <cstdlib>
 #include <iostream>

@@ -24,7 +24,8 @@ newest profile run is read. Its kind is told from its content.
   --allocator NAME   report and gate on this allocator only; may be repeated
   --max-peak SIZE    fail unless each peak is known exactly, and is at most
                      SIZE, such as 2GiB, 1.5GB or 4096
-  --baseline FILE    show how each peak differs from that of FILE
+  --baseline FILE    show how each peak differs from that of FILE, which may
+                     also be the saved output of --json
   --max-growth LIMIT fail unless each peak is known exactly, and exceeds the
                      baseline's by at most LIMIT, such as 5% or 64MiB
   --as KIND          profile       *.xplane.pb, from the profiler

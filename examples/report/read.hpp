@@ -20,6 +20,7 @@
 #include "gather.hpp"
 #include "gather_events.hpp"
 #include "gather_pool.hpp"
+#include "saved.hpp"
 #include "words.hpp"
 
 namespace report {
@@ -35,8 +36,10 @@ struct Console {
 /// Reads one file, or one folder's newest profile run, into `findings`.
 class Reader {
  public:
-  Reader(Findings& findings, const tfmem::LoadOptions& options, const Console& console)
-      : findings_(findings), options_(options), console_(console) {}
+  enum class Role : bool { subject, baseline };
+
+  Reader(Findings& findings, Role role, const tfmem::LoadOptions& options, const Console& console)
+      : findings_(findings), role_(role), options_(options), console_(console) {}
 
   tfmem::Result<void> read(const std::string& path) {
     if (std::error_code ignored; path == "-" || !std::filesystem::is_directory(path, ignored)) {
@@ -74,6 +77,7 @@ class Reader {
 
   tfmem::Result<void> read_any(tfmem::InputFile& input) {
     using tfmem::FileKind;
+    if (is_saved_report(input.peek(1 << 16))) return read_saved_report(input);
     const auto type = tfmem::identify(input, options_);
     if (!type) return type.error();
     set_text(file().kind, name_of(type->kind));
@@ -91,6 +95,17 @@ class Reader {
       default:
         return read_trace(input);
     }
+  }
+
+  tfmem::Result<void> read_saved_report(tfmem::InputFile& input) {
+    if (role_ != Role::baseline) {
+      return input.named({.code = tfmem::ErrorCode::wrong_type,
+                          .cause = "a report saved with --json, which serves only as --baseline"});
+    }
+    const std::string_view json = input.peek(options_.limits.max_bytes);
+    if (input.failure()) return *input.failure();
+    const auto restored = restore_baseline(json, findings_);
+    return restored ? restored : input.named(restored.error());
   }
 
   tfmem::Result<void> read_profile(tfmem::InputFile& input) {
@@ -226,6 +241,7 @@ class Reader {
   File& file() { return findings_.files.back(); }
 
   Findings& findings_;
+  Role role_;
   tfmem::LoadOptions options_;
   const Console& console_;
   std::uint64_t mebibytes_shown_ = 0;

@@ -29,9 +29,10 @@ enum Status : int { reported = 0, unreadable = 1, wrong_arguments = 2, gate_not_
   return result.has_value();
 }
 
-[[gnu::noinline]] inline bool read(Findings& findings, std::string_view path,
+[[gnu::noinline]] inline bool read(Findings& findings, Reader::Role role,
                                    const Arguments& arguments, const Console& console) {
-  return succeeded(console, Reader(findings, arguments.options, console).read(std::string(path)));
+  const std::string path(role == Reader::Role::subject ? arguments.file : *arguments.baseline);
+  return succeeded(console, Reader(findings, role, arguments.options, console).read(path));
 }
 
 [[gnu::noinline]] inline bool write(const Console& console, std::string_view text) {
@@ -61,7 +62,7 @@ inline Status run(std::span<const std::string_view> words, const Console& consol
   if (arguments.wants_help) return write(console, help) ? reported : unreadable;
 
   Findings findings;
-  if (!read(findings, arguments.file, arguments, console)) return unreadable;
+  if (!read(findings, Reader::Role::subject, arguments, console)) return unreadable;
   if (const std::string missing = missing_allocator(findings, arguments.allocators);
       !missing.empty()) {
     if (!arguments.has_gate()) {
@@ -73,7 +74,7 @@ inline Status run(std::span<const std::string_view> words, const Console& consol
   narrow(findings, arguments.allocators);
   if (arguments.baseline) {
     Findings baseline;
-    if (!read(baseline, *arguments.baseline, arguments, console)) return unreadable;
+    if (!read(baseline, Reader::Role::baseline, arguments, console)) return unreadable;
     narrow(baseline, arguments.allocators);
     compare(findings, baseline);
   }

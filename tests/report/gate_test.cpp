@@ -87,6 +87,29 @@ TEST(Baseline, ShowsTheChangeAndTheHoldersThatGrewMost) {
                 R"({"holders":[{"name":"new","bytes":30},{"name":"big","bytes":5}]})")["holders"]);
 }
 
+TEST(Baseline, MayBeASavedReport) {
+  const Folder folder;
+  const std::string narrow = profile_path("keras_bfc");
+  const std::string saved = folder.write("saved.json", run({narrow, "--json"}).out);
+  const std::string wider = profile_path("keras_bfc_wider");
+  EXPECT_EQ(json_of({wider, "--baseline", saved})["changes"],
+            json_of({wider, "--baseline", narrow})["changes"]);
+  EXPECT_EQ(run({narrow, "--baseline", saved, "--max-growth=0"}).status, 0);
+  EXPECT_THAT(failure_of(run({saved})), HasSubstr("only as --baseline"));
+}
+
+TEST(Baseline, DoesNotTrustASavedReportThatWasEdited) {
+  const std::string start = R"({"files":[{"traces":1}],"includes_earlier":false,"allocators":[)";
+  const auto status = [&](const char* allocator) {
+    return compared(start + R"({"name":"cpu",)" + allocator, device(9), "0").status;
+  };
+  EXPECT_EQ(status(R"("exact":true,"peak_bytes":9,"earlier_bytes":0}]})"), 0);
+  EXPECT_EQ(status(R"("exact":true}]})"), 3);
+  EXPECT_EQ(status(R"("exact":true,"peak_bytes":-9}]})"), 3);
+  EXPECT_EQ(status(R"("peak_bytes":9}]})"), 3);
+  EXPECT_EQ(status(R"("exact":true,"peak_bytes":9)"), 1);
+}
+
 TEST(MaxGrowth, IsExactToTheByte) {
   const std::pair<const char*, std::int64_t> limits[] = {{"5%", 50}, {"0.7%", 7}, {"250%", 2500},
                                                          {"0", 0},   {"0%", 0},   {"1KiB", 1024}};
