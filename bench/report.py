@@ -8,7 +8,9 @@ from results import CODEC_CALLS, OWN, VIEW_CALL, Results, Row, geometric_mean, l
 
 
 def duration(nanoseconds: float) -> str:
-    if nanoseconds >= 1e6:
+    if nanoseconds >= 999.5e6:
+        return f"{nanoseconds / 1e9:.3g} s"
+    if nanoseconds >= 999.5e3:
         return f"{nanoseconds / 1e6:.3g} ms"
     return f"{nanoseconds / 1e3:.3g} µs" if nanoseconds >= 999.5 else f"{nanoseconds:.3g} ns"
 

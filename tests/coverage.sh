@@ -16,7 +16,7 @@ cmake --preset tests -B "$build" -DCMAKE_CXX_COMPILER=clang++-19 \
 cmake --build "$build" ${TFMEM_ONLY:+--target "${TFMEM_ONLY}_test"}
 rm -rf "$build/profiles"
 LLVM_PROFILE_FILE=$build/profiles/%m.profraw ctest --test-dir "$build" --output-on-failure \
-  --parallel "$(getconf _NPROCESSORS_ONLN)" -L gtest ${TFMEM_ONLY:+-R "^$TFMEM_ONLY\$"}
+  --parallel "$(getconf _NPROCESSORS_ONLN)" -L gtest ${TFMEM_ONLY:+-R "^$TFMEM_ONLY"}
 
 llvm-profdata-19 merge -sparse "$build"/profiles/*.profraw -o "$build/merged.profdata"
 inputs=(-instr-profile="$build/merged.profdata")

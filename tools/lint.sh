@@ -48,7 +48,7 @@ check_tidy() {
     -DTFMEM_BUILD_FUZZERS=ON >/dev/null
   cmake --build "$build" --target tfmem_bench_protoc tfmem_bench_graph_tfmem plugin_headers_tfmem
   # These targets compile, with other flags, sources that another target has too.
-  local repeats='next_release|tfmem_fuzz_support|(?!binary_)\w+_fuzzer'
+  local repeats='next_release|tfmem_fuzz_\w+|(?!binary_)\w+_fuzzer'
   run-clang-tidy-19 -quiet -j "$jobs" -p "$build" -config-file .clang-tidy "^(?!.*/($repeats)[.]dir/)"
 }
 

@@ -2,9 +2,9 @@
 #include <utility>
 
 #include "support/checks.hpp"
+#include "support/messages.hpp"
 #include "support/visits.hpp"
 #include "tfmem/binary.hpp"
-#include "tfmem/messages/run_metadata.hpp"
 
 namespace support {
 namespace {
@@ -23,6 +23,15 @@ std::pair<std::string, std::string> rewrite(Source& source) {
   return result;
 }
 
+template <class Target, class Root>
+bool walk_matches(std::string_view input, bool in_order = false) {
+  const auto root = tfmem::decode<Root>(input);
+  const bool matches =
+      visits_match<Target>(input, root ? *root : tfmem::default_instance<Root>(), in_order);
+  // What `decode` refuses may pass, since skipped fields are checked only for framing.
+  return matches || !root;
+}
+
 }  // namespace
 
 std::string check_delimited(std::string_view input) {
@@ -36,12 +45,17 @@ std::string check_delimited(std::string_view input) {
 }
 
 std::string check_for_each(std::string_view input) {
-  const auto run = tfmem::decode<tfmem::RunMetadata>(input);
-  const tfmem::RunMetadata& held = run ? *run : tfmem::default_instance<tfmem::RunMetadata>();
-  const bool tensors_match = visits_match<tfmem::AllocationDescription>(input, held, false);
-  const bool stats_match = visits_match<tfmem::MemoryStats>(input, held, true);
-  // What `decode` refuses may pass, since skipped fields are checked only for framing.
-  return !run || (tensors_match && stats_match) ? "" : "the visits are not what decode holds";
+  using tfmem::MemoryStats, tfmem::RunMetadata;
+  if (!walk_matches<tfmem::AllocationDescription, RunMetadata>(input) ||
+      !walk_matches<MemoryStats, RunMetadata>(input, true))
+    return "the visits are not what a trace holds";
+  // These routes lead through maps, oneofs and recursive types.
+  if (!walk_matches<MemoryStats, Probe>(input)) return "the visits are not what a Probe holds";
+  if (!walk_matches<Scalars, Everything>(input))
+    return "the visits are not what an Everything holds";
+  if (!walk_matches<tfmem::XStat, tfmem::XSpace>(input))
+    return "the visits are not what a profile holds";
+  return {};
 }
 
 }  // namespace support

@@ -18,7 +18,9 @@ void collect(const T& message, std::vector<Target>& found) {
     found.push_back(message);
   } else {
     tfmem::for_each_present_field(message, [&]<class F>(F, const auto& held) {
-      if constexpr (tfmem::Message<typename F::Value> && F::repeated) {
+      if constexpr (tfmem::Message<typename F::Value> && F::shape == tfmem::Shape::map) {
+        for (const auto& entry : held) collect(entry.second, found);
+      } else if constexpr (tfmem::Message<typename F::Value> && F::repeated) {
         for (const auto& element : held) collect(element, found);
       } else if constexpr (tfmem::Message<typename F::Value>) {
         collect(held, found);
