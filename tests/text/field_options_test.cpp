@@ -72,10 +72,10 @@ TEST(ClosedEnum, RefusesANumberThatItDoesNotName) {
 }
 
 TEST(ClosedEnum, DropsSuchANumberWhenUnknownFieldsAreIgnored) {
-  const tfmem::ParseOptions lenient{.ignore_unknown_fields = true};
+  const tfmem::ParseOptions ignoring{.ignore_unknown_fields = true};
   const std::vector<Level> kept{Level::high};
-  EXPECT_EQ(tfmem::from_json<Settings>(R"({"levels":[3,2]})", lenient).value().levels, kept);
-  EXPECT_EQ(tfmem::from_text<Settings>("levels: [3, 2]", lenient).value().levels, kept);
+  EXPECT_EQ(tfmem::from_json<Settings>(R"({"levels":[3,2]})", ignoring).value().levels, kept);
+  EXPECT_EQ(tfmem::from_text<Settings>("levels: [3, 2]", ignoring).value().levels, kept);
 }
 
 TEST(UncheckedString, TakesAnyBytesExceptInJson) {
