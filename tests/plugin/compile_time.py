@@ -88,11 +88,11 @@ def seconds(command: list[str], source: str) -> float:
 
 def measure(plugin: Path, descriptors: FileDescriptorSet, root: str) -> None:
     pruned, root_file = prune(descriptors, root)
-    Path("set").write_bytes(pruned.SerializeToString())
+    Path("pruned.binpb").write_bytes(pruned.SerializeToString())
     files = [file.name for file in pruned.file if not file.name.startswith("google/protobuf/")]
     subprocess.check_call(
         [os.environ.get("PROTOC", "protoc"), f"--plugin=protoc-gen-tfmem={plugin}"]
-        + ["--descriptor_set_in=set", "--tfmem_out=.", "--cpp_out=.", *files]
+        + ["--descriptor_set_in=pruned.binpb", "--tfmem_out=.", "--cpp_out=.", *files]
     )
     flags = subprocess.check_output(["pkg-config", "--cflags", "protobuf"], text=True)
     compiler = [os.environ.get("CXX", "g++"), "-std=c++20", "-w", "-I.", f"-I{INCLUDE}"]
