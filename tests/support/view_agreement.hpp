@@ -59,9 +59,9 @@ class ViewComparison {
   bool same_field(const tfmem::View<T>& view, const T& message) {
     const auto& member = message.*F::member;
     if constexpr (F::shape == tfmem::Shape::map) {
-      return same_map(get<F::member>(view), member);
+      return same_map(tfmem::get<F::member>(view), member);
     } else if constexpr (F::shape == tfmem::Shape::list) {
-      return same_list(get<F::member>(view), member);
+      return same_list(tfmem::get<F::member>(view), member);
     } else {
       if (has<name_of<F>>(view) != F::has(message)) return false;
       if constexpr (F::type != tfmem::FieldType::message) {
@@ -71,9 +71,9 @@ class ViewComparison {
       }
       // Each alternative gives the whole oneof, so only one of them goes into it.
       if constexpr (F::shape == tfmem::Shape::oneof) {
-        if (!F::has(message)) return get<F::member>(view).index() == member.index();
+        if (!F::has(message)) return tfmem::get<F::member>(view).index() == member.index();
       }
-      return same(get<F::member>(view), member);
+      return same(tfmem::get<F::member>(view), member);
     }
   }
 
