@@ -87,7 +87,9 @@ class Proof {
     for (int i = 0; i < free_values; ++i) check_value(nullptr);
     for (int i = 0; i < type.field_count(); ++i) {
       ++counts_["fields" + kind];
-      const std::string bytes = check_value(type.field(i));
+      std::string bytes = check_value(type.field(i));
+      // A dynamic message, unlike a generated one, would keep both entries for a repeated key.
+      if (type.field(i)->is_map()) bytes.clear();
       for (const std::string& odd : oddities_of(*type.field(i))) check_odd_input(bytes + odd);
     }
   }
