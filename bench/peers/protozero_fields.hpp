@@ -13,7 +13,7 @@
 
 #include "peers/protozero_harness.hpp"
 #include "tfmem/detail/binary/layout.hpp"
-#include "tfmem/detail/schema/traits.hpp"
+#include "tfmem/schema.hpp"
 
 // Clang's `flatten` goes one call deep. GCC's goes all the way, from the timed loop.
 #ifdef __clang__
