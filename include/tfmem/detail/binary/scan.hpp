@@ -73,7 +73,7 @@ TFMEM_INLINE bool scan_if_next(H& handler, R& reader) {
     handler.template number<F>(false, bits);
     // With padding, the number's own test of the end also covers its tag.
     R ahead = reader;
-    if (ahead.template accept<tag_for<F>, is_padded<typename R::Build>>() &&
+    if (ahead.template accept<tag_for<F>, is_padded<typename R::Build> && !R::is_checked>() &&
         ahead.template accept_number<wire_type_for(F::type), is_mostly_small(F::type)>(bits)) {
       reader.at = ahead.at;
       handler.template number<F>(true, bits);

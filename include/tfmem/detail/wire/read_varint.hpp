@@ -113,6 +113,29 @@ TFMEM_INLINE bool take_varint(const char*& at, const char* end, const auto& inpu
   }
 }
 
+/// Takes a varint that is known to be whole. A view's code has no `pext`, so that a branch for the
+/// short ones pays.
+template <class Build>
+TFMEM_INLINE std::uint64_t take_checked_varint(const char*& at, const CheckedInput& input) {
+  const std::uint64_t word = word_at<Build>(at, input);
+  if ((word & 0x80) == 0) {
+    ++at;
+    return word & 0x7f;
+  }
+  if ((word & 0x8000) == 0) {
+    at += 2;
+    return (word & 0x7f) | (word >> 1 & 0x3f80);
+  }
+  const std::uint64_t stops = ~word & high_bits;
+  if (stops != 0) [[likely]] {
+    at += trailing_zeros(stops) / 8 + 1;
+    return Build::gather(word & (stops - 1));
+  }
+  const std::uint64_t top = word_at<Build>(at + 8, input);
+  at += 9 + (top >> 7 & 1);
+  return Build::gather(word) | varint_top_bits(top);
+}
+
 /// Records why the number at `at` could not be taken.
 TFMEM_COLD inline void fail_number(const char* at, const char* end, Input& input) {
   input.fail(end - at < 10 ? ErrorCode::truncated : ErrorCode::bad_varint, at);

@@ -23,6 +23,7 @@ template <class BuildType = CompactBuild, class InputType = Input>
 struct Reader {
   using Build = BuildType;
   static constexpr bool is_compact = std::is_same_v<Build, CompactBuild>;
+  static constexpr bool is_checked = std::is_same_v<InputType, CheckedInput>;
 
   const char* at;
   const char* end;
@@ -58,6 +59,9 @@ struct Reader {
       using Fixed = std::conditional_t<type == WireType::fixed32, std::uint32_t, std::uint64_t>;
       if (!take_bytes(at, end, sizeof(Fixed))) return false;
       value = load<Fixed>(at - sizeof(Fixed));
+      return true;
+    } else if constexpr (is_checked) {
+      value = static_cast<Word>(take_checked_varint<Build>(at, input));
       return true;
     } else if constexpr (is_mostly_small) {
       return take_small_varint(at, end, value) || take_small_negative(at, end, value) ||
