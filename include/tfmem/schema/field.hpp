@@ -85,9 +85,9 @@ class Field {
     } else if constexpr (shape != Shape::oneof) {
       return held;
     } else if constexpr (boxed) {
-      return *std::get<alternative>(held);
+      return *detail::alternative_of<alternative>(held);
     } else {
-      return std::get<alternative>(held);
+      return detail::alternative_of<alternative>(held);
     }
   }
 

@@ -62,6 +62,11 @@ constexpr bool is_named(Enum value) {
 template <class F>
 inline constexpr bool is_plain_number = F::shape == Shape::plain && is_numeric(F::type);
 
+/// Whether the fields at `position` and before it are alternatives of one oneof. Such a run is read
+/// and written as one choice.
+template <class T, std::size_t position>
+inline constexpr bool continues_oneof = position != 0 && position < field_count<T> && fields_of<T>[position].part == fields_of<T>[position - 1].part;
+
 /// A bool with a one-byte tag. Whether it is present is its value, and so is hard to predict; it is
 /// read and written without a branch on that.
 template <class F>

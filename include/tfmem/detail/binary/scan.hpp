@@ -60,6 +60,18 @@ TFMEM_INLINE bool scan_run(H& handler, R& reader,
   return true;
 }
 
+/// Reads `F`, or an alternative that follows it in their run, if `byte` starts its tag.
+template <class F, class H, class R>
+TFMEM_INLINE bool scan_alternative(H& handler, R& reader, unsigned byte) {
+  using Tag = EncodedTag<tag_for<F>>;
+  if (byte == (Tag::word & 0xff) && reader.template accept<tag_for<F>>()) return scan_run<F, false>(handler, reader);
+  if constexpr (continues_oneof<typename F::Owner, F::index + 1>) {
+    return scan_alternative<Field<typename F::Owner, F::index + 1>>(handler, reader, byte);
+  } else {
+    return true;
+  }
+}
+
 template <class F, class H, class R>
 TFMEM_INLINE bool scan_if_next(H& handler, R& reader) {
   // Any other spelling of a plain number, or a faulty one, is left to `scan_any_order`.
@@ -79,6 +91,10 @@ TFMEM_INLINE bool scan_if_next(H& handler, R& reader) {
       handler.template number<F>(true, bits);
     }
     return true;
+  } else if constexpr (continues_oneof<typename F::Owner, F::index>) {
+    return true;
+  } else if constexpr (F::shape == Shape::oneof) {
+    return reader.done() || scan_alternative<F>(handler, reader, byte_at(reader.at));
   } else if (reader.template accept<tag_for<F>>()) [[likely]] {
     return scan_run<F, F::packed>(handler, reader);
   } else {

@@ -131,8 +131,33 @@ TFMEM_INLINE bool write_field(W& writer, const typename F::Owner& message) {
   return reach != number_reach<tag_for<F>> || writer.end_numbers();
 }
 
+/// Writes the `chosen` alternative, if it is `F` or follows it in their run.
+template <class F, class W>
+TFMEM_INLINE bool write_alternative(W& writer, const typename F::Owner& message, std::size_t chosen) {
+  if (chosen == F::alternative) {
+    if ((F::boxed && !F::has(message)) || write_value<F>(writer, F::get(message))) return true;
+    writer.output.blame(F::name);
+    return false;
+  }
+  if constexpr (continues_oneof<typename F::Owner, F::index + 1>) {
+    return write_alternative<Field<typename F::Owner, F::index + 1>>(writer, message, chosen);
+  } else {
+    return true;
+  }
+}
+
 template <class F, bool, class W>
-  requires(!is_plain_number<F>)
+  requires(F::shape == Shape::oneof)
+TFMEM_INLINE bool write_field([[maybe_unused]] W& writer, [[maybe_unused]] const typename F::Owner& message) {
+  if constexpr (continues_oneof<typename F::Owner, F::index>) {
+    return true;
+  } else {
+    return write_alternative<F>(writer, message, (message.*F::member).index());
+  }
+}
+
+template <class F, bool, class W>
+  requires(!is_plain_number<F> && F::shape != Shape::oneof)
 TFMEM_INLINE bool write_field(W& writer, const typename F::Owner& message) {
   if (!F::has(message)) [[unlikely]] {
     return true;

@@ -52,6 +52,13 @@ template <class... Types>
 inline constexpr bool is_oneof_variant<std::variant<std::monostate, Types...>, sizeof...(Types)> =
     true;
 
+/// `std::get`, without its test.
+template <std::size_t index, class Variant>
+TFMEM_INLINE auto& alternative_of(Variant& oneof) {
+  if (oneof.index() != index) TFMEM_UNREACHABLE();
+  return *std::get_if<index>(&oneof);
+}
+
 template <class Alternative>
 struct AlternativeTraits : Holds<Shape::oneof, Alternative> {};
 template <class Value>
