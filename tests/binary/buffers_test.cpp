@@ -17,14 +17,6 @@ namespace {
 
 using support::code_of, tfmem::AllocationDescription, tfmem::ErrorCode;
 
-// A struct with a member that nothing initializes must still start as `T{}`.
-struct WithoutInitializer {
-  int number;
-  std::string text;
-};
-static_assert(tfmem::detail::InitializesItself<AllocationDescription>);
-static_assert(!tfmem::detail::InitializesItself<WithoutInitializer>);
-
 TEST(Buffers, BytesTakeAPointerToVoid) {
   char data[] = "\x08\x40";
   EXPECT_EQ(tfmem::decode<AllocationDescription>(tfmem::Bytes(static_cast<const void*>(data), 2))

@@ -11,7 +11,7 @@ namespace tfmem::inline TFMEM_RELEASE {
 template <class T, ByteRange Range = Bytes>
 TFMEM_INLINE Result<T> decode(Range&& bytes, const Limits& limits = default_limits) {
   detail::require_lasting_input<T, Range>();
-  Result<T> result;
+  Result<T> result(std::in_place, detail::NewValue<T>());
   if (!detail::try_decode(bytes, *result, limits)) detail::decode_again(bytes, result, limits);
   return result;
 }

@@ -10,7 +10,6 @@
 #include "tfmem/core/error.hpp"
 #include "tfmem/detail/core/attributes.hpp"
 #include "tfmem/detail/core/failure.hpp"
-#include "tfmem/detail/core/new_value.hpp"
 
 namespace tfmem::inline TFMEM_RELEASE {
 
@@ -34,7 +33,7 @@ class [[nodiscard]] Result {
   using value_type = T;
   using error_type = Error;
 
-  TFMEM_INLINE Result() : value_(detail::NewValue<T>().operator T()), has_value_(true) {}
+  TFMEM_INLINE Result() : value_(), has_value_(true) {}
   Result(const Error& error) : has_value_(false) { detail::construct_error(&error_, error); }
   Result(Error&& error) noexcept : has_value_(false) {
     detail::construct_error(&error_, std::move(error));
@@ -46,7 +45,7 @@ class [[nodiscard]] Result {
   Result(From&& value) : value_(std::forward<From>(value)), has_value_(true) {}
 
   template <class... Arguments>
-  explicit Result(std::in_place_t, Arguments&&... arguments)
+  TFMEM_INLINE explicit Result(std::in_place_t, Arguments&&... arguments)
       : value_(std::forward<Arguments>(arguments)...), has_value_(true) {}
 
   Result(const Result& other)

@@ -10,7 +10,6 @@
 #include <variant>
 
 #include "tfmem/detail/core/attributes.hpp"
-#include "tfmem/detail/core/new_value.hpp"
 #include "tfmem/detail/schema/checks.hpp"
 #include "tfmem/detail/schema/member_types.hpp"
 

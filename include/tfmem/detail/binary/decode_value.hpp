@@ -24,8 +24,11 @@ template <class Container>
 TFMEM_INLINE void note_spare([[maybe_unused]] const Container& container,
                              [[maybe_unused]] Input& input) {
   if constexpr (requires { container.capacity(); }) {
-    input.note_spare((container.capacity() - container.size()) *
-                     sizeof(typename Container::value_type));
+    // Up to twice the size is no more than a growing container has anyway.
+    constexpr std::size_t unit = sizeof(typename Container::value_type);
+    const std::size_t capacity = container.capacity() * unit;
+    if (TFMEM_RARELY(capacity > 2 * unit * container.size() + (unit == 1 ? 32 : 0)))
+      input.note_spare(capacity);
   }
 }
 

@@ -133,6 +133,8 @@ struct Decoder : Skipper<T> {
   TFMEM_INLINE bool drop_unread_elements(Guarded<typename F::Member> list, Input& input) {
     if constexpr (is_numeric(F::type)) {
       keep_first(*list.unlock(input), count<F>());
+    } else if (list->data() + count<F>() == list->data() + list->capacity()) [[likely]] {
+      return true;
     } else if (count<F>() != list->size() && !shorten(list, count<F>(), input)) {
       return false;
     }

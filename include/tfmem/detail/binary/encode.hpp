@@ -79,7 +79,7 @@ Result<void> append_large(const T& message, Container& container, bool delimited
 template <class T, class Container>
 bool is_involved(const Container& container, const T& message) {
   // Nothing has yet limited how deep a search through a recursive type would go.
-  return nests_deeper_than<T, 16> || any_bytes(message, [&container](const auto& held) {
+  return tree_size<T> == countless || any_bytes(message, [&container](const auto& held) {
            return static_cast<const void*>(&held) == &container ||
                   (is_byte_view<std::remove_cvref_t<decltype(held)>> &&
                    overlap(bytes_of(held), container));

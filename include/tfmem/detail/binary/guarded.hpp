@@ -4,8 +4,8 @@
 #include <utility>
 
 #include "tfmem/detail/core/attributes.hpp"
-#include "tfmem/detail/core/new_value.hpp"
 #include "tfmem/detail/schema/aliasing.hpp"
+#include "tfmem/detail/schema/new_value.hpp"
 #include "tfmem/detail/wire/input.hpp"
 
 namespace tfmem::inline TFMEM_RELEASE::detail {

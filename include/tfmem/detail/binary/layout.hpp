@@ -8,8 +8,8 @@
 #include <type_traits>
 
 #include "tfmem/detail/core/attributes.hpp"
-#include "tfmem/detail/schema/fields.hpp"
 #include "tfmem/detail/schema/map_entry.hpp"
+#include "tfmem/detail/schema/traits.hpp"
 #include "tfmem/detail/wire/tag.hpp"
 #include "tfmem/detail/wire/varint.hpp"
 
@@ -65,7 +65,9 @@ inline constexpr bool is_plain_number = F::shape == Shape::plain && is_numeric(F
 /// Whether the fields at `position` and before it are alternatives of one oneof. Such a run is read
 /// and written as one choice.
 template <class T, std::size_t position>
-inline constexpr bool continues_oneof = position != 0 && position < field_count<T> && fields_of<T>[position].part == fields_of<T>[position - 1].part;
+inline constexpr bool continues_oneof =
+    position != 0 && position < field_count<T> &&
+    fields_of<T>[position].part == fields_of<T>[position - 1].part;
 
 /// A bool with a one-byte tag. Whether it is present is its value, and so is hard to predict; it is
 /// read and written without a branch on that.
@@ -106,30 +108,6 @@ TFMEM_INLINE constexpr Value from_wire(std::uint64_t bits) {
 }
 
 inline constexpr std::size_t most_inlined_fields = 16;
-
-template <int levels, class... Fields>
-constexpr std::size_t count_fields(FieldList<Fields...>);
-
-// A variable, so that each type is counted once at each level however many fields lead to it.
-template <class T, int levels>
-inline constexpr std::size_t fields_within = count_fields<levels>(FieldsOf<T>{});
-
-/// `F` and the fields below it; too many to inline if they go on for more than `levels`.
-template <int levels, class F>
-constexpr std::size_t count_fields_from() {
-  if constexpr (F::type != FieldType::message) {
-    return 1;
-  } else if constexpr (levels == 0) {
-    return most_inlined_fields + 1;
-  } else {
-    return 1 + fields_within<typename F::Value, levels - 1>;
-  }
-}
-
-template <int levels, class... Fields>
-constexpr std::size_t count_fields(FieldList<Fields...>) {
-  return sum_of({0, count_fields_from<levels, Fields>()...});
-}
 
 /// Whether the code for the message `T` is inlined into its parent's.
 template <class T>

@@ -64,7 +64,8 @@ TFMEM_INLINE bool scan_run(H& handler, R& reader,
 template <class F, class H, class R>
 TFMEM_INLINE bool scan_alternative(H& handler, R& reader, unsigned byte) {
   using Tag = EncodedTag<tag_for<F>>;
-  if (byte == (Tag::word & 0xff) && reader.template accept<tag_for<F>>()) return scan_run<F, false>(handler, reader);
+  if (byte == (Tag::word & 0xff) && reader.template accept<tag_for<F>>())
+    return scan_run<F, false>(handler, reader);
   if constexpr (continues_oneof<typename F::Owner, F::index + 1>) {
     return scan_alternative<Field<typename F::Owner, F::index + 1>>(handler, reader, byte);
   } else {

@@ -133,7 +133,8 @@ TFMEM_INLINE bool write_field(W& writer, const typename F::Owner& message) {
 
 /// Writes the `chosen` alternative, if it is `F` or follows it in their run.
 template <class F, class W>
-TFMEM_INLINE bool write_alternative(W& writer, const typename F::Owner& message, std::size_t chosen) {
+TFMEM_INLINE bool write_alternative(W& writer, const typename F::Owner& message,
+                                    std::size_t chosen) {
   if (chosen == F::alternative) {
     if ((F::boxed && !F::has(message)) || write_value<F>(writer, F::get(message))) return true;
     writer.output.blame(F::name);
@@ -148,7 +149,8 @@ TFMEM_INLINE bool write_alternative(W& writer, const typename F::Owner& message,
 
 template <class F, bool, class W>
   requires(F::shape == Shape::oneof)
-TFMEM_INLINE bool write_field([[maybe_unused]] W& writer, [[maybe_unused]] const typename F::Owner& message) {
+TFMEM_INLINE bool write_field([[maybe_unused]] W& writer,
+                              [[maybe_unused]] const typename F::Owner& message) {
   if constexpr (continues_oneof<typename F::Owner, F::index>) {
     return true;
   } else {

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "tfmem/detail/core/attributes.hpp"
+#include "tfmem/detail/schema/new_value.hpp"
 #include "tfmem/detail/schema/traits.hpp"
 
 namespace tfmem::inline TFMEM_RELEASE::detail {

@@ -162,6 +162,9 @@ TFMEM_INLINE constexpr std::uint64_t bits_of(Value value) {
   }
 }
 
+template <class T>
+struct NewValue;
+
 template <class MemberPointer>
 struct Pointee;
 template <class OwnerType, class MemberType>

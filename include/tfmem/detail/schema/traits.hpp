@@ -69,24 +69,37 @@ inline constexpr bool can_contain = std::is_base_of_v<Type<Target>, TypesBelow<T
 template <class T>
 inline constexpr bool is_recursive = can_contain<T, T>;
 
-template <class T, int levels>
-struct NestsDeeper;
+/// More than any tree of fields that is worth counting.
+inline constexpr std::size_t countless = 1 << 20;
 
-/// Whether a `T` can have more than `levels` of messages below it, as a recursive one can.
-template <class T, int levels>
-inline constexpr bool nests_deeper_than = any_field<NestsDeeper<T, levels>>(FieldsOf<T>{});
+template <int levels, class... Fields>
+constexpr std::size_t count_fields(FieldList<Fields...>);
 
+/// The fields of a `T` and of each submessage below it, along every route; `countless` if they go
+/// on for more than `levels`. A variable, so that each type is counted once at each level.
 template <class T, int levels>
-struct NestsDeeper {
-  template <class F>
-  static constexpr bool accepts = [] {
-    if constexpr (F::type == FieldType::message && levels != 0) {
-      return nests_deeper_than<typename F::Value, levels - 1>;
-    } else {
-      return F::type == FieldType::message;
-    }
-  }();
-};
+inline constexpr std::size_t fields_within = count_fields<levels>(FieldsOf<T>{});
+
+template <int levels, class F>
+constexpr std::size_t count_fields_from() {
+  if constexpr (F::type != FieldType::message) {
+    return 1;
+  } else if constexpr (levels == 0) {
+    return countless;
+  } else {
+    return 1 + fields_within<typename F::Value, levels - 1>;
+  }
+}
+
+template <int levels, class... Fields>
+constexpr std::size_t count_fields(FieldList<Fields...>) {
+  const std::size_t count = sum_of({0, count_fields_from<levels, Fields>()...});
+  return count < countless ? count : countless;
+}
+
+/// The size of a message's tree of fields. That of a recursive one is `countless`.
+template <class T>
+inline constexpr std::size_t tree_size = fields_within<T, 7>;
 
 /// For the calls whose input is gone, or never held the value, by the time they return.
 template <class T>

@@ -79,7 +79,7 @@ class Input {
     reserved_ = 0;
   }
 
-  /// Counts capacity that a used message has and this input does not need.
+  /// Counts the capacity of a used message's string or list that this input leaves mostly empty.
   TFMEM_INLINE void note_spare(std::size_t bytes) { spare_ += bytes; }
 
   /// Whether the spare capacity since the last call is worth freeing: more than the memory limit.

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <utility>
+
+#include "tfmem/detail/core/attributes.hpp"
+#include "tfmem/detail/schema/traits.hpp"
+
+namespace tfmem::inline TFMEM_RELEASE::detail {
+
+/// Converts to `T{}`, so that it is built member by member in its final place. GCC first fills a
+/// value-initialized struct of more than 80 bytes with `rep stos`, which takes longer than decoding
+/// a small message; a move that it can see through shows it the members.
+template <class T>
+struct NewValue {
+  TFMEM_INLINE operator T() const noexcept(noexcept(T{})) {
+    // Flattening a destructor copies it once for every route through the schema.
+    if constexpr (Message<T> && sizeof(T) > 80) {
+      if constexpr (tree_size<T> <= 128) return moved();
+    }
+    return T{};
+  }
+
+ private:
+  TFMEM_FLATTEN static T moved() {
+    T value{};
+    return T(std::move(value));
+  }
+};
+
+}  // namespace tfmem::inline TFMEM_RELEASE::detail
