@@ -15,8 +15,9 @@
 #include "tfmem/detail/binary/layout.hpp"
 #include "tfmem/schema.hpp"
 
-// Clang's `flatten` goes one call deep. GCC's goes all the way, from the timed loop.
-#ifdef __clang__
+// Clang's `flatten` goes one call deep. GCC's goes all the way, which a recursive schema cannot
+// afford.
+#if defined(__clang__) || !defined(TFMEM_RECURSIVE_SCHEMA)
 #define TFMEM_FLATTEN_EACH_LEVEL [[gnu::flatten]]
 #else
 #define TFMEM_FLATTEN_EACH_LEVEL

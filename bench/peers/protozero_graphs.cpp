@@ -1,3 +1,5 @@
+#define TFMEM_RECURSIVE_SCHEMA
+
 #include "graph.tfmem.hpp"
 #include "peers/peers.hpp"
 #include "peers/protozero_fields.hpp"
