@@ -23,6 +23,7 @@ static_assert(ERROR_TIMEOUT == 1460 && STATUS_PENDING == 0x103);
 #undef STATUS_PENDING
 #undef interface
 
+#include "hard/proto2.tfmem.hpp"
 #include "hard/recursion.tfmem.hpp"
 #include "hard/well_known.tfmem.hpp"
 #include "tfmem/binary.hpp"
@@ -62,6 +63,14 @@ TEST(Generated, MessagesCompareAndPrint) {
   std::ostringstream line;
   line << tree;
   EXPECT_EQ(line.str(), R"(by_name { key: "a" value { later { } } })");
+}
+
+TEST(Generated, AFieldIsReachedByItsName) {
+  EXPECT_EQ(tfmem::get<"implied">(hard::Defaults{}), hard::SECOND);
+  EXPECT_EQ(tfmem::get<"seven">(hard::Defaults{}), 7);
+  hard::Tree tree;
+  tfmem::set<"later">(tree, hard::Later{.bare = generated::Bare{}});
+  EXPECT_TRUE(tfmem::has<"later">(tree) && tfmem::get<"later">(tree).bare);
 }
 
 TEST(Generated, TextInputSkipsAReservedName) {
