@@ -109,11 +109,12 @@ class Reader {
   }
 
   tfmem::Result<void> read_profile(tfmem::InputFile& input) {
+    std::string shown(input.name());
     const auto profile = tfmem::load_profile(std::move(input), options_);
     if (!profile) return profile.error();
     auto analysis = tfmem::analyze_profile(profile->view());
     if (!analysis) {
-      analysis.error().file = file().name;
+      analysis.error().file.swap(shown);
       return analysis.error();
     }
     // Two hosts may give the same name, or none, but their files cannot.
@@ -228,9 +229,13 @@ class Reader {
     for (Allocator& allocator : findings_.allocators) {
       if (findings_.timed_by_line &&
           allocator.peak_time > static_cast<std::int64_t>(first_damage_.line)) {
-        set_text(allocator.reason, "the rest of the log gives {}, but {} may allocate or free",
+        // Its levels, holders and steps are as doubtful as its peak.
+        Allocator unknown;
+        set_text(unknown.reason, "the rest of the log gives {}, but {} may allocate or free",
                  {amount(*allocator.peak_bytes), damaged});
-        allocator.peak_bytes.reset();
+        unknown.name.swap(allocator.name);
+        unknown.process.swap(allocator.process);
+        allocator = std::move(unknown);
       } else if (allocator.exact) {
         set_text(allocator.reason, "{} may hold a higher one", {damaged});
       }

@@ -64,6 +64,36 @@ TEST(LogAnalyzer, CountsTheFreesWithoutIdInEachCapturedLog) {
   }
 }
 
+TEST(LogAnalyzer, TakesTagsThatFreeEachOthersBuffersForOneProcess) {
+  for (const std::size_t tags : {2U, 3U, 10'000U}) {
+    tfmem::LogAnalyzer analyzer;
+    std::size_t line = 0;
+    for (std::int64_t id = 1; id < 6000; id += 3) {
+      for (const auto& record : {allocation(id, 100), allocation(id + 1, 20), allocation(id + 2, 3),
+                                 release(id), release(id + 2), release(id + 1)}) {
+        ++line;
+        analyzer.add(record, line, std::to_string(line % tags));
+      }
+    }
+    const auto allocators = analyzer.allocators().value();
+    ASSERT_EQ(allocators.size(), 1U) << tags;
+    EXPECT_EQ(allocators[0].process, "");
+    EXPECT_EQ(allocators[0].use.value().peak.bytes, 123);
+    EXPECT_TRUE(allocators[0].use.value().exact());
+  }
+}
+
+TEST(LogAnalyzer, KeepsProcessesApartThoughTheirIdsNeverClash) {
+  tfmem::LogAnalyzer analyzer;
+  analyzer.add(allocation(1, 100), 1, "a");
+  analyzer.add(allocation(2, 20), 2, "b");
+  analyzer.add(release(1), 3, "a");
+  const auto allocators = analyzer.allocators().value();
+  ASSERT_EQ(allocators.size(), 2U);
+  EXPECT_EQ(allocators[0].use.value().peak.bytes, 100);
+  EXPECT_EQ(allocators[1].use.value().peak.bytes, 20);
+}
+
 TEST(LogAnalyzer, AnswersForTheBfcAllocatorAndNotForTheDefaultOne) {
   const auto allocators = follow_file(support::capture_path("log_memory_lenet_bfc.log"));
   ASSERT_EQ(allocators.size(), 2U);

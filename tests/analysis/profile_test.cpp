@@ -223,6 +223,21 @@ TEST(AnalyzeProfile, SaysWhyAPeakIsUnknown) {
   EXPECT_THAT(outcome_of(allocator_of(writer).use), HasSubstr("bytes_allocated"));
 }
 
+TEST(AnalyzeProfile, ListsEachDifferentProgramOfOneNameOnce) {
+  PlaneWriter writer;
+  const std::int64_t stat = writer.id_of(writer.plane.stat_metadata, "Hlo Proto");
+  // One without its buffers, and then temporaries of 7, 9 and 7 bytes.
+  std::int64_t id = 0;
+  for (const char* program :
+       {"", "\x1a\x04\x1a\x02\x10\x07", "\x1a\x04\x1a\x02\x10\x09", "\x1a\x04\x1a\x02\x10\x07"}) {
+    writer.plane.event_metadata[++id] = {.name = "jit_f",
+                                         .stats = {{stat, Value(std::in_place_index<5>, program)}}};
+  }
+  EXPECT_THAT(analyze_planes({writer.plane}).value().programs,
+              testing::ElementsAre(tfmem::ProgramMemory{"jit_f", 0, 0, 9},
+                                   tfmem::ProgramMemory{"jit_f", 0, 0, 7}));
+}
+
 TEST(AnalyzeProfile, NamesADamagedProgram) {
   PlaneWriter writer;
   const std::int64_t stat = writer.id_of(writer.plane.stat_metadata, "Hlo Proto");

@@ -247,6 +247,18 @@ TEST(AnalyzeTrace, LeavesOutMemoryFromBeforeTheStep) {
   }
 }
 
+TEST(AnalyzeTrace, LetsEachRecordedByteExplainOneOutput) {
+  const auto with_outputs = [](std::int64_t first, std::int64_t second) {
+    const auto split = run(0, "a", "Split()", {{1, 30}, {2, 20}});
+    return use_of({giving(giving(split, 64, first), 128, second)}).value();
+  };
+  EXPECT_TRUE(with_outputs(30, 20).exact());
+  for (const tfmem::MemoryUse& use : {with_outputs(50, 30), with_outputs(30, 50)}) {
+    EXPECT_EQ(use.peak.bytes, 80);
+    EXPECT_THAT(use.unrecorded, ElementsAre(Holder{"a", 30}));
+  }
+}
+
 TEST(AnalyzeTrace, DoubtsCompiledCodeThatHasNoOutput) {
   const auto use = use_of({run(0, "a", "Fill()", {{1, 8}}), run(10, "cluster", "_XlaRun(a)")});
   EXPECT_THAT(use.value().unrecorded, ElementsAre(Holder{"cluster", 0}));

@@ -147,6 +147,21 @@ TEST(LogReader, DoesNotTakeACounterOnEachLineForAProcess) {
   EXPECT_THAT(summaries_of(joined(lines)), ElementsAre(keras_summary));
 }
 
+TEST(LogReader, DoesNotTakeARankForTheNumberOfItsLine) {
+  Lines first = keras();
+  Lines second = first;
+  for (std::string& line : first) line.insert(0, "1: ");
+  for (std::string& line : second) line.insert(0, "2: ");
+  EXPECT_THAT(summaries_of(alternating(first, second)), ElementsAre(keras_summary, keras_summary));
+}
+
+TEST(LogReader, EndsANameWhereTheStringAroundItGoesOn) {
+  for (const char* after : {"\",x\n", "\\nIf the cause\n"}) {
+    EXPECT_EQ(failures_in(joined(keras(3, 3), "msg=\"", after)).at(0).operation,
+              "StatefulPartitionedCall/adam/Square_2");
+  }
+}
+
 TEST(LogReader, TellsEachCause) {
   const std::string log = joined(keras());
   const auto summary = [&](const char* old, const char* fresh) {

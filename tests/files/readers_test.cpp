@@ -298,6 +298,16 @@ TEST(MemoryLogReader, ReadsALogInsideJsonOrInColourOrWithReturnsAlone) {
   EXPECT_THAT(read_steps(step_record(1) + "\r" + step_record(2) + "\r"), ElementsAre("1@1", "2@2"));
 }
 
+TEST(MemoryLogReader, ReadsARecordWhoseQuotesAreEscaped) {
+  for (const char* line :
+       {R"(level=info msg="__LOG_MEMORY__ MemoryLogStep { step_id: 1 handle: \"a\" }")",
+        R"(10:00 {"log":"__LOG_MEMORY__ MemoryLogStep { step_id: 1 handle: \"a\" }\n"})",
+        R"(7,"__LOG_MEMORY__ MemoryLogStep { handle: ""a"" step_id: 1 }",x)",
+        "__LOG_MEMORY__ MemoryLogStep { step_id: 1 handle: &quot;a&quot; }<br>"}) {
+    EXPECT_THAT(read_steps(line), ElementsAre("1@1")) << line;
+  }
+}
+
 TEST(MemoryLogReader, NamesTheProcessThatALauncherTagged) {
   const auto process = [](const std::string& before, const char* after = "") {
     std::istringstream stream(before + "2026-11-03 10:00:00.1: I a.cc:3] " + step_record(1) +
@@ -309,6 +319,7 @@ TEST(MemoryLogReader, NamesTheProcessThatALauncherTagged) {
   EXPECT_EQ(process("[1,0]<stderr>:"), "1,0");
   EXPECT_EQ(process("Tue 10:00:00 [0]<stderr>:"), "0");
   EXPECT_EQ(process(" 7: "), "7");
+  EXPECT_EQ(process("1: "), "1");
   EXPECT_EQ(process("node1: "), "node1");
   EXPECT_EQ(process("[rank0]:"), "rank0");
   EXPECT_EQ(process("[pod/a/b] "), "pod/a/b");
@@ -316,7 +327,7 @@ TEST(MemoryLogReader, NamesTheProcessThatALauncherTagged) {
   EXPECT_EQ(process("\x1b[36m(Worker pid=12)\x1b[0m "), "Worker pid=12");
   EXPECT_EQ(process("Nov  3 10:00:00 host python[812]: "), "812");
   EXPECT_EQ(process("", " {time=5, pod=a}"), "a");
-  for (const char* other : {"", "1: ", "[INFO] ", "[10:00:01] ", "[  12.345] ", "[2026-11-03] ",
+  for (const char* other : {"", "[INFO] ", "[10:00:01] ", "[  12.345] ", "[2026-11-03] ",
                             "[1793700000] ", "[Thread-2] ", "loss [3]", "[ 50%] ", "INFO | ",
                             "Out[7]: ", "[t=12] ", "[12ms] ", "I0101 10:00:00.1 "}) {
     EXPECT_EQ(process(other), "") << other;

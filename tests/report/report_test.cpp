@@ -126,6 +126,8 @@ TEST(Report, GivesNoPeakWhereADamagedRecordBeforeItMayBeAFree) {
   const std::string log = "__LOG_MEMORY__ M\n" + exact_log();
   EXPECT_THAT(unwrapped(report_on(log)),
               HasSubstr("peak unknown: the rest of the log gives 3000 bytes"));
+  EXPECT_THAT(run({"-", "--json"}, log).out,
+              AllOf(HasSubstr(R"("holders": [])"), Not(HasSubstr("bytes_at_end"))));
 }
 
 TEST(Report, SaysAtLeastInTheHeadlineAndNamesTheOperations) {

@@ -3,13 +3,12 @@
 // The memory of a whole run, from the `__LOG_MEMORY__` records in its log.
 
 #include <cstddef>
-#include <string>
 #include <string_view>
 #include <vector>
 
 #include "tfmem/analysis/allocator.hpp"
 #include "tfmem/core/result.hpp"
-#include "tfmem/detail/analysis/log_process.hpp"
+#include "tfmem/detail/analysis/log_tags.hpp"
 #include "tfmem/messages/memory_log_record.hpp"
 
 namespace tfmem::inline TFMEM_RELEASE {
@@ -20,25 +19,22 @@ class LogAnalyzer {
  public:
   /// `line` serves as the record's time, and rises from call to call. `process` tells apart the
   /// programs that wrote to one log; where several share a value, their figures are unknown.
+  /// Values that prove to be one program, by freeing each other's buffers, are passed over.
   void add(const MemoryLogRecord& record, std::size_t line, std::string_view process = {}) {
-    names_.item_of(process, processes_).add(record, line);
+    log_.add(record, line, process);
   }
 
   /// The answers so far, in order of process and name; or why there are none. A timeline has at
   /// most 4,096 samples: in a longer log, the highest of each stretch. `steps` has those in which
   /// the allocator has a record, each from its `MemoryLogStep` to the next.
   [[nodiscard]] Result<std::vector<LoggedAllocator>> allocators() const {
-    std::vector<LoggedAllocator> all;
-    names_.for_each([&](const std::string& process, std::size_t number) {
-      processes_[number].append_to(all, process);
-    });
+    std::vector<LoggedAllocator> all = log_.allocators();
     if (all.empty()) return detail::no_answer("the log has no allocations");
     return all;
   }
 
  private:
-  detail::Names names_;
-  std::vector<detail::LoggedProcess> processes_;
+  detail::TaggedLog log_;
 };
 
 }  // namespace tfmem::inline TFMEM_RELEASE

@@ -52,12 +52,13 @@ struct ChunkSums {
 inline std::vector<Holder> holders_of(const std::vector<MemChunk>& chunks) {
   ByName<std::int64_t> by_name;
   for (const MemChunk& chunk : chunks) {
-    if (chunk.in_use && !chunk.op_name.empty()) by_name[chunk.op_name] += chunk.size;
+    if (chunk.in_use && chunk.size != 0 && !chunk.op_name.empty())
+      by_name[chunk.op_name] += chunk.size;
   }
   std::vector<Holder> holders;
   holders.reserve(by_name.size());
   for (const auto& [name, bytes] : by_name) holders.push_back({name, bytes});
-  rank(holders);
+  sort_holders(holders);
   return holders;
 }
 

@@ -101,6 +101,11 @@ class BufferPairing {
     if (deferred_.is_free(record, buffer, line_, window_)) release(record.allocation_id);
   }
 
+  /// Whether an id or a live address came twice, as they do where processes share a log.
+  [[nodiscard]] bool has_clash() const {
+    return doubt_ != nullptr || repeats_ != 0 || has_restarted_ || !lost_frees_.empty();
+  }
+
   /// Sets all but the name and the process.
   TFMEM_COLD void write_to(LoggedAllocator& allocator) const {
     allocator.allocations = allocations_;
@@ -148,6 +153,7 @@ class BufferPairing {
 
   /// The ids begin anew, as when a second run is appended to the log.
   TFMEM_COLD void restart() {
+    has_restarted_ = true;
     unrecorded_.clear();
     window_.forget_ids();
   }
@@ -227,6 +233,7 @@ class BufferPairing {
   std::uint64_t unmatched_frees_ = 0;
   std::uint64_t repeats_ = 0;
   bool has_outputs_ = false;
+  bool has_restarted_ = false;
   const char* doubt_ = nullptr;
   std::int64_t doubt_line_ = 0;
 };

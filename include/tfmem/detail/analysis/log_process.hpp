@@ -32,6 +32,13 @@ class LoggedProcess {
     });
   }
 
+  [[nodiscard]] bool has_clash() const {
+    for (const BufferPairing& pairing : pairings_) {
+      if (pairing.has_clash()) return true;
+    }
+    return false;
+  }
+
  private:
   TFMEM_NOINLINE BufferPairing& pairing(std::string_view allocator) {
     BufferPairing& found = names_.item_of(allocator, pairings_);

@@ -95,19 +95,32 @@ class ProfiledHost {
       event_table.add(id, name);
       if (!stat_table.has(Stat::program)) continue;
       stats.read(get<&XEventMetadata::stats>(metadata), stat_table);
-      // Each device may list the same program.
-      const std::size_t known = program_names_.size();
-      if (!stats.has(Stat::program) || program_names_.number_of(name) < known) continue;
+      if (!stats.has(Stat::program)) continue;
+      const std::size_t known = programs.size();
       Result<void> read = append_program(clean_name(name), stats.bytes(Stat::program), programs);
       if (!read) return read;
+      if (programs.size() != known && is_listed(programs.back())) programs.pop_back();
     }
     events_.add(plane, std::move(event_table), std::move(stat_table));
     return {};
   }
 
+  /// Each device may list the same program, and one name may be compiled for several shapes.
+  bool is_listed(const ProgramMemory& program) {
+    std::string identity;
+    for (const std::int64_t bytes :
+         {program.argument_bytes, program.output_bytes, program.temporary_bytes}) {
+      append_number(identity, " ", static_cast<std::uint64_t>(bytes));
+    }
+    append_text(identity, " ");
+    append_text(identity, program.name);
+    const std::size_t known = programs_seen_.size();
+    return programs_seen_.number_of(identity) < known;
+  }
+
   const View<XSpace>& profile_;
   ProfileEvents events_;
-  Names program_names_;
+  Names programs_seen_;
 };
 
 }  // namespace tfmem::inline TFMEM_RELEASE::detail

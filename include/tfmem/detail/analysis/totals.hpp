@@ -106,10 +106,4 @@ TFMEM_COLD inline void sort_holders(std::vector<Holder>& holders) {
   sort_by(holders, [](const Holder& holder) { return largest_first(holder.bytes); });
 }
 
-/// Drops those that hold nothing, and sorts the rest.
-inline void rank(std::vector<Holder>& holders) {
-  std::erase_if(holders, [](const Holder& holder) { return holder.bytes == 0; });
-  sort_holders(holders);
-}
-
 }  // namespace tfmem::inline TFMEM_RELEASE::detail

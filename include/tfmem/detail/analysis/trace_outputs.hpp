@@ -27,6 +27,8 @@ struct UnrecordedBuffer {
   bool ended = false;
   /// That happened right at `until`.
   bool replaced = false;
+  /// Where only a part of it surely has no record, that part; otherwise 0.
+  std::int64_t part = 0;
 };
 
 /// Follows the outputs of one task.
@@ -62,10 +64,12 @@ class OutputFollower {
     std::size_t buffer = none;
   };
 
-  /// The most that the last run to use an allocator has on record there.
+  /// What the last run to use an allocator has on record there.
   struct Recorded {
     const NodeExecStats* run = nullptr;
     std::int64_t bytes = 0;
+    /// What its outputs so far leave of that.
+    std::int64_t left = 0;
   };
 
   void take_inputs(std::string_view inputs) {
@@ -86,12 +90,14 @@ class OutputFollower {
 
   void note_records() {
     for (const AllocatorMemoryUsed& memory : run_.stats->memory) {
-      Recorded& most = allocator_names_.item_of(memory.allocator_name, recorded_);
-      if (most.run != run_.stats || memory.total_bytes > most.bytes)
-        most = {run_.stats, memory.total_bytes};
+      Recorded& recorded = allocator_names_.item_of(memory.allocator_name, recorded_);
+      if (recorded.run != run_.stats) recorded = {run_.stats};
+      std::int64_t sum = 0;
       for (const AllocationRecord& record : memory.allocation_records) {
-        if (record.alloc_bytes > most.bytes) most.bytes = record.alloc_bytes;
+        if (record.alloc_bytes > 0) add_saturating(sum, record.alloc_bytes);
       }
+      add_saturating(recorded.bytes, sum > memory.total_bytes ? sum : memory.total_bytes);
+      recorded.left = recorded.bytes;
     }
   }
 
@@ -110,7 +116,7 @@ class OutputFollower {
       return last.buffer;
     }
     if (last.buffer != none) end(buffers_[last.buffer], run_.computed());
-    last = {&now, is_recorded(now) || is_stored(now) ? none : adopt(now)};
+    last = {&now, explain(now)};
     return last.buffer;
   }
 
@@ -126,10 +132,22 @@ class OutputFollower {
     return buffer.consumer == run_.stats || buffer.producer.stats == run_.stats || is_stored(now);
   }
 
-  [[nodiscard]] bool is_recorded(const AllocationDescription& buffer) const {
-    const std::size_t allocator = allocator_names_.find(buffer.allocator_name);
-    const bool has_records = allocator != none && recorded_[allocator].run == run_.stats;
-    return buffer.requested_bytes <= (has_records ? recorded_[allocator].bytes : 0);
+  /// What `follow` gives for an output that shows a buffer for the first time.
+  std::size_t explain(const AllocationDescription& now) {
+    const std::int64_t bytes = now.requested_bytes;
+    if (bytes <= 0 || is_stored(now)) return none;
+    const std::size_t allocator = allocator_names_.find(now.allocator_name);
+    if (allocator == none) return adopt(now);
+    Recorded& recorded = recorded_[allocator];
+    if (recorded.run != run_.stats || bytes > recorded.bytes) return adopt(now);
+    const std::int64_t excess = bytes - recorded.left;
+    recorded.left = excess < 0 ? -excess : 0;
+    // The outputs together exceed the records. Nothing says which has none, or how long it lives.
+    if (excess > 0) {
+      buffers_.push_back(
+          {.producer = run_, .description = &now, .until = run_.computed(), .part = excess});
+    }
+    return none;
   }
 
   /// Whether a buffer that appears here for the first time was there before.

@@ -34,7 +34,7 @@ class AllocatorRecords {
 
   void add(const UnrecordedBuffer& buffer) {
     const std::size_t account = ledger_.account_of(buffer.producer.stats->node_name);
-    const std::int64_t bytes = size_of(*buffer.description);
+    const std::int64_t bytes = buffer.part != 0 ? buffer.part : size_of(*buffer.description);
     if (bytes <= 0) return;
     ledger_.note_unrecorded(account, bytes);
     const std::int64_t since = buffer.producer.computed();

@@ -10,28 +10,26 @@
 
 namespace tfmem::inline TFMEM_RELEASE::detail {
 
-/// Whether `text` can name a process: a short number that is not the line's, or a name with a
-/// number in it. Times, log levels and threads cannot.
-inline bool is_process_name(std::string_view text, std::size_t line_number) {
+/// Whether `text` can name a process: a short number, or a name with a number in it. Times,
+/// log levels and threads cannot.
+inline bool is_process_name(std::string_view text) {
   constexpr std::size_t longest_number = 7;
   if (text.empty() || text.find("hread") != std::string_view::npos) return false;
   if (text.starts_with("pod/")) return true;
   const bool is_name = is_letter(text.front());
   bool has_digit = false;
-  std::size_t number = 0;
   for (std::size_t at = 0; at < text.size(); ++at) {
     const char character = text[at];
     if (is_digit(character)) {
       has_digit = true;
-      number = number * 10 + digit_value(character);
     } else if (is_name ? character == '=' ||
                              ((character == ':' || character == '.') && is_digit(text[at - 1]))
                        : character != ',') {
       return false;
     }
   }
-  return has_digit && (is_name || (text.size() <= longest_number && number != line_number) ||
-                       text.find(',') != std::string_view::npos);
+  return has_digit &&
+         (is_name || text.size() <= longest_number || text.find(',') != std::string_view::npos);
 }
 
 /// The text between `open` at `at` and the next `close`; empty if there is none.
@@ -55,19 +53,18 @@ inline std::string_view leading_tag(std::string_view prefix) {
 /// The launcher's name for the process, from what stands before and after TensorFlow's words:
 /// `[1,0]<stderr>:`, `[rank0]:`, `[pod/a/b] `, `(Worker pid=7) `, `python[7]: `, `{pod=a}` and
 /// those of `leading_tag`. Empty if there is none.
-TFMEM_NOINLINE inline std::string_view process_of(std::string_view prefix, std::string_view suffix,
-                                                  std::size_t line_number) {
+TFMEM_NOINLINE inline std::string_view process_of(std::string_view prefix,
+                                                  std::string_view suffix) {
   prefix = prefix.substr(0, 256);
   if (prefix.starts_with('(')) {
     const std::string_view name = enclosed(prefix, 0, ')');
     if (name.find("pid=") != std::string_view::npos) return name;
   }
-  if (const std::string_view tag = leading_tag(prefix); is_process_name(tag, line_number))
-    return tag;
+  if (const std::string_view tag = leading_tag(prefix); is_process_name(tag)) return tag;
   std::size_t at = prefix.starts_with("Out[") ? std::string_view::npos : prefix.find('[');
   for (int tries = 4; tries != 0 && at != std::string_view::npos; --tries) {
     const std::string_view name = enclosed(prefix, at, ']');
-    if (is_process_name(name, line_number)) {
+    if (is_process_name(name)) {
       const std::string_view after = prefix.substr(at + name.size() + 2);
       if (at == 0 || after.starts_with(':') || after.starts_with("<std")) return name;
     }

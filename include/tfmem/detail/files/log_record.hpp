@@ -3,6 +3,7 @@
 // One record of a memory log: `__LOG_MEMORY__ Name { body }`.
 
 #include <cstddef>
+#include <string>
 #include <string_view>
 #include <utility>
 #include <variant>
@@ -53,9 +54,8 @@ TFMEM_NOINLINE Result<void> parse_log_body(std::string_view name, std::string_vi
 }
 
 /// Parses what follows the marker, and leaves in `text` what follows the record.
-inline Result<void> parse_log_record(std::string_view& text, MemoryLogRecord& record,
-                                     const Limits& limits) {
-  if (text.size() > limits.max_bytes) return size_limit_error(limits.max_bytes);
+inline Result<void> parse_plain_record(std::string_view& text, MemoryLogRecord& record,
+                                       const Limits& limits) {
   const std::size_t open = text.find('{');
   const std::size_t close = text.rfind('}');
   if (close == std::string_view::npos || close < open) {
@@ -75,6 +75,35 @@ inline Result<void> parse_log_record(std::string_view& text, MemoryLogRecord& re
     parsed = parse_log_body(name, body, record, limits);
   }
   if (parsed) text.remove_prefix(open + body.size() + 2);
+  return parsed;
+}
+
+/// The same, for a record whose quotes are spelled as inside a string, a CSV cell or a web page.
+TFMEM_COLD inline bool parse_quoted_record(std::string_view& text, MemoryLogRecord& record,
+                                           const Limits& limits) {
+  for (const std::string_view quote : {"\\\"", "\"\"", "&quot;"}) {
+    std::string plain;
+    std::string_view rest = text;
+    for (std::size_t at = 0; (at = rest.find(quote)) != std::string_view::npos;) {
+      append_text(plain, rest.substr(0, at));
+      append_text(plain, "\"");
+      rest.remove_prefix(at + quote.size());
+    }
+    if (plain.empty()) continue;
+    append_text(plain, rest);
+    rest = plain;
+    if (!parse_plain_record(rest, record, limits)) continue;
+    text.remove_prefix(text.size() - rest.size());
+    return true;
+  }
+  return false;
+}
+
+inline Result<void> parse_log_record(std::string_view& text, MemoryLogRecord& record,
+                                     const Limits& limits) {
+  if (text.size() > limits.max_bytes) return size_limit_error(limits.max_bytes);
+  Result<void> parsed = parse_plain_record(text, record, limits);
+  if (!parsed && parse_quoted_record(text, record, limits)) return {};
   return parsed;
 }
 

@@ -26,7 +26,8 @@ class OpenReports {
     const auto at = static_cast<std::size_t>(statement.text.data() - line.text.data());
     const std::string_view prefix = line.text.substr(0, at < longest_affix ? at : longest_affix);
     const std::string_view suffix = line.text.substr(at + statement.text.size(), longest_affix);
-    const Writer writer{process_of(prefix, suffix, line.number), thread_of(prefix), line.number};
+    Writer writer{process_of(prefix, suffix), thread_of(prefix), line.number};
+    if (statement.part != ReportPart::heading && is_line_number(writer)) writer.process = {};
     if (Report* const report = report_for(statement, writer)) {
       if (line.number != report->draft.failure.line && report->is_by(writer))
         report->is_tag_steady = true;
@@ -124,6 +125,14 @@ class OpenReports {
     const std::size_t width = std::exchange(counter_width_, text.size());
     if (statement.part == ReportPart::limit) return is_last;
     return is_last && width >= narrowest_column && text.size() < width;
+  }
+
+  /// Whether the tag only counts the lines, and is no rank that happens to equal this one's number.
+  bool is_line_number(const Writer& writer) {
+    std::uint64_t number = 0;
+    Words tag(writer.process);
+    return tag.number(number) && tag.rest().empty() && number == writer.line &&
+           latest(writer) == nullptr;
   }
 
   /// Null if the statement adds nothing.

@@ -65,9 +65,7 @@ class RecordSource {
   /// What the last `read_record` did not use of its text.
   [[nodiscard]] std::string_view suffix() const { return suffix_; }
   [[nodiscard]] const LogLine& line() const { return lines_.line(); }
-  [[nodiscard]] std::string_view process() const {
-    return process_of(prefix_, suffix_, line().number);
-  }
+  [[nodiscard]] std::string_view process() const { return process_of(prefix_, suffix_); }
 
  private:
   std::string_view pass_to_marker() {

@@ -45,11 +45,11 @@ class Words {
     return at != std::string_view::npos;
   }
 
-  /// Up to white space or `stop`; possibly empty.
+  /// Up to white space, `stop`, or the quote or escape of a string around the log; possibly empty.
   TFMEM_NOINLINE std::string_view name(char stop = ' ') {
     std::size_t size = 0;
     while (size < rest_.size() && size < longest_name && rest_[size] != stop &&
-           byte_at(&rest_[size]) > ' ') {
+           rest_[size] != '"' && rest_[size] != '\\' && byte_at(&rest_[size]) > ' ') {
       ++size;
     }
     const std::string_view found = rest_.substr(0, size);
