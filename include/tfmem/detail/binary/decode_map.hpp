@@ -14,12 +14,12 @@ namespace tfmem::inline TFMEM_RELEASE::detail {
 
 /// The handler for one entry of the map `F`.
 template <class F>
-struct EntryDecoder : Skipper<EntryOf<F>> {
+struct EntryDecoder : Skipper<MapEntry<F>> {
   static constexpr bool is_brief = false;
   using Key = typename F::Key;
   using Value = typename F::Value;
-  using KeyField = Field<EntryOf<F>, 0>;
-  using ValueField = Field<EntryOf<F>, 1>;
+  using KeyField = Field<MapEntry<F>, 0>;
+  using ValueField = Field<MapEntry<F>, 1>;
 
   // A node outside its map, which is known not to hold the input.
   Key& key;

@@ -17,6 +17,32 @@
 
 namespace tfmem::inline TFMEM_RELEASE::detail {
 
+/// How many elements of `F` a list should make room for, from the one that `reader` is at.
+template <class F, class R>
+TFMEM_INLINE std::size_t count_ahead([[maybe_unused]] const R& reader) {
+  if constexpr (is_numeric(F::type)) {
+    return 1;
+  } else {
+    return count_run<tag_for<F>>(reader.at, reader.end, reader.input);
+  }
+}
+
+/// Reserves once for a run of `more` elements that starts at `at`. One of them has been charged.
+template <class List>
+TFMEM_NOINLINE bool grow(Guarded<List> list, std::size_t more, const char* at, Input& input) {
+  constexpr std::size_t cost = sizeof(typename List::value_type);
+  if (more - 1 > input.memory_left() / cost) return input.fail(ErrorCode::memory_limit, at);
+  if (!input.reserve(std::uint64_t{more} * cost, at)) return false;
+  List* const elements = list.unlock(input);
+  if (elements != nullptr) reserve_more(*elements, list->size(), more);
+  return elements != nullptr;
+}
+
+template <class List>
+TFMEM_NOINLINE bool shorten(Guarded<List> list, std::size_t kept, Input& input) {
+  return list.shorten(kept, input);
+}
+
 template <class T>
 struct Decoder : Skipper<T> {
   static constexpr bool is_brief = false;
@@ -45,12 +71,12 @@ struct Decoder : Skipper<T> {
     } else if constexpr (packed) {
       std::string_view run;
       if (!reader.payload(run)) return false;
-      count<F>() = run_best<ReadPacked<F>>(message.template field<F>().unlock(input), count<F>(),
+      count<F>() = run_best<ReadPacked<F::type, typename F::Member>>(message.template field<F>().unlock(input), count<F>(),
                                            run, &input);
-      return count<F>() != ReadPacked<F>::failed;
+      return count<F>() != ReadPacked<F::type, typename F::Member>::failed;
     } else if constexpr (F::shape == Shape::map) {
       const auto last = run_outlined<DecodeEntries<F>>(
-          OutlinedBuild<typename R::Build>{}, reader.at, reader.end, &input, message, count<F>());
+          PortableBuild{}, reader.at, reader.end, &input, message, count<F>());
       count<F>() = last.index;
       return reader.resume(last.end);
     } else {
@@ -124,11 +150,6 @@ struct Decoder : Skipper<T> {
     return owner.template clear<F>(input);
   }
 
-  template <class List>
-  TFMEM_NOINLINE static bool shorten(Guarded<List> list, std::size_t kept, Input& input) {
-    return list.shorten(kept, input);
-  }
-
   template <class F>
   TFMEM_INLINE bool drop_unread_elements(Guarded<typename F::Member> list, Input& input) {
     if constexpr (is_numeric(F::type)) {
@@ -146,7 +167,7 @@ struct Decoder : Skipper<T> {
   TFMEM_INLINE bool read_element(R& reader, Guarded<typename F::Member> list) {
     const std::size_t index = count<F>();
     if (list->begin() + static_cast<std::ptrdiff_t>(index) == list->end()) {
-      if (list->size() == list->capacity() && !grow<F>(list, reader.at, reader.end, reader.input))
+      if (list->size() == list->capacity() && !grow(list, count_ahead<F>(reader), reader.at, reader.input))
         return false;
       list.append();
     }
@@ -158,20 +179,6 @@ struct Decoder : Skipper<T> {
     } else {
       return decode_value<F>(reader, list[index]);
     }
-  }
-
-  /// Reserves once for the whole run of elements that starts at `at`. One of them has been charged.
-  template <class F>
-  TFMEM_NOINLINE static bool grow(Guarded<typename F::Member> list, const char* at, const char* end,
-                                  Input& input) {
-    std::size_t more = 1;
-    if constexpr (!is_numeric(F::type)) more = count_run<tag_for<F>>(at, end, input);
-    if (more - 1 > input.memory_left() / heap_cost<F>())
-      return input.fail(ErrorCode::memory_limit, at);
-    if (!input.reserve(std::uint64_t{more} * heap_cost<F>(), at)) return false;
-    typename F::Member* const elements = list.unlock(input);
-    if (elements != nullptr) reserve_more(*elements, list->size(), more);
-    return elements != nullptr;
   }
 };
 
@@ -205,7 +212,7 @@ bool merge_encoded(Guarded<T> message, std::string_view bytes, Input& input) {
   Merger<T> merger(message);
   merger.begin(input);
   Counts<T> earlier = merger.counts;
-  return scan_any_order<Decoder<T>>(merger, bytes.data(), bytes.data() + bytes.size(), input,
+  return Scan<Decoder<T>>::any_order(merger, bytes.data(), bytes.data() + bytes.size(), input,
                                     &earlier);
 }
 

@@ -32,7 +32,7 @@ struct Encode {
                                       const Limits* limits, Result<void>* outcome) {
     Output output(buffer, *limits, outcome);
     const char* const end =
-        WriteMessage::run<Build, true>(message, buffer.data(), &output, nullptr);
+        WriteMessage<T>::template run<Build, true>(message, buffer.data(), &output, nullptr);
     if (TFMEM_RARELY(end == nullptr)) return output.is_full() ? full : refused;
     return static_cast<std::size_t>(end - buffer.data());
   }

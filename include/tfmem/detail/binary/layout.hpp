@@ -8,7 +8,7 @@
 #include <type_traits>
 
 #include "tfmem/detail/core/attributes.hpp"
-#include "tfmem/detail/schema/map_entry.hpp"
+#include "tfmem/detail/binary/map_entry.hpp"
 #include "tfmem/detail/schema/traits.hpp"
 #include "tfmem/detail/wire/tag.hpp"
 #include "tfmem/detail/wire/varint.hpp"
@@ -42,13 +42,9 @@ inline constexpr std::uint32_t tag_for =
 template <class F>
 inline constexpr bool must_be_utf8 = F::type == FieldType::string && F::check_utf8;
 
-/// An entry of the map `F`.
-template <class F>
-using EntryOf = MapEntry<F, false>;
-
 /// The message that one occurrence of the submessage, list or map `F` holds.
 template <class F>
-using InnerMessage = std::conditional_t<F::shape == Shape::map, EntryOf<F>, typename F::Value>;
+using InnerMessage = std::conditional_t<F::shape == Shape::map, MapEntry<F>, typename F::Value>;
 
 /// Whether a field with a closed enum can hold `value`.
 template <class Enum>

@@ -70,24 +70,24 @@ void reserve_more(List& list, std::size_t filled, std::size_t more) {
   list.reserve(filled + (more > filled / 2 ? more : filled / 2));
 }
 
-/// Puts a run after the first `filled` elements of `F`'s list. Gives their new number, or `failed`.
-template <class F>
+/// Puts a run after the first `filled` elements of a list. Gives their new number, or `failed`.
+template <FieldType type, class List>
 struct ReadPacked {
   using Outcome = std::size_t;
   static constexpr std::size_t failed = SIZE_MAX;
 
   template <class Build>
-  TFMEM_INLINE static std::size_t run(typename F::Member* list, std::size_t filled,
+  TFMEM_INLINE static std::size_t run(List* list, std::size_t filled,
                                       std::string_view run, Input* input) {
-    constexpr WireType wire_type = wire_type_for(F::type);
+    constexpr WireType wire_type = wire_type_for(type);
     const std::size_t count = packed_count<wire_type>(run, *input);
-    if (!input->charge(std::uint64_t{count} * heap_cost<F>(), run.data())) return failed;
+    if (!input->charge(std::uint64_t{count} * sizeof(typename List::value_type), run.data())) return failed;
     if (filled + count > list->capacity()) reserve_more(*list, filled, count);
     const auto take = [list](std::uint64_t bits) {
-      list->push_back(from_wire<F::type, typename F::Value>(bits));
+      list->push_back(from_wire<type, typename List::value_type>(bits));
     };
     std::size_t kept = filled;
-    if constexpr (is_kernel_type(F::type)) {
+    if constexpr (is_kernel_type(type)) {
       if (suits_kernel<wire_type>(run)) {
         list->resize(filled + count);
         const Progress done = decode_varints(run, list->data() + filled, count);
@@ -96,7 +96,7 @@ struct ReadPacked {
       }
     }
     keep_first(*list, kept);
-    if (!is_kernel_type(F::type) && suits_kernel<wire_type>(run)) run = take_batches(run, take);
+    if (!is_kernel_type(type) && suits_kernel<wire_type>(run)) run = take_batches(run, take);
     return take_each<wire_type, Build>(run, *input, take) ? filled + count : failed;
   }
 };

@@ -81,7 +81,7 @@ TFMEM_INLINE bool read_string(R& reader, Value& value) {
 /// How many length-delimited fields with this tag follow one another from `at`, where the first
 /// one's tag has been read. Only a hint for reserving: it stops at anything unusual.
 template <std::uint32_t tag>
-TFMEM_INLINE std::size_t count_run(const char* at, const char* end, Input& input) {
+TFMEM_NOINLINE std::size_t count_run(const char* at, const char* end, Input& input) {
   Reader<PortableBuild> reader{at, end, input};
   std::size_t count = 0;
   std::string_view body;

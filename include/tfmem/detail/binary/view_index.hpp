@@ -111,7 +111,7 @@ void scan_pieces(H handler, const std::string_view& bytes, const PieceList* list
   for (const std::string_view piece :
        list != nullptr ? std::span(list->pieces) : std::span<const std::string_view>(&bytes, 1)) {
     Input input(piece, no_limits, nullptr);
-    scan_any_order(handler, input.begin(), input.end(), input);
+    Scan<H>::any_order(handler, input.begin(), input.end(), input);
   }
 }
 
@@ -131,7 +131,7 @@ TFMEM_INLINE void fill_slots(ViewSlots<T>& slots, const ViewSource& source) {
     CheckedInput input(source.input_end);
     Reader<Padded<PortableBuild>, CheckedInput> reader{source.bytes.data(), end, input};
     Indexer<T> indexer{{}, slots};
-    scan_in_order(indexer, reader);
+    scan_in_order(indexer, reader, FoldOf<T>{});
     if (!TFMEM_RARELY(!reader.done())) return;
   }
   slots = index_any_order<T>(source.bytes, source.pieces.get());

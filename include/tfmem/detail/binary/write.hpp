@@ -16,21 +16,21 @@
 
 namespace tfmem::inline TFMEM_RELEASE::detail {
 
-/// Writes the fields of `*message` from `at`, and returns their end or null.
-struct WriteMessage {
-  using Outcome = char*;
-
-  template <class Build, bool is_outermost = false, class T>
-  TFMEM_INLINE static char* run(const T* message, char* at, Output* output, OpenField* outer);
-};
+/// The job that writes the fields of a `T` from `at`, and returns their end or null.
+template <class T, class Fold = FoldOf<T>>
+struct WriteMessage;
 
 template <std::uint32_t tag, class W, class Inner>
 TFMEM_INLINE bool write_submessage(W& writer, const Inner& inner, std::size_t width) {
   OpenField field;
   if (!writer.template open<tag>(field, width) || !writer.output.enter()) return false;
-  if (!writer.resume(run_nested<WriteMessage, typename W::Build, is_small<Inner>>(
-          &inner, writer.at, &writer.output, &field)))
-    return false;
+  using Build = typename W::Build;
+  if constexpr (is_small<Inner> && is_fast<Build>) {
+    writer.at = WriteMessage<Inner>::template run<Build>(&inner, writer.at, &writer.output, &field);
+  } else {
+    writer.at = run_outlined<WriteMessage<Inner>>(Build{}, &inner, writer.at, &writer.output, &field);
+  }
+  if (writer.at == nullptr) return false;
   writer.output.leave();
   return writer.close(field);
 }
@@ -59,8 +59,8 @@ struct WriteMapEntry {
     OpenField field;
     if (!writer.template open<tag_for<F>>(field) || !output->enter()) return nullptr;
     writer.outer = &field;
-    if (!write_value<Field<EntryOf<F>, 0>>(writer, entry->first) ||
-        !write_value<Field<EntryOf<F>, 1>>(writer, entry->second)) {
+    if (!write_value<Field<MapEntry<F>, 0>>(writer, entry->first) ||
+        !write_value<Field<MapEntry<F>, 1>>(writer, entry->second)) {
       return nullptr;
     }
     output->leave();
@@ -111,9 +111,9 @@ constexpr std::size_t reach_from() {
 }
 
 /// Neighbouring plain numbers share one test for room.
-template <class F, bool is_outermost, class W>
+template <bool is_outermost, class W, class F>
   requires is_plain_number<F>
-TFMEM_INLINE bool write_field(W& writer, const typename F::Owner& message) {
+TFMEM_INLINE bool write_field(W& writer, const typename F::Owner& message, F) {
   constexpr std::size_t reach = reach_from<typename F::Owner, F::index>();
   if constexpr (F::index % max_numbers_in_run == 0 ||
                 reach_from<typename F::Owner, F::index - 1>() == 0)
@@ -147,10 +147,10 @@ TFMEM_INLINE bool write_alternative(W& writer, const typename F::Owner& message,
   }
 }
 
-template <class F, bool, class W>
+template <bool, class W, class F>
   requires(F::shape == Shape::oneof)
 TFMEM_INLINE bool write_field([[maybe_unused]] W& writer,
-                              [[maybe_unused]] const typename F::Owner& message) {
+                              [[maybe_unused]] const typename F::Owner& message, F) {
   if constexpr (continues_oneof<typename F::Owner, F::index>) {
     return true;
   } else {
@@ -158,9 +158,9 @@ TFMEM_INLINE bool write_field([[maybe_unused]] W& writer,
   }
 }
 
-template <class F, bool, class W>
+template <bool, class W, class F>
   requires(!is_plain_number<F> && F::shape != Shape::oneof)
-TFMEM_INLINE bool write_field(W& writer, const typename F::Owner& message) {
+TFMEM_INLINE bool write_field(W& writer, const typename F::Owner& message, F) {
   if (!F::has(message)) [[unlikely]] {
     return true;
   }
@@ -178,14 +178,19 @@ TFMEM_INLINE bool write_field(W& writer, const typename F::Owner& message) {
   return written;
 }
 
-template <class Build, bool is_outermost, class T>
-TFMEM_INLINE char* WriteMessage::run([[maybe_unused]] const T* message, char* at, Output* output,
-                                     OpenField* outer) {
+template <bool is_outermost, class W, class T, class... Fields>
+TFMEM_INLINE bool write_field(W& writer, const T& message, FieldList<Fields...>) {
+  return (write_field<is_outermost>(writer, message, Fields{}) && ...);
+}
+
+template <class T, class... Fields>
+struct WriteMessage<T, FieldList<Fields...>> {
+  using Outcome = char*;
+
+template <class Build, bool is_outermost = false>
+TFMEM_INLINE static char* run([[maybe_unused]] const T* message, char* at, Output* output, OpenField* outer) {
   Writer<Build> writer{at, *output, outer};
-  if (!all_fields<T>([&]<class F>(F) TFMEM_INLINE_LAMBDA {
-        return write_field<F, is_outermost>(writer, *message);
-      }))
-    return nullptr;
+  if (!(write_field<is_outermost>(writer, *message, Fields{}) && ...)) return nullptr;
   if constexpr (KeepsUnknownFields<T>) {
     if (!message->unknown_fields.empty()) [[unlikely]] {
       return write_unknown<T>(message->unknown_fields, writer.at, *output);
@@ -193,5 +198,6 @@ TFMEM_INLINE char* WriteMessage::run([[maybe_unused]] const T* message, char* at
   }
   return writer.at;
 }
+};
 
 }  // namespace tfmem::inline TFMEM_RELEASE::detail

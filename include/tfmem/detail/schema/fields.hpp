@@ -22,36 +22,51 @@ struct FieldList {};
 template <class T, std::size_t first, std::size_t... offsets>
 FieldList<Field<T, first + offsets>...> list_fields(std::index_sequence<offsets...>);
 
-/// Every `Field` of `T`, in number order, to expand into an array. For a fold, use `all_fields`.
+/// Every `Field` of `T`, in number order, to expand into an array.
 template <class T>
 using FieldsOf = decltype(list_fields<T, 0>(std::make_index_sequence<field_count<T>>{}));
 
 /// Clang refuses a fold over more than 256 terms.
 inline constexpr std::size_t fold_size = 128;
 
-template <class T, std::size_t first>
-inline constexpr bool is_last_fold = field_count<T> - first <= fold_size;
-
-/// As many of the fields from `first` as one fold takes.
-template <class T, std::size_t first>
-using FoldOfFields = decltype(list_fields<T, first>(
-    std::make_index_sequence<is_last_fold<T, first> ? field_count<T> - first : fold_size>{}));
-
-template <class T, std::size_t first, class Step, class... Fields>
-TFMEM_INLINE constexpr bool all_fields_from([[maybe_unused]] Step& step, FieldList<Fields...>) {
-  if constexpr (is_last_fold<T, first>) {
-    return (step(Fields{}) && ...);
+template <class T, std::size_t first = 0>
+auto fold_fields() {
+  if constexpr (field_count<T> - first <= fold_size) {
+    return decltype(list_fields<T, first>(std::make_index_sequence<field_count<T> - first>{})){};
   } else {
-    return (step(Fields{}) && ...) &&
-           all_fields_from<T, first + fold_size>(step, FoldOfFields<T, first + fold_size>{});
+    using Front = decltype(list_fields<T, first>(std::make_index_sequence<fold_size>{}));
+    return FieldList<Front, decltype(fold_fields<T, first + fold_size>())>{};
   }
 }
 
-/// Calls `step(field)` with each `Field` of `T`, in number order, for as long as it returns true.
-template <class T, class Step>
-TFMEM_INLINE constexpr bool all_fields(Step step) {
-  return all_fields_from<T, 0>(step, FoldOfFields<T, 0>{});
-}
+/// `FieldsOf` for a fold. If there are many, its terms are shorter lists.
+template <class T>
+using FoldOf = decltype(fold_fields<T>());
+
+template <class List>
+struct AllFields;
+
+template <class... Fields>
+struct AllFields<FieldList<Fields...>> {
+  template <class Step>
+  TFMEM_INLINE constexpr bool operator()([[maybe_unused]] Step&& step) const {
+    return (step(Fields{}) && ...);
+  }
+};
+
+template <class... Front, class Rest>
+struct AllFields<FieldList<FieldList<Front...>, Rest>> {
+  template <class Step>
+  TFMEM_INLINE constexpr bool operator()(Step&& step) const {
+    return (step(Front{}) && ...) && AllFields<Rest>{}(step);
+  }
+};
+
+/// `all_fields<T>(step)` calls `step(field)` with each `Field` of `T`, in number order, for as long
+/// as it returns true. The scan and the writer fold for themselves: a compiler optimizes the whole
+/// of a message's code again for each function that it is inlined through.
+template <class T>
+inline constexpr AllFields<FoldOf<T>> all_fields{};
 
 /// Calls `visit(field, value)` for each field that is present, with what `Field::get` gives.
 template <class T, class Visit>

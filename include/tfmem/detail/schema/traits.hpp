@@ -13,8 +13,8 @@ namespace tfmem::inline TFMEM_RELEASE::detail {
 template <class... Types>
 struct TypeSet : Type<Types>... {};
 
-template <class T, std::size_t first, class Set, class... Fields>
-auto add_types_below(Set seen, FieldList<Fields...>);
+template <class... Seen, class... Fields>
+auto operator+(TypeSet<Seen...> seen, FieldList<Fields...>);
 
 /// Adds the messages that `F` leads to. Each is entered once, however many routes it has.
 template <class... Seen, class T, std::size_t position>
@@ -23,23 +23,18 @@ auto operator+(TypeSet<Seen...> seen, Field<T, position>) {
   if constexpr (!Message<Value> || std::is_base_of_v<Type<Value>, TypeSet<Seen...>>) {
     return seen;
   } else {
-    return add_types_below<Value, 0>(TypeSet<Seen..., Value>{}, FoldOfFields<Value, 0>{});
+    return TypeSet<Seen..., Value>{} + FoldOf<Value>{};
   }
 }
 
-template <class T, std::size_t first, class Set, class... Fields>
-auto add_types_below(Set seen, FieldList<Fields...>) {
-  if constexpr (is_last_fold<T, first>) {
-    return (seen + ... + Fields{});
-  } else {
-    return add_types_below<T, first + fold_size>((seen + ... + Fields{}),
-                                                 FoldOfFields<T, first + fold_size>{});
-  }
+template <class... Seen, class... Fields>
+auto operator+(TypeSet<Seen...> seen, FieldList<Fields...>) {
+  return (seen + ... + Fields{});
 }
 
 /// The messages at any depth inside a `T`, which is one of them only if it is recursive.
 template <class T>
-using TypesBelow = decltype(add_types_below<T, 0>(TypeSet<>{}, FoldOfFields<T, 0>{}));
+using TypesBelow = decltype(TypeSet<>{} + FoldOf<T>{});
 
 template <class Test, class... Fields>
 constexpr bool any_field(FieldList<Fields...>) {

@@ -77,10 +77,6 @@ TFMEM_INLINE bool can_run_fast() {
   return is_fast<Build> || is_fast<PortableBuild> || active_kernel != Kernel::portable;
 }
 
-/// The build for a job that is called from one that has `Build`.
-template <class Build>
-using OutlinedBuild = std::conditional_t<std::is_same_v<Build, CompactBuild>, PortableBuild, Build>;
-
 /// Calls the build of `Work::run` that suits this processor.
 template <class Work, class... Arguments>
 TFMEM_INLINE typename Work::Outcome run_best(Arguments... arguments) {
@@ -90,17 +86,6 @@ TFMEM_INLINE typename Work::Outcome run_best(Arguments... arguments) {
     }
   }
   return run_outlined<Work>(PortableBuild{}, arguments...);
-}
-
-/// Calls `Work::run<Build>` from inside a job that has `OuterBuild`. Only the fast build inlines a
-/// small job, which keeps compile time down.
-template <class Work, class Build, bool is_inlined, class OuterBuild = Build, class... Arguments>
-TFMEM_INLINE typename Work::Outcome run_nested(Arguments... arguments) {
-  if constexpr (is_inlined && is_fast<OuterBuild>) {
-    return Work::template run<Build>(arguments...);
-  } else {
-    return run_outlined<Work>(Build{}, arguments...);
-  }
 }
 
 }  // namespace tfmem::inline TFMEM_RELEASE::detail
