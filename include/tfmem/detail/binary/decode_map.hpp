@@ -49,14 +49,10 @@ struct EntryDecoder : Skipper<MapEntry<F>> {
   }
 
   TFMEM_INLINE bool end(Input&) {
-    if (this->counts.template of<ValueField>() == 0) renew(value);
+    if (this->counts.template of<ValueField>() != 0) return true;
+    renew(value);
+    if constexpr (tfmem::Message<Value>) clear_message(value);
     return true;
-  }
-
- private:
-  template <class Part>
-  TFMEM_NOINLINE static void renew(Part& part) {
-    static_cast<void>(std::exchange(part, blank<Part>()));
   }
 };
 

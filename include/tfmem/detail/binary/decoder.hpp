@@ -71,12 +71,12 @@ struct Decoder : Skipper<T> {
     } else if constexpr (packed) {
       std::string_view run;
       if (!reader.payload(run)) return false;
-      count<F>() = run_best<ReadPacked<F::type, typename F::Member>>(message.template field<F>().unlock(input), count<F>(),
-                                           run, &input);
+      count<F>() = run_best<ReadPacked<F::type, typename F::Member>>(
+          message.template field<F>().unlock(input), count<F>(), run, &input);
       return count<F>() != ReadPacked<F::type, typename F::Member>::failed;
     } else if constexpr (F::shape == Shape::map) {
-      const auto last = run_outlined<DecodeEntries<F>>(
-          PortableBuild{}, reader.at, reader.end, &input, message, count<F>());
+      const auto last = run_outlined<DecodeEntries<F>>(PortableBuild{}, reader.at, reader.end,
+                                                       &input, message, count<F>());
       count<F>() = last.index;
       return reader.resume(last.end);
     } else {
@@ -167,7 +167,8 @@ struct Decoder : Skipper<T> {
   TFMEM_INLINE bool read_element(R& reader, Guarded<typename F::Member> list) {
     const std::size_t index = count<F>();
     if (list->begin() + static_cast<std::ptrdiff_t>(index) == list->end()) {
-      if (list->size() == list->capacity() && !grow(list, count_ahead<F>(reader), reader.at, reader.input))
+      if (list->size() == list->capacity() &&
+          !grow(list, count_ahead<F>(reader), reader.at, reader.input))
         return false;
       list.append();
     }
@@ -213,7 +214,7 @@ bool merge_encoded(Guarded<T> message, std::string_view bytes, Input& input) {
   merger.begin(input);
   Counts<T> earlier = merger.counts;
   return Scan<Decoder<T>>::any_order(merger, bytes.data(), bytes.data() + bytes.size(), input,
-                                    &earlier);
+                                     &earlier);
 }
 
 }  // namespace tfmem::inline TFMEM_RELEASE::detail

@@ -7,8 +7,8 @@
 #include <cstdint>
 #include <type_traits>
 
-#include "tfmem/detail/core/attributes.hpp"
 #include "tfmem/detail/binary/map_entry.hpp"
+#include "tfmem/detail/core/attributes.hpp"
 #include "tfmem/detail/schema/traits.hpp"
 #include "tfmem/detail/wire/tag.hpp"
 #include "tfmem/detail/wire/varint.hpp"

@@ -18,8 +18,7 @@ template <class F>
 constexpr auto tfmem_schema(Type<MapEntry<F>>) {
   using T = MapEntry<F>;
   return message("", field(1, "key", &T::key, {.type = F::key_type, .check_utf8 = F::check_utf8}),
-                 field(2, "value", &T::value,
-                       {.type = F::type, .check_utf8 = F::check_utf8}));
+                 field(2, "value", &T::value, {.type = F::type, .check_utf8 = F::check_utf8}));
 }
 
 }  // namespace tfmem::inline TFMEM_RELEASE::detail

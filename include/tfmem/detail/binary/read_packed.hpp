@@ -77,11 +77,12 @@ struct ReadPacked {
   static constexpr std::size_t failed = SIZE_MAX;
 
   template <class Build>
-  TFMEM_INLINE static std::size_t run(List* list, std::size_t filled,
-                                      std::string_view run, Input* input) {
+  TFMEM_INLINE static std::size_t run(List* list, std::size_t filled, std::string_view run,
+                                      Input* input) {
     constexpr WireType wire_type = wire_type_for(type);
     const std::size_t count = packed_count<wire_type>(run, *input);
-    if (!input->charge(std::uint64_t{count} * sizeof(typename List::value_type), run.data())) return failed;
+    if (!input->charge(std::uint64_t{count} * sizeof(typename List::value_type), run.data()))
+      return failed;
     if (filled + count > list->capacity()) reserve_more(*list, filled, count);
     const auto take = [list](std::uint64_t bits) {
       list->push_back(from_wire<type, typename List::value_type>(bits));

@@ -41,7 +41,8 @@ TFMEM_INLINE bool scan_closed_enum(H& handler, R& reader) {
 /// Reads an occurrence of `F` and, if it is repeated, those that follow it directly. An error's
 /// index leaves out the `earlier` values, which came from elsewhere.
 template <class F, bool packed, class H, class R>
-TFMEM_INLINE bool scan_run(H& handler, R& reader, [[maybe_unused]] Counts<typename F::Owner>* earlier = nullptr) {
+TFMEM_INLINE bool scan_run(H& handler, R& reader,
+                           [[maybe_unused]] Counts<typename F::Owner>* earlier = nullptr) {
   for (;;) {
     if constexpr (F::closed_enum && F::shape != Shape::map) {
       if (!scan_closed_enum<F, packed>(handler, reader)) break;
@@ -52,7 +53,8 @@ TFMEM_INLINE bool scan_run(H& handler, R& reader, [[maybe_unused]] Counts<typena
     if (!F::repeated || packed || !reader.template accept<tag_for<F, packed>>()) return true;
   }
   if constexpr (F::repeated && !packed) {
-    reader.input.blame_element(handler.counts.template of<F>() - (earlier != nullptr ? earlier->template of<F>() : 0));
+    reader.input.blame_element(handler.counts.template of<F>() -
+                               (earlier != nullptr ? earlier->template of<F>() : 0));
   }
   reader.input.blame(F::name);
   return false;
@@ -72,7 +74,8 @@ TFMEM_INLINE bool scan_alternative(H& handler, R& reader, unsigned byte) {
 }
 
 /// Whether a build of a handler has the straight-line pass, which is most of its code. Beside a
-/// fast build, the portable one does without it for a message that holds a large or recursive schema.
+/// fast build, the portable one does without it for a message that holds a large or recursive
+/// schema.
 template <class H, class Build>
 constexpr bool is_straight_line() {
   using T = typename H::Message;
@@ -122,7 +125,8 @@ TFMEM_INLINE bool scan_in_order(H& handler, R& reader, F) {
 /// Tries each field once, in number order, as straight-line code. Writers put them in that order,
 /// so this mostly reads them all.
 template <class H, class R, class... Fields>
-TFMEM_INLINE bool scan_in_order([[maybe_unused]] H& handler, [[maybe_unused]] R& reader, FieldList<Fields...>) {
+TFMEM_INLINE bool scan_in_order([[maybe_unused]] H& handler, [[maybe_unused]] R& reader,
+                                FieldList<Fields...>) {
   return (scan_in_order(handler, reader, Fields{}) && ...);
 }
 
@@ -149,7 +153,8 @@ TFMEM_INLINE bool scan_if_met(H& handler, Reader<>& reader, MetField<H>& met, F)
 }
 
 template <class H, class... Fields>
-TFMEM_INLINE bool scan_if_met(H& handler, Reader<>& reader, MetField<H>& met, FieldList<Fields...>) {
+TFMEM_INLINE bool scan_if_met(H& handler, Reader<>& reader, MetField<H>& met,
+                              FieldList<Fields...>) {
   return (scan_if_met(handler, reader, met, Fields{}) || ...);
 }
 
@@ -162,7 +167,8 @@ struct Scan<H, FieldList<Fields...>> {
   using Outcome = bool;
 
   template <class Build, class... Arguments>
-  TFMEM_INLINE static bool run(const char* at, const char* end, Input* input, Arguments... arguments) {
+  TFMEM_INLINE static bool run(const char* at, const char* end, Input* input,
+                               Arguments... arguments) {
     TFMEM_ASSERT(!is_padded<Build> || input->end() - end >= read_padding);
     H handler{arguments...};
     Reader<Build> reader{at, end, *input};
@@ -177,14 +183,16 @@ struct Scan<H, FieldList<Fields...>> {
   }
 
   /// Reads fields in any order, up to `end`.
-  TFMEM_NOINLINE static bool any_order(H& handler, const char* at, const char* end, Input& input, Counts<typename H::Message>* earlier = nullptr) {
+  TFMEM_NOINLINE static bool any_order(H& handler, const char* at, const char* end, Input& input,
+                                       Counts<typename H::Message>* earlier = nullptr) {
     if constexpr (sizeof...(Fields) != 0) static_assert(Handler<H, Field<typename H::Message, 0>>);
     Reader<> reader{at, end, input};
     MetField<H> met{0, earlier};
     while (met.ok && !reader.done()) {
       const char* const start = reader.at;
       if (!reader.tag(met.tag)) return false;
-      if (!(scan_if_met(handler, reader, met, Fields{}) || ...)) met.ok = handler.unknown(met.tag, start, reader);
+      if (!(scan_if_met(handler, reader, met, Fields{}) || ...))
+        met.ok = handler.unknown(met.tag, start, reader);
     }
     return met.ok;
   }
@@ -199,14 +207,18 @@ TFMEM_INLINE bool descend(Reader<Build>& reader, Arguments... arguments) {
   if (!reader.enter(body)) return false;
   Input* const input = &reader.input;
   if constexpr (!is_padded<Build>) {
-    if (wants_small_code || TFMEM_RARELY(!can_run_fast<Build>() || input->end() - reader.at < read_padding)) {
-      return reader.leave(run_outlined<Work>(PortableBuild{}, body.data(), reader.at, input, arguments...));
+    if (wants_small_code ||
+        TFMEM_RARELY(!can_run_fast<Build>() || input->end() - reader.at < read_padding)) {
+      return reader.leave(
+          run_outlined<Work>(PortableBuild{}, body.data(), reader.at, input, arguments...));
     }
   }
   if constexpr (is_inlined && is_fast<Build>) {
-    return reader.leave(Work::template run<Padded<FastBuild>>(body.data(), reader.at, input, arguments...));
+    return reader.leave(
+        Work::template run<Padded<FastBuild>>(body.data(), reader.at, input, arguments...));
   } else if constexpr (!wants_small_code) {
-    return reader.leave(run_outlined<Work>(Padded<FastBuild>{}, body.data(), reader.at, input, arguments...));
+    return reader.leave(
+        run_outlined<Work>(Padded<FastBuild>{}, body.data(), reader.at, input, arguments...));
   } else {
     TFMEM_UNREACHABLE();
   }

@@ -28,7 +28,8 @@ TFMEM_INLINE bool write_submessage(W& writer, const Inner& inner, std::size_t wi
   if constexpr (is_small<Inner> && is_fast<Build>) {
     writer.at = WriteMessage<Inner>::template run<Build>(&inner, writer.at, &writer.output, &field);
   } else {
-    writer.at = run_outlined<WriteMessage<Inner>>(Build{}, &inner, writer.at, &writer.output, &field);
+    writer.at =
+        run_outlined<WriteMessage<Inner>>(Build{}, &inner, writer.at, &writer.output, &field);
   }
   if (writer.at == nullptr) return false;
   writer.output.leave();
@@ -187,17 +188,18 @@ template <class T, class... Fields>
 struct WriteMessage<T, FieldList<Fields...>> {
   using Outcome = char*;
 
-template <class Build, bool is_outermost = false>
-TFMEM_INLINE static char* run([[maybe_unused]] const T* message, char* at, Output* output, OpenField* outer) {
-  Writer<Build> writer{at, *output, outer};
-  if (!(write_field<is_outermost>(writer, *message, Fields{}) && ...)) return nullptr;
-  if constexpr (KeepsUnknownFields<T>) {
-    if (!message->unknown_fields.empty()) [[unlikely]] {
-      return write_unknown<T>(message->unknown_fields, writer.at, *output);
+  template <class Build, bool is_outermost = false>
+  TFMEM_INLINE static char* run([[maybe_unused]] const T* message, char* at, Output* output,
+                                OpenField* outer) {
+    Writer<Build> writer{at, *output, outer};
+    if (!(write_field<is_outermost>(writer, *message, Fields{}) && ...)) return nullptr;
+    if constexpr (KeepsUnknownFields<T>) {
+      if (!message->unknown_fields.empty()) [[unlikely]] {
+        return write_unknown<T>(message->unknown_fields, writer.at, *output);
+      }
     }
+    return writer.at;
   }
-  return writer.at;
-}
 };
 
 }  // namespace tfmem::inline TFMEM_RELEASE::detail

@@ -3,6 +3,8 @@
 // Clearing and merging, and the test for a message with nothing in it.
 
 #include <cstdint>
+#include <new>
+#include <type_traits>
 #include <utility>
 
 #include "tfmem/detail/core/attributes.hpp"
@@ -20,16 +22,21 @@ TFMEM_INLINE void clear_message([[maybe_unused]] T& message) {
   if constexpr (KeepsUnknownFields<T>) message.unknown_fields.clear();
 }
 
+/// Assigning to a string would keep its capacity.
+template <class Member>
+TFMEM_INLINE void renew(Member& member) noexcept {
+  member.~Member();
+  ::new (static_cast<void*>(&member)) Member();
+}
+
 /// Frees all that the fields of `message` own, spare capacity included.
 template <class T>
 TFMEM_COLD void release_memory([[maybe_unused]] T& message) {
   all_fields<T>([&]<class F>(F) {
-    // Assigning to a string would keep its capacity.
-    if constexpr (leads_member<F>)
-      static_cast<void>(std::exchange(message.*F::member, typename F::Member{}));
+    if constexpr (leads_member<F> && std::is_class_v<typename F::Member>) renew(message.*F::member);
     return true;
   });
-  if constexpr (KeepsUnknownFields<T>) message.unknown_fields = UnknownFields();
+  if constexpr (KeepsUnknownFields<T>) renew(message.unknown_fields);
 }
 
 /// Zero, empty, or a message with no field present, whatever its members' initializers say.

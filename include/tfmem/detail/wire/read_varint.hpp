@@ -64,7 +64,7 @@ TFMEM_INLINE bool take_small_negative(const char*& at, const char* end, Word& va
 
 /// Takes only a varint whose first eight bytes, `word`, all continue.
 template <class Build, class Word>
-TFMEM_INLINE bool take_long_varint(const char*& at, const char* end, const auto& input,
+TFMEM_INLINE bool take_long_varint(const char*& at, const char* end, const Input& input,
                                    std::uint64_t word, Word& value) {
   const std::uint64_t top = word_at<Build>(at + 8, input);
   // Branches, since a field this long is mostly a timestamp or mostly negative.
@@ -83,17 +83,16 @@ struct Parsed {
 };
 
 TFMEM_NOINLINE inline Parsed parse_long_varint(const char* at, const char* end,
-                                               const char* buffer_end) {
+                                               const Input& input) {
   std::uint64_t value = 0;
-  return take_long_varint<PortableBuild>(at, end, CheckedInput(buffer_end), load<std::uint64_t>(at),
-                                         value)
+  return take_long_varint<PortableBuild>(at, end, input, load<std::uint64_t>(at), value)
              ? Parsed{at, value}
              : Parsed{};
 }
 
 /// Drops the bits that do not fit `Word`, as libprotobuf does.
 template <class Build, class Word>
-TFMEM_INLINE bool take_varint(const char*& at, const char* end, const auto& input, Word& value) {
+TFMEM_INLINE bool take_varint(const char*& at, const char* end, const Input& input, Word& value) {
   const std::uint64_t word = word_at<Build>(at, input);
   // The carry stops at the top bit of the varint's last byte.
   const std::uint64_t stop = (word | ~high_bits) + 1;
@@ -105,7 +104,7 @@ TFMEM_INLINE bool take_varint(const char*& at, const char* end, const auto& inpu
   if constexpr (is_padded<Build>) {
     return take_long_varint<Build>(at, end, input, word, value);
   } else {
-    const Parsed parsed = parse_long_varint(at, end, input.end());
+    const Parsed parsed = parse_long_varint(at, end, input);
     if (parsed.end == nullptr) return false;
     at = parsed.end;
     value = static_cast<Word>(parsed.value);
@@ -159,9 +158,8 @@ TFMEM_NOINLINE inline Parsed read_length(const char* at, const char* end, Input&
   return {};
 }
 
-TFMEM_NOINLINE inline Parsed read_length(const char* at, const char* end, CheckedInput input) {
-  std::uint64_t value = 0;
-  take_varint<PortableBuild>(at, end, input, value);
+TFMEM_NOINLINE inline Parsed read_length(const char* at, const char*, CheckedInput input) {
+  const std::uint64_t value = take_checked_varint<PortableBuild>(at, input);
   return {at, value};
 }
 
