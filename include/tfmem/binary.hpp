@@ -12,10 +12,11 @@
 //   decode_into(bytes or istream, message) Result<void>, reusing the message's capacity
 //   merge_from(bytes or istream, message)  Result<void>
 //   for_each<Target, Root>(bytes, visit)   Result<void>, without building the Root
+//   view<T>(bytes)                         Result<View<T>>; see view.hpp
 //
 //   write_delimited(message, ostream or container)  Result<void>
 //   write_delimited(message, buffer)                Result<std::size_t>
-//   read_delimited<T>(istream or view)              Result<std::optional<T>>
+//   read_delimited<T>(istream or bytes&)            Result<std::optional<T>>
 //   delimited<T>(istream or bytes)                  a range of Result<T>
 
 #include "tfmem/binary/decode.hpp"

@@ -5,6 +5,7 @@
 #include <string>
 #include <string_view>
 
+#include "tfmem/core/forward.hpp"
 #include "tfmem/core/result.hpp"
 #include "tfmem/detail/json/read_forms.hpp"
 #include "tfmem/detail/json/write_forms.hpp"
@@ -15,9 +16,6 @@
 
 namespace tfmem::inline TFMEM_RELEASE {
 
-template <class T>
-class View;
-
 /// Fails past a limit, if an `unmodelled` field would be lost, and for what JSON cannot say: a
 /// string that is not UTF-8, a well-known type out of its range, or an `Any` of an unlisted type.
 template <Message T>
@@ -27,7 +25,9 @@ Result<std::string> to_json(const T& message, const JsonWriteOptions& options = 
 
 template <class T>
 Result<std::string> to_json(const View<T>& view, const JsonWriteOptions& options = {}) {
-  return tfmem::to_json(view.to_message(), options);
+  const Result<T> message = view.to_message(options.limits);
+  if (!message) return message.error();
+  return tfmem::to_json(*message, options);
 }
 
 /// An error has the path of the field at fault, and its line and column.

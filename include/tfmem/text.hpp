@@ -7,6 +7,7 @@
 #include <string>
 #include <string_view>
 
+#include "tfmem/core/forward.hpp"
 #include "tfmem/core/result.hpp"
 #include "tfmem/detail/text/format.hpp"
 #include "tfmem/detail/text/read.hpp"
@@ -17,9 +18,6 @@
 #include "tfmem/textual/options.hpp"
 
 namespace tfmem::inline TFMEM_RELEASE {
-
-template <class T>
-class View;
 
 /// Unknown fields come last, by number. Cannot fail: any byte of a string has an escape.
 template <Message T>

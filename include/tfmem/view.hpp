@@ -6,10 +6,12 @@
 //   for (const auto& plane : get<&tfmem::XSpace::planes>(profile.value()))
 //     std::cout << get<&tfmem::XPlane::name>(plane) << '\n';
 
+#include <string_view>
 #include <type_traits>
+#include <utility>
 
-#include "tfmem/binary/view.hpp"
 #include "tfmem/core/bytes.hpp"
+#include "tfmem/core/forward.hpp"
 #include "tfmem/core/limits.hpp"
 #include "tfmem/core/result.hpp"
 #include "tfmem/detail/binary/view_range.hpp"
@@ -17,6 +19,52 @@
 #include "tfmem/schema.hpp"
 
 namespace tfmem::inline TFMEM_RELEASE {
+
+namespace detail {
+struct ViewAccess;
+}  // namespace detail
+
+/// A `T` that is read in place, from checked bytes. Those must not change, and must outlive it and
+/// all that it gives. `view<T>` makes one, and `get` reads its fields. It holds a word or two for
+/// each member, and allocates only to list the pieces of a submessage that arrived more than once.
+template <class T>
+class View {
+ public:
+  /// A view of a message with no field present.
+  View() = default;
+  TFMEM_INLINE ~View() = default;
+
+  /// The message's own encoding, as it stands in the input. For a submessage that arrived in
+  /// pieces it is a copy that joins them, and lasts as long as this view or a copy of it.
+  [[nodiscard]] std::string_view bytes() const& {
+    return source_.pieces.get() != nullptr ? source_.pieces.get()->joined() : source_.bytes;
+  }
+  void bytes() const&& = delete;
+
+  /// A copy of the fields that the field list does not name.
+  [[nodiscard]] UnknownFields unknown_fields() const {
+    return detail::unknown_fields_in<T>(source_);
+  }
+
+  /// What `decode` would give, with no limit on its memory.
+  [[nodiscard]] T to_message() const { return *to_message(detail::no_limits); }
+  explicit operator T() const { return to_message(); }
+
+  /// The same within `max_memory` and `max_depth`.
+  Result<T> to_message(const Limits& limits) const {
+    return detail::decode_source<T>(source_, limits);
+  }
+
+ private:
+  friend struct detail::ViewAccess;
+
+  TFMEM_INLINE explicit View(const detail::ViewSource& source) : source_(source) {
+    detail::fill_slots(slots_, source_);
+  }
+
+  detail::ViewSource source_;
+  detail::ViewSlots<T> slots_;
+};
 
 /// Checks `bytes` once. It accepts what `decode<T>` does, with the same errors, but has no use for
 /// `max_memory`. After that no access can fail, and each value is the one that `decode` gives.
@@ -36,20 +84,29 @@ Result<View<T>> view(Range&& bytes, const Limits& limits = default_limits) {
 ///   list                 a forward range of the above
 ///   map                  a forward range of pairs in wire order, where a later key wins
 ///   oneof                a `std::variant` of the above, with the same indexes
+///
+/// Getting a submessage scans that one level of it, so keep the result. A range gives its elements
+/// by value. It has `empty()` and `front()`; `size()`, unless it holds numbers or closed enums; and
+/// for a map `find(key)`, which gives a `std::optional` of the value that wins.
 template <auto member, class T>
   requires std::is_member_object_pointer_v<decltype(member)>
 [[nodiscard]] TFMEM_INLINE auto get(const View<T>& message) {
   return detail::member_value<detail::FirstFieldOfMember<T, member>>(message);
 }
 
+/// The type that `get` gives for a member, as in `ViewOf<&XPlane::lines>`.
+template <auto member>
+using ViewOf = decltype(tfmem::get<member>(
+    std::declval<View<typename detail::Pointee<decltype(member)>::Owner>>()));
+
 /// Whether the field with this name would be written. It may be an alternative of a oneof.
-template <detail::FieldName name, class T>
+template <FieldName name, class T>
 [[nodiscard]] TFMEM_INLINE bool has(const View<T>& message) {
   return detail::is_present<detail::FieldNamed<T, name>>(message);
 }
 
 /// The field with this name or, if it is absent, its default: never an optional or a variant.
-template <detail::FieldName name, class T>
+template <FieldName name, class T>
 [[nodiscard]] TFMEM_INLINE auto get(const View<T>& message) {
   using F = detail::FieldNamed<T, name>;
   if constexpr (F::repeated) {

@@ -38,7 +38,9 @@ constexpr auto tfmem_schema(tfmem::Type<Root>) {
 bool has_list(const std::string& bytes) {
 #if VIEW_OF_TEMPORARY  // a view of them would dangle
   return tfmem::has<"list">(*tfmem::view<Root>(std::string(bytes)));
-#elif MISSPELT_NAME  // the message has no field of this name
+#elif PART_OF_TEMPORARY  // deleted function
+  return tfmem::get<"list">(*tfmem::decode<Root>(bytes)).empty();
+#elif MISSPELT_NAME      // the message has no field of this name
   return tfmem::has<"lists">(*tfmem::view<Root>(bytes));
 #else
   return tfmem::has<"list">(*tfmem::view<Root>(bytes));

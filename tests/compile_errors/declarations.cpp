@@ -40,6 +40,7 @@ struct Sample {
   std::int32_t second = 0;
   std::int32_t third = 0;
   std::int32_t unlisted = 0;
+  std::optional<std::int32_t> limit{};
   Colour colour{};
 #if NARROW_INTEGER  // the member's C++ type does not fit
   std::int16_t member{};
@@ -98,6 +99,8 @@ constexpr auto last_line() {
   return field(9, "third", &Sample::third, {.closed_enum = true});
 #elif DEFAULT_OF_PLAIN_FIELD         // default_value is for a number or a string in an optional
   return field(9, "third", &Sample::third, {.default_value = 1});
+#elif DEFAULT_OF_ANOTHER_KIND        // and must be of its kind
+  return field(9, "limit", &Sample::limit, {.default_value = 7.0});
 #elif KEY_TYPE_WITHOUT_MAP           // that fits its key_type
   return field(9, "third", &Sample::third, {.key_type = FieldType::sint32});
 #else

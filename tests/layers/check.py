@@ -20,7 +20,7 @@ LAYERS = {
     "simd": {"core", "wire"},
     "schema": {"core", "wire"},
     "messages": BASE,
-    "binary": BASE | {"simd"},
+    "binary": BINARY,
     "view": BINARY,
     "reflection": BASE,
     "textual": TEXTUAL,

@@ -130,13 +130,35 @@ TEST(View, WalksManyPiecesInLinearTime) {
   EXPECT_EQ(numbers_of(get<"next">(get<"next">(tree))).size(), 100'000U);
 }
 
+TEST(View, GetsASubmessageInPiecesWithoutScanningItsParent) {
+  const std::string bytes = payload_field(5, varint_field(1, 1)) +
+                            support::repeat(payload_field(4, ""), 100'000) +
+                            payload_field(5, varint_field(1, 2));
+  const View<Tree> tree = tfmem::view<Tree>(bytes).value();
+  std::int64_t sum = 0;
+  for (const auto& child : get<&Tree::children>(tree))
+    sum += get<"weight">(child) + get<"weight">(get<"next">(tree));
+  EXPECT_EQ(sum, 200'000);
+  EXPECT_EQ(tree.bytes().data(), bytes.data());
+  EXPECT_EQ(support::code_of(tree.to_message({.max_memory = 1000})),
+            tfmem::ErrorCode::memory_limit);
+}
+
+TEST(View, FindsTheEntryThatWins) {
+  const std::string bytes = entry("a", 1) + entry("b", 2) + entry("a", 3);
+  const tfmem::ViewOf<&Tree::named> named = get<&Tree::named>(tfmem::view<Tree>(bytes).value());
+  EXPECT_EQ(get<"weight">(named.find("a").value()), 3);
+  EXPECT_EQ(get<"weight">(named.front().second), 1);
+  EXPECT_FALSE(named.find("c"));
+}
+
 TEST(View, HasRangesThatOutliveIt) {
   const std::string bytes =
       payload_field(4, varint_field(1, 1)) + payload_field(4, varint_field(1, 2));
   const auto second =
       std::ranges::find(get<&Tree::children>(tfmem::view<Tree>(bytes).value()), 2,
                         [](const View<Tree>& child) { return get<"weight">(child); });
-  EXPECT_EQ((*second).bytes(), varint_field(1, 2));
+  EXPECT_EQ(second->to_message().weight, 2);
 }
 
 TEST(View, FailsAsDecodeDoesButHasNoMemoryLimit) {
@@ -171,6 +193,42 @@ TEST(ForEachOverAView, VisitsNothingThatALaterKeyOrAlternativeReplaces) {
       payload_field(7, varint_field(1, 5)) + varint_field(6, 0) +
       payload_field(5, payload_field(7, varint_field(1, 7)) + varint_field(1, 6));
   EXPECT_EQ(weights_found(bytes), (std::vector<std::int64_t>{1, 6, 7, 3, 4}));
+}
+
+/// Has 2^levels routes to its last level.
+template <int levels>
+struct Fork {
+  std::vector<Fork<levels - 1>> left{};
+  std::vector<Fork<levels - 1>> right{};
+};
+template <>
+struct Fork<0> {};
+
+template <int levels>
+constexpr auto tfmem_schema(tfmem::Type<Fork<levels>>) {
+  if constexpr (levels == 0) {
+    return tfmem::message("Fork");
+  } else {
+    return tfmem::message("Fork", tfmem::field(1, "left", &Fork<levels>::left),
+                          tfmem::field(2, "right", &Fork<levels>::right));
+  }
+}
+
+TEST(ForEachOverAView, NeedsNoObjectForEachOfAMillionRoutes) {
+  const std::string bytes = support::nested_fields(1, 20) + support::nested_fields(2, 20);
+  int visits = 0;
+  tfmem::for_each<Fork<0>, Fork<20>>(bytes, [&visits](const auto&) { ++visits; }).value();
+  EXPECT_EQ(visits, 2);
+}
+
+TEST(ForEachOverAView, NamesTheTargetThatPassesTheMemoryLimit) {
+  const XPlane plane{
+      .stats = {{},
+                {.value = decltype(XStat::value)(std::in_place_index<4>, std::string(100, 'x'))}}};
+  const std::string bytes = tfmem::encode(plane).value();
+  EXPECT_EQ(
+      (tfmem::for_each<XStat, XPlane>(bytes, [](const XStat&) {}, {.max_memory = 99}).error().path),
+      "stats[1].str_value");
 }
 
 TEST(ForEachOverAView, FindsStatsInListsAndInMapsAndStopsWhenAsked) {

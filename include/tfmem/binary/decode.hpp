@@ -8,6 +8,7 @@
 
 namespace tfmem::inline TFMEM_RELEASE {
 
+/// A new message from `bytes`. A `T` that borrows points into them.
 template <class T, ByteRange Range = Bytes>
 TFMEM_INLINE Result<T> decode(Range&& bytes, const Limits& limits = default_limits) {
   detail::require_lasting_input<T, Range>();
@@ -29,7 +30,8 @@ TFMEM_INLINE Result<void> decode_into(Range&& bytes, T& message,
 }
 
 /// Protobuf's merge from bytes, in which an explicit zero overwrites too. On an error `message` is
-/// unchanged. `bytes` may be one of its own strings, unless the message borrows from its input.
+/// unchanged. `bytes` may be one of its own strings, unless the message borrows from its input:
+/// that gives `aliased`, and the merge may be partly done.
 template <class T, ByteRange Range = Bytes>
 Result<void> merge_from(Range&& bytes, T& message, const Limits& limits = default_limits) {
   detail::require_lasting_input<T, Range>();

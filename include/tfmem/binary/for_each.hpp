@@ -10,9 +10,11 @@
 namespace tfmem::inline TFMEM_RELEASE {
 
 /// Calls `visit(const Target&)` for each `Target` that `decode<Root>(bytes)` would hold, and builds
-/// nothing else. `visit` returns `void`, or `bool` where false stops; its argument is reused.
+/// no other message. `visit` returns `void`, or `bool` where false stops; its argument is reused.
 ///
-/// Fields off the route may be checked for framing only, and visits may come before an error.
+/// The elements of one list are visited in order; the order between fields is unspecified. Fields
+/// off the route may be checked for framing only, and visits may come before an error.
+/// `max_memory` applies to one target at a time, with the keys of any maps around it.
 template <class Target, class Root, ByteRange Range = Bytes, class Visit>
 Result<void> for_each(Range&& bytes, Visit&& visit,
                       const Limits& limits = {.max_bytes = unlimited}) {

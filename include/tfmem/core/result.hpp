@@ -72,7 +72,8 @@ class [[nodiscard]] Result {
   [[nodiscard]] bool has_value() const noexcept { return has_value_; }
   explicit operator bool() const noexcept { return has_value_; }
 
-  /// Throws `BadResultAccess` on an error, or aborts where exceptions are off.
+  /// Throws `BadResultAccess` on an error, or aborts where exceptions are off. Callers never give
+  /// `OnError`: it keeps the two apart in a program that has objects of both kinds.
   template <class OnError = detail::OnBadAccess>
   const T& value() const& {
     if (!has_value_) OnError::template raise<BadResultAccess>(error_);

@@ -17,14 +17,14 @@
 namespace tfmem::inline TFMEM_RELEASE {
 
 /// Whether the field with this name would be written. It may be an alternative of a oneof.
-template <detail::FieldName name, Message T>
+template <FieldName name, Message T>
 [[nodiscard]] bool has(const T& message) {
   return detail::FieldNamed<T, name>::has(message);
 }
 
 /// A field's value or, if it is absent, its default. A number comes by value, a string or bytes as
 /// a `std::string_view`, and a submessage, list or map by reference.
-template <detail::FieldName name, Message T>
+template <FieldName name, Message T>
 [[nodiscard]] decltype(auto) get(const T& message) {
   using F = detail::FieldNamed<T, name>;
   if constexpr (F::repeated) {
@@ -38,15 +38,21 @@ template <detail::FieldName name, Message T>
   }
 }
 
+/// What points into a temporary would dangle.
+template <FieldName name, Message T>
+  requires(detail::FieldNamed<T, name>::repeated ||
+           !detail::is_numeric(detail::FieldNamed<T, name>::type))
+void get(const T&&) = delete;
+
 /// Sets a singular field. In a oneof, it takes the place of any other alternative.
-template <detail::FieldName name, Message T>
+template <FieldName name, Message T>
   requires(!detail::FieldNamed<T, name>::repeated)
 void set(T& message, typename detail::FieldNamed<T, name>::Value value) {
   detail::FieldNamed<T, name>::ensure(message) = std::move(value);
 }
 
 /// The same, from bytes that do not convert to the field's own type, as a `std::string_view`.
-template <detail::FieldName name, Message T, ByteRange Range>
+template <FieldName name, Message T, ByteRange Range>
   requires(!std::is_convertible_v<const Range&, typename detail::FieldNamed<T, name>::Value>)
 void set(T& message, const Range& bytes) {
   typename detail::FieldNamed<T, name>::Value value;

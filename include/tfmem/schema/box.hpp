@@ -10,7 +10,8 @@
 namespace tfmem::inline TFMEM_RELEASE {
 
 /// A `std::optional<T>` whose value is on the heap, so that a message can contain its own type.
-/// Copies are deep. A box that was moved from is empty.
+/// Copies are deep. A box that was moved from is empty. Copying, comparing and destroying a
+/// chain of boxes take stack for each level.
 template <class T>
 class Box {
  public:

@@ -19,15 +19,15 @@ namespace tfmem::inline TFMEM_RELEASE {
 template <class T, std::size_t position>
 class Field {
   static constexpr const detail::Entry& entry = detail::fields_of<T>[position];
-  static constexpr auto part = detail::part_at<entry.part>(detail::declaration_of<T>.parts);
+  static constexpr auto declared = detail::part_at<entry.part>(detail::declaration_of<T>.parts);
 
  public:
   using Owner = T;
-  static constexpr auto member = part.member;
+  static constexpr auto member = declared.member;
   using Member = typename detail::Pointee<std::remove_const_t<decltype(member)>>::Member;
 
  private:
-  using Traits = decltype(detail::traits_of<Member, entry.alternative, part.size>());
+  using Traits = decltype(detail::traits_of<Member, entry.alternative, declared.size>());
 
  public:
   /// A single value: the member, or what its optional, variant, list or map holds.
@@ -36,8 +36,8 @@ class Field {
   using Key = typename Traits::Key;
 
   static constexpr std::size_t index = position;
-  /// Which line of the field list declares it. The alternatives of a oneof share theirs.
-  static constexpr std::size_t line = entry.part;
+  /// Which argument of `message` declares it. The alternatives of a oneof share theirs.
+  static constexpr std::size_t part = entry.part;
   /// Its index in the variant of its oneof; 0 outside one.
   static constexpr std::size_t alternative = entry.alternative;
   static constexpr std::uint32_t number = entry.number;
@@ -120,7 +120,7 @@ class Field {
  private:
   static_assert(std::is_convertible_v<decltype(member), Member T::*>,
                 "tfmem: a field's member belongs to another struct");
-  static_assert(detail::part_with<T>(member) == line, "tfmem: two fields have the same member");
+  static_assert(detail::part_with<T>(member) == part, "tfmem: two fields have the same member");
   static_assert(detail::fits<Value>(entry.options.type),
                 "tfmem: the member's C++ type does not fit the field's type");
   static_assert(shape == Shape::map
@@ -136,10 +136,9 @@ class Field {
       "tfmem: an enum needs the base type std::int32_t and a tfmem_schema with its names");
   static_assert(!closed_enum || (type == FieldType::enumeration && shape != Shape::plain),
                 "tfmem: closed_enum is for an enum in an optional, a oneof, a list or a map");
-  static_assert(!default_value.is_declared ||
-                    ((shape == Shape::optional || shape == Shape::oneof) &&
-                     type != FieldType::message),
-                "tfmem: default_value is for a number or a string in an optional or a oneof");
+  static_assert(detail::suits_field(default_value, shape, type),
+                "tfmem: default_value is for a number or a string in an optional or a oneof, and "
+                "must be of its kind");
 };
 
 }  // namespace tfmem::inline TFMEM_RELEASE

@@ -49,14 +49,19 @@ struct DefaultValue {
   double real = 0;
   std::string_view text{};
   bool is_declared = false;
+  bool is_text = false;
+  bool is_floating = false;
 
   constexpr DefaultValue() = default;
-  constexpr DefaultValue(std::string_view value) : text(value), is_declared(true) {}
+  constexpr DefaultValue(std::string_view value) : text(value), is_declared(true), is_text(true) {}
   constexpr DefaultValue(const char* value) : DefaultValue(std::string_view(value)) {}
 
   template <class Number>
     requires std::is_arithmetic_v<Number> || std::is_enum_v<Number>
-  constexpr DefaultValue(Number value) : real(static_cast<double>(value)), is_declared(true) {
+  constexpr DefaultValue(Number value)
+      : real(static_cast<double>(value)),
+        is_declared(true),
+        is_floating(std::is_floating_point_v<Number>) {
     if constexpr (!std::is_floating_point_v<Number>) integer = static_cast<std::uint64_t>(value);
   }
 };

@@ -63,7 +63,7 @@ TFMEM_COLD void decode_again(Bytes bytes, Result<T>& result, const Limits& limit
 
 /// Refuses input that lives in `message`.
 template <class T>
-TFMEM_INLINE Result<void> decode_apart(Bytes bytes, T& message, const Limits& limits) {
+TFMEM_INLINE Result<void> decode_unaliased(Bytes bytes, T& message, const Limits& limits) {
   return try_decode(bytes, message, limits) ? Result<void>() : decode_again(bytes, message, limits);
 }
 
@@ -73,7 +73,7 @@ template <class T>
 TFMEM_COLD Result<void> recover(Bytes bytes, T& message, const Limits& limits) {
   Result<void> outcome = decode_again(bytes, message, limits);
   if (!borrows<T> && !outcome && outcome.error().code == ErrorCode::aliased) {
-    outcome = decode_apart(std::string(bytes.view()), message, limits);
+    outcome = decode_unaliased(std::string(bytes.view()), message, limits);
   }
   if (!outcome) clear_message(message);
   return outcome;
@@ -95,7 +95,7 @@ struct Merge {
 };
 
 template <class T>
-TFMEM_INLINE Result<void> merge_apart(Bytes bytes, T& message, const Limits& limits) {
+TFMEM_INLINE Result<void> merge_unaliased(Bytes bytes, T& message, const Limits& limits) {
   Result<void> outcome;
   run_best<Merge>(&message, bytes, &limits, &outcome);
   return outcome;
@@ -105,8 +105,9 @@ template <class T>
 TFMEM_NOINLINE Result<void> merge_copy(std::string_view bytes, T& message, const Limits& limits) {
   char small[256];
   const std::string large(bytes.size() > sizeof small ? bytes : std::string_view());
-  return merge_apart(large.empty() ? Bytes(small, bytes.copy(small, bytes.size())) : Bytes(large),
-                     message, limits);
+  return merge_unaliased(
+      large.empty() ? Bytes(small, bytes.copy(small, bytes.size())) : Bytes(large), message,
+      limits);
 }
 
 /// Searching a growing message for the input would take ever longer. So a message that owns its
@@ -120,7 +121,7 @@ TFMEM_INLINE Result<void> merge_bytes(Bytes bytes, T& message, const Limits& lim
   } else if (has_growing_bytes<T> || any_bytes(message, Owns{bytes.data()})) {
     return merge_copy(bytes.view(), message, limits);
   }
-  return merge_apart(bytes, message, limits);
+  return merge_unaliased(bytes, message, limits);
 }
 
 }  // namespace tfmem::inline TFMEM_RELEASE::detail

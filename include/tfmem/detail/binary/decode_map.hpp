@@ -15,7 +15,7 @@ namespace tfmem::inline TFMEM_RELEASE::detail {
 /// The handler for one entry of the map `F`.
 template <class F>
 struct EntryDecoder : Skipper<MapEntry<F>> {
-  static constexpr bool is_brief = false;
+  static constexpr bool has_little_code = false;
   using Key = typename F::Key;
   using Value = typename F::Value;
   using KeyField = Field<MapEntry<F>, 0>;
@@ -28,29 +28,30 @@ struct EntryDecoder : Skipper<MapEntry<F>> {
   TFMEM_INLINE EntryDecoder(Key* node_key, Value* node_value)
       : key(*node_key), value(*node_value) {}
 
-  template <class Part, bool packed, class R>
+  template <class KeyOrValue, bool packed, class R>
   TFMEM_INLINE bool read(R& reader) {
-    if constexpr (Part::index == KeyField::index) {
-      return decode_value<Part>(reader, Guarded(key));
+    if constexpr (KeyOrValue::index == KeyField::index) {
+      return decode_value<KeyOrValue>(reader, Guarded(key));
     } else {
-      return decode_value<Part>(reader, Guarded(value), this->counts.template of<Part>() != 0);
+      return decode_value<KeyOrValue>(reader, Guarded(value),
+                                      this->counts.template of<KeyOrValue>() != 0);
     }
   }
 
-  template <class Part>
+  template <class KeyOrValue>
   TFMEM_INLINE bool absent(Input&) {
-    if constexpr (Part::index == KeyField::index) renew(key);
+    if constexpr (KeyOrValue::index == KeyField::index) reconstruct(key);
     return true;
   }
 
-  template <class Part>
+  template <class KeyOrValue>
   TFMEM_INLINE void number(bool, std::uint64_t bits) {
-    key = from_wire<Part::type, Key>(bits);
+    key = from_wire<KeyOrValue::type, Key>(bits);
   }
 
   TFMEM_INLINE bool end(Input&) {
     if (this->counts.template of<ValueField>() != 0) return true;
-    renew(value);
+    reconstruct(value);
     if constexpr (tfmem::Message<Value>) clear_message(value);
     return true;
   }
@@ -86,16 +87,17 @@ struct DecodeEntries {
   TFMEM_INLINE static Outcome run(const char* at, const char* end, Input* input,
                                   Guarded<typename F::Owner> message, std::size_t count) {
     const auto map = message.template field<F>();
-    typename F::Member spare;
+    typename F::Member free_nodes;
     if (count == 0 && !map->empty()) {
       typename F::Member* const old = map.unlock(*input);
       if (old == nullptr) return {nullptr, count};
-      spare.swap(*old);
+      free_nodes.swap(*old);
     }
     for (Reader<Build> reader{at, end, *input};; ++count) {
       if (!input->charge(heap_cost<F>(), reader.at)) return {nullptr, count};
-      if (spare.empty()) spare.try_emplace(typename F::Key{}, NewValue<typename F::Value>());
-      auto node = spare.extract(spare.begin());
+      if (free_nodes.empty())
+        free_nodes.try_emplace(typename F::Key{}, NewValue<typename F::Value>());
+      auto node = free_nodes.extract(free_nodes.begin());
       if (!descend<Scan<EntryDecoder<F>>, true>(reader, &node.key(), &node.mapped()) ||
           !keep(node, message, *input)) {
         return {nullptr, count};

@@ -45,7 +45,7 @@ TFMEM_NOINLINE bool shorten(Guarded<List> list, std::size_t kept, Input& input) 
 
 template <class T>
 struct Decoder : Skipper<T> {
-  static constexpr bool is_brief = false;
+  static constexpr bool has_little_code = false;
   using Skipper<T>::counts;
   Guarded<T> message;
 

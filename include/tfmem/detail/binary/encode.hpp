@@ -77,9 +77,9 @@ Result<void> append_large(const T& message, Container& container, bool delimited
 
 /// Whether growing `container` could change `message`, or leave one of its views dangling.
 template <class T, class Container>
-bool is_involved(const Container& container, const T& message) {
+bool shares_memory(const Container& container, const T& message) {
   // Nothing has yet limited how deep a search through a recursive type would go.
-  return tree_size<T> == countless || any_bytes(message, [&container](const auto& held) {
+  return tree_size<T> == unbounded_size || any_bytes(message, [&container](const auto& held) {
            return static_cast<const void*>(&held) == &container ||
                   (is_byte_view<std::remove_cvref_t<decltype(held)>> &&
                    overlap(bytes_of(held), container));
@@ -113,7 +113,7 @@ TFMEM_INLINE Result<void> append_message(const T& message, Container& container,
     return {};
   };
   return encode_small(message, delimited, limits, take, [&]() -> Result<void> {
-    if (!is_involved(container, message))
+    if (!shares_memory(container, message))
       return append_large(message, container, delimited, limits);
     std::string apart;
     auto written = append_large(message, apart, delimited, limits);
@@ -127,7 +127,7 @@ inline constexpr std::size_t tight_size = 64;
 template <class T>
 TFMEM_NOINLINE std::size_t try_encode_tight(const T& message, std::span<char> buffer,
                                             const Limits& limits) {
-  char scratch[tight_size + Output::spare_size];
+  char scratch[tight_size + Output::scratch_size];
   const std::size_t size = try_encode(message, scratch, limits);
   const auto in_buffer = [buffer](const auto& held) { return overlap(bytes_of(held), buffer); };
   if (TFMEM_RARELY(size > buffer.size() || any_bytes(message, in_buffer)))

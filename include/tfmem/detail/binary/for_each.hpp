@@ -9,7 +9,7 @@
 #include <utility>
 
 #include "tfmem/detail/binary/find.hpp"
-#include "tfmem/detail/binary/view_range.hpp"
+#include "tfmem/view.hpp"
 
 namespace tfmem::inline TFMEM_RELEASE::detail {
 
@@ -25,27 +25,67 @@ struct NeedsView {
   }();
 };
 
-/// Calls `use` with each view in the field `F` that `decode` would keep, while it returns true.
-template <class F, class Use>
-bool each_submessage(const View<typename F::Owner>& view, Use use) {
-  if constexpr (F::shape == Shape::map) {
-    std::map<Viewed<typename F::Key>, std::size_t> last_with_key;
-    std::size_t index = 0;
-    for (const auto& entry : ViewRange<F>(view))
-      last_with_key.insert_or_assign(last_with_key.end(), entry.first, index++);
-    index = 0;
-    for (const auto& entry : ViewRange<F>(view)) {
-      if (last_with_key[entry.first] == index++ && !use(entry.second)) return false;
-    }
-    return true;
-  } else if constexpr (F::shape == Shape::list) {
-    for (const auto& element : ViewRange<F>(view)) {
-      if (!use(element)) return false;
-    }
-    return true;
+/// How many routes lead from a `T` to a `Target`, if none is recursive. One pass keeps an object
+/// for each, and there can be exponentially many.
+template <class Target, class T, class Fields = FieldsOf<T>>
+inline constexpr std::size_t route_count = 1;
+
+inline constexpr std::size_t most_routes = 16;
+
+template <class Target, class F>
+constexpr std::size_t routes_through() {
+  if constexpr (leads_to<F, Target>()) {
+    constexpr std::size_t count = route_count<Target, typename F::Value>;
+    return count <= most_routes ? count : most_routes + 1;
   } else {
-    return !is_present<F>(view) || use(singular_value<F>(view));
+    return 0;
   }
+}
+
+template <class Target, class T, class... Fields>
+  requires(!std::is_same_v<T, Target>)
+inline constexpr std::size_t route_count<Target, T, FieldList<Fields...>> =
+    sum_of({0, routes_through<Target, Fields>()...});
+
+template <class Target, class Root>
+constexpr bool suits_one_pass() {
+  if constexpr (any_field_below<NeedsView<Target>, Root>) {
+    return false;
+  } else {
+    return route_count<Target, Root> <= most_routes;
+  }
+}
+
+/// Calls `use` with each view in a list or map that `decode` would keep, while it returns true.
+template <class F, class Use>
+bool each_element(const ViewRange<F>& range, Input& input, Use use) {
+  [[maybe_unused]] std::map<
+      Viewed<std::conditional_t<F::shape == Shape::map, typename F::Key, int>>, std::size_t>
+      last_with_key;
+  constexpr std::size_t key_cost = 8 * sizeof(void*);
+  std::size_t index = 0;
+  if constexpr (F::shape == Shape::map) {
+    for (const auto& entry : range) {
+      const bool is_new = last_with_key.insert_or_assign(entry.first, index++).second;
+      if (is_new && !input.charge(key_cost, input.begin())) return false;
+    }
+  }
+  index = 0;
+  for (const auto& element : range) {
+    bool goes_on = true;
+    if constexpr (F::shape == Shape::map) {
+      goes_on = last_with_key[element.first] != index || use(element.second);
+    } else {
+      goes_on = use(element);
+    }
+    if (!goes_on) {
+      input.blame_element(index);
+      return false;
+    }
+    ++index;
+  }
+  input.refund(last_with_key.size() * key_cost);
+  return true;
 }
 
 template <class Target, class T, class V>
@@ -58,9 +98,16 @@ bool find_in_view(const View<T>& view, Found<Target>& found, Input& input, V& vi
   }
   return all_fields<T>([&]<class F>(F) {
     if constexpr (leads_to<F, Target>()) {
-      return each_submessage<F>(view, [&](const auto& inner) -> bool {
+      const auto find = [&](const auto& inner) -> bool {
         return find_in_view(inner, found, input, visitor);
-      });
+      };
+      if constexpr (F::repeated) {
+        if (each_element(ViewRange<F>(view), input, find)) return true;
+      } else if (!is_present<F>(view) || find(singular_value<F>(view))) {
+        return true;
+      }
+      input.blame(F::name);
+      return false;
     } else {
       return true;
     }
@@ -72,7 +119,7 @@ Result<void> find_all(Bytes bytes, Visit& visit, const Limits& limits) {
   Result<void> outcome;
   Input input(bytes, limits, &outcome);
   Visitor<Visit> visitor{visit};
-  if constexpr (any_field_below<NeedsView<Target>, Root>) {
+  if constexpr (!suits_one_pass<Target, Root>()) {
     Result<View<Root>> root = make_view<Root>(bytes, limits);
     if (!root) return std::move(root).error();
     Found<Target> found;

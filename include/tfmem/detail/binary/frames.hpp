@@ -21,12 +21,12 @@ namespace tfmem::inline TFMEM_RELEASE::detail {
 // end; `failed`; and `commit`, which is called once a frame has been used.
 
 /// Takes frames from the front of a view, which moves past each one that is committed.
-template <class View>
+template <class ByteView>
 class MemorySource {
  public:
   static constexpr bool outlives_message = true;
 
-  explicit MemorySource(View& view) : view_(view), rest_(Bytes(view).view()) {}
+  explicit MemorySource(ByteView& view) : view_(view), rest_(Bytes(view).view()) {}
 
   int next_byte() {
     if (rest_.empty()) return -1;
@@ -40,10 +40,10 @@ class MemorySource {
   }
 
   [[nodiscard]] static bool failed() { return false; }
-  void commit() { view_ = View(view_.data() + (view_.size() - rest_.size()), rest_.size()); }
+  void commit() { view_ = ByteView(view_.data() + (view_.size() - rest_.size()), rest_.size()); }
 
  private:
-  View& view_;
+  ByteView& view_;
   std::string_view rest_;
 };
 
@@ -85,10 +85,10 @@ StreamSource<Traits> source_of(InputStream<Traits>& stream) {
   return StreamSource<Traits>(stream);
 }
 
-template <class View>
-  requires(is_byte_view<View>)
-MemorySource<View> source_of(View& view) {
-  return MemorySource<View>(view);
+template <class ByteView>
+  requires(is_byte_view<ByteView>)
+MemorySource<ByteView> source_of(ByteView& view) {
+  return MemorySource<ByteView>(view);
 }
 
 template <class Source>
@@ -146,8 +146,8 @@ TFMEM_INLINE Result<std::size_t> read_frame(From& from, const Limits& limits, Us
 template <class T, class From>
 TFMEM_INLINE Result<std::size_t> decode_frame(From& from, T& message, const Limits& limits) {
   // Not `decode_into`, which would accept a source inside the message and leave it dangling.
-  return read_frame<T>(from, limits,
-                       [&](std::string_view body) { return decode_apart(body, message, limits); });
+  return read_frame<T>(
+      from, limits, [&](std::string_view body) { return decode_unaliased(body, message, limits); });
 }
 
 }  // namespace tfmem::inline TFMEM_RELEASE::detail

@@ -37,15 +37,15 @@ concept Handler = requires(H handler, Input& input, Reader<>& reader, std::uint3
   handler.counts;
 };
 
-/// For each line of a field list, its place in `Counts`; and last, how many places there are.
+/// For each part of a field list, its place in `Counts`; and last, how many places there are.
 template <class T>
 inline constexpr auto count_places = []<class... Fields>(FieldList<Fields...>) {
   std::array<std::size_t, declaration_of<T>.entries.size() + 1> places{};
   const std::size_t counted[] = {
-      (Fields::shape != Shape::plain && leads_member<Fields> ? Fields::line : SIZE_MAX)...,
+      (Fields::shape != Shape::plain && leads_member<Fields> ? Fields::part : SIZE_MAX)...,
       SIZE_MAX};
-  for (const std::size_t line : counted) {
-    if (line != SIZE_MAX) places[line] = places.back()++;
+  for (const std::size_t part : counted) {
+    if (part != SIZE_MAX) places[part] = places.back()++;
   }
   return places;
 }(FieldsOf<T>{});
@@ -57,7 +57,7 @@ struct Counts {
 
   template <class F>
   TFMEM_INLINE std::size_t& of() {
-    constexpr std::size_t place = count_places<T>[F::line];
+    constexpr std::size_t place = count_places<T>[F::part];
     return values[place];
   }
 };
@@ -70,7 +70,7 @@ template <class T>
 struct Skipper {
   using Message = T;
   /// Whether a field takes so little code that even `TFMEM_SMALL_CODE` has it straight-line.
-  static constexpr bool is_brief = true;
+  static constexpr bool has_little_code = true;
 
   /// The scan adds one for each `read` but that of a packed run.
   Counts<T> counts{};

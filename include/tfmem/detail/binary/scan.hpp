@@ -80,11 +80,11 @@ template <class H, class Build>
 constexpr bool is_straight_line() {
   using T = typename H::Message;
   if constexpr (wants_small_code) {
-    return H::is_brief && is_small<T>;
+    return H::has_little_code && is_small<T>;
   } else if constexpr (is_fast<Build> || is_padded<Build>) {
     return true;
   } else {
-    return tree_size<T> < countless;
+    return tree_size<T> < unbounded_size;
   }
 }
 

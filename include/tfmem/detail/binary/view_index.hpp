@@ -25,21 +25,24 @@ struct ViewSlot {
   const char* at = nullptr;
 };
 
-/// Of a submessage that has further pieces, and of a list whose first occurrence is packed.
-inline constexpr std::uint64_t slot_mark = std::uint64_t{1} << 63;
+/// In the value of a submessage that has further pieces. The rest is then its index in
+/// `PieceList::inner`.
+inline constexpr std::uint64_t in_pieces_bit = std::uint64_t{1} << 63;
+/// In the value of a list whose first occurrence is packed.
+inline constexpr std::uint64_t packed_bit = std::uint64_t{1} << 63;
 
 struct OneofSlot : ViewSlot {
   std::size_t alternative = 0;
 };
 
-template <std::size_t line, class SlotType>
+template <std::size_t part, class SlotType>
 struct SlotAt {
   SlotType slot;
 };
 
 template <class F>
 using SlotOf =
-    SlotAt<F::line,
+    SlotAt<F::part,
            std::conditional_t<is_plain_number<F>, NumberSlot,
                               std::conditional_t<F::shape == Shape::oneof, OneofSlot, ViewSlot>>>;
 
@@ -79,7 +82,7 @@ struct Indexer : Skipper<T> {
   TFMEM_INLINE bool read(R& reader) {
     auto& slot = slot_of<F>(slots);
     if constexpr (F::repeated) {
-      if (slot.value == 0) slot = {packed ? slot_mark : 0, reader.at};
+      if (slot.value == 0) slot = {packed ? packed_bit : 0, reader.at};
       ++slot.value;
       return Skipper<T>::template read<F, packed>(reader);
     } else if constexpr (is_numeric(F::type)) {
@@ -89,7 +92,7 @@ struct Indexer : Skipper<T> {
       std::string_view body;
       if (!reader.payload(body)) return false;
       if (F::type == FieldType::message && is_set<F>(slots)) {
-        slot.value |= slot_mark;
+        slot.value |= in_pieces_bit;
       } else {
         slot.value = body.size();
         slot.at = body.data();
@@ -115,26 +118,73 @@ void scan_pieces(H handler, const std::string_view& bytes, const PieceList* list
   }
 }
 
+struct IsSingularMessage {
+  template <class F>
+  static constexpr bool accepts = F::type == FieldType::message && !F::repeated;
+};
+
 template <class T>
-TFMEM_NOINLINE ViewSlots<T> index_any_order(std::string_view bytes, const PieceList* list) {
+struct ViewIndex {
+  ViewSlots<T> slots;
+  /// A new list that the caller owns, if a submessage is in pieces.
+  PieceList* pieces = nullptr;
+};
+
+template <class T>
+TFMEM_NOINLINE ViewIndex<T> index_any_order(std::string_view bytes, const PieceList* list) {
   ViewSlots<T> slots;
   scan_pieces(Indexer<T>{{}, slots}, bytes, list);
-  return slots;
+  // `list` is shared, so the pieces of submessages go into a copy.
+  SharedPieces own;
+  all_fields<T>([&]<class F>(F) {
+    if constexpr (IsSingularMessage::accepts<F>) {
+      auto& slot = slot_of<F>(slots);
+      if (!is_set<F>(slots) || slot.value < in_pieces_bit) return true;
+      const std::string_view first(slot.at, static_cast<std::size_t>(slot.value - in_pieces_bit));
+      if (own.get() == nullptr) own = copy_pieces(bytes, list);
+      slot.value = in_pieces_bit | collect_pieces(first, tag_for<F>, *own.get());
+    }
+    return true;
+  });
+  return {slots, own.take()};
 }
 
-/// This is inlined into the program's own loop, where a value that is never used is never worked
-/// out. For the same reason, the rare path starts again and takes nothing from the usual one.
+/// Fills the slots if the fields stand in number order.
 template <class T>
-TFMEM_INLINE void fill_slots(ViewSlots<T>& slots, const ViewSource& source) {
+TFMEM_INLINE bool index_in_order(ViewSlots<T>& slots, std::string_view bytes,
+                                 const char* input_end) {
+  CheckedInput input(input_end);
+  Reader<Padded<PortableBuild>, CheckedInput> reader{bytes.data(), bytes.data() + bytes.size(),
+                                                     input};
+  Indexer<T> indexer{{}, slots};
+  scan_in_order(indexer, reader, FoldOf<T>{});
+  return reader.done();
+}
+
+template <class T>
+TFMEM_NOINLINE bool index_wide_in_order(ViewSlots<T>& slots, std::string_view bytes,
+                                        const char* input_end) {
+  return index_in_order(slots, bytes, input_end);
+}
+
+/// For most messages this is inlined into the program's own loop, where a value that is never used
+/// is never worked out. For the same reason, the rare path starts again from nothing.
+template <class T>
+TFMEM_INLINE void fill_slots(ViewSlots<T>& slots, ViewSource& source) {
+  constexpr std::size_t most_inlined = 32;
   const char* const end = source.bytes.data() + source.bytes.size();
   if (!TFMEM_RARELY(source.pieces.get() != nullptr || source.input_end - end < read_padding)) {
-    CheckedInput input(source.input_end);
-    Reader<Padded<PortableBuild>, CheckedInput> reader{source.bytes.data(), end, input};
-    Indexer<T> indexer{{}, slots};
-    scan_in_order(indexer, reader, FoldOf<T>{});
-    if (!TFMEM_RARELY(!reader.done())) return;
+    if constexpr (field_count<T> <= most_inlined) {
+      if (!TFMEM_RARELY(!index_in_order(slots, source.bytes, source.input_end))) return;
+    } else if (index_wide_in_order(slots, source.bytes, source.input_end)) {
+      return;
+    }
   }
-  slots = index_any_order<T>(source.bytes, source.pieces.get());
+  const ViewIndex<T> index = index_any_order<T>(source.bytes, source.pieces.get());
+  slots = index.slots;
+  if constexpr (any_field<IsSingularMessage>(FieldsOf<T>{})) {
+    if (index.pieces != nullptr) source.pieces = SharedPieces(index.pieces);
+  }
 }
 
 }  // namespace tfmem::inline TFMEM_RELEASE::detail

@@ -49,8 +49,8 @@ class ViewIterator {
       ++*this;
     } else if (slot.at != nullptr) {
       end_ = end_of_piece(slot.at, source);
-      left_ = static_cast<std::size_t>(slot.value & ~slot_mark) - 1;
-      if (!open(slot.at, slot.value >= slot_mark)) ++*this;
+      left_ = static_cast<std::size_t>(slot.value & ~packed_bit) - 1;
+      if (!open(slot.at, slot.value >= packed_bit)) ++*this;
     }
   }
 
@@ -67,6 +67,13 @@ class ViewIterator {
       return from_wire<F::type, typename F::Value>(value_);
     }
   }
+
+  /// Holds the element for the length of the expression.
+  struct Arrow {
+    value_type element;
+    const value_type* operator->() const { return &element; }
+  };
+  Arrow operator->() const { return {**this}; }
 
   TFMEM_INLINE ViewIterator& operator++() {
     while (!step() || (next_ != nullptr && !is_kept())) {
@@ -173,6 +180,20 @@ class ViewRange {
   [[nodiscard]] TFMEM_INLINE ViewIterator<F> begin() const { return {source_, slot_}; }
   [[nodiscard]] TFMEM_INLINE ViewIterator<F> end() const { return {}; }
   [[nodiscard]] TFMEM_INLINE bool empty() const { return begin() == end(); }
+
+  /// Requires `!empty()`.
+  [[nodiscard]] value_type front() const { return *begin(); }
+
+  /// The value that a map has for `key`, which is that of its last such entry. It reads them all.
+  template <class Key>
+    requires(F::shape == Shape::map)
+  [[nodiscard]] std::optional<Viewed<typename F::Value>> find(const Key& key) const {
+    std::optional<Viewed<typename F::Value>> found;
+    for (const auto& entry : *this) {
+      if (entry.first == Viewed<typename F::Key>(key)) found = entry.second;
+    }
+    return found;
+  }
 
   /// Numbers may be packed, and so have no count; use `std::ranges::distance`.
   [[nodiscard]] std::size_t size() const

@@ -16,10 +16,44 @@
 
 namespace tfmem::inline TFMEM_RELEASE::detail {
 
-/// The places of a singular submessage that arrived more than once, in the order of the input.
+class PieceList;
+
+/// Nearly always null. `std::shared_ptr` would be twice as wide, and add a tenth to the time that a
+/// small program takes to compile.
+class SharedPieces {
+ public:
+  SharedPieces() = default;
+  TFMEM_INLINE explicit SharedPieces(PieceList* list) : list_(list) {}
+  TFMEM_INLINE SharedPieces(const SharedPieces& other) noexcept : list_(other.list_) {
+    if (TFMEM_RARELY(list_ != nullptr)) share(list_);
+  }
+  TFMEM_INLINE SharedPieces(SharedPieces&& other) noexcept
+      : list_(std::exchange(other.list_, nullptr)) {}
+  TFMEM_INLINE SharedPieces& operator=(SharedPieces other) noexcept {
+    std::swap(list_, other.list_);
+    return *this;
+  }
+  TFMEM_INLINE ~SharedPieces() {
+    if (TFMEM_RARELY(list_ != nullptr)) release(list_);
+  }
+
+  [[nodiscard]] TFMEM_INLINE PieceList* get() const { return list_; }
+  [[nodiscard]] PieceList* take() { return std::exchange(list_, nullptr); }
+
+ private:
+  static void share(PieceList* list) noexcept;
+  static void release(PieceList* list) noexcept;
+
+  PieceList* list_ = nullptr;
+};
+
+/// The places of a message that arrived more than once, or that has a submessage which did.
 class PieceList {
  public:
+  /// In the order of the input.
   std::vector<std::string_view> pieces;
+  /// Of the submessages that are in pieces themselves.
+  std::vector<SharedPieces> inner;
 
   PieceList() = default;
   PieceList(const PieceList&) = delete;
@@ -28,6 +62,7 @@ class PieceList {
 
   /// The pieces as one message. They are copied only now, by the first thread that asks.
   [[nodiscard]] TFMEM_COLD std::string_view joined() {
+    if (pieces.size() == 1) return pieces.front();
     const std::string* known = joined_.load();
     if (known != nullptr) return *known;
     std::string bytes;
@@ -55,36 +90,11 @@ class PieceList {
   std::atomic<const std::string*> joined_{nullptr};
 };
 
-/// Nearly always null. `std::shared_ptr` would be twice as wide, and add a tenth to the time that a
-/// small program takes to compile.
-class SharedPieces {
- public:
-  SharedPieces() = default;
-  TFMEM_INLINE explicit SharedPieces(PieceList* list) : list_(list) {}
-  TFMEM_INLINE SharedPieces(const SharedPieces& other) noexcept : list_(other.list_) {
-    if (TFMEM_RARELY(list_ != nullptr)) share(list_);
-  }
-  TFMEM_INLINE SharedPieces(SharedPieces&& other) noexcept
-      : list_(std::exchange(other.list_, nullptr)) {}
-  TFMEM_INLINE SharedPieces& operator=(SharedPieces other) noexcept {
-    std::swap(list_, other.list_);
-    return *this;
-  }
-  TFMEM_INLINE ~SharedPieces() {
-    if (TFMEM_RARELY(list_ != nullptr)) release(list_);
-  }
+TFMEM_COLD inline void SharedPieces::share(PieceList* list) noexcept { ++list->owners_; }
 
-  [[nodiscard]] TFMEM_INLINE PieceList* get() const { return list_; }
-  [[nodiscard]] PieceList* take() { return std::exchange(list_, nullptr); }
-
- private:
-  TFMEM_COLD static void share(PieceList* list) noexcept { ++list->owners_; }
-  TFMEM_COLD static void release(PieceList* list) noexcept {
-    if (--list->owners_ == 0) delete list;
-  }
-
-  PieceList* list_ = nullptr;
-};
+TFMEM_COLD inline void SharedPieces::release(PieceList* list) noexcept {
+  if (--list->owners_ == 0) delete list;
+}
 
 struct ViewSource {
   /// The whole message, or its first piece.
@@ -134,17 +144,30 @@ TFMEM_INLINE const char* end_of_piece(const char* at, const ViewSource& source) 
   return source.bytes.data() + source.bytes.size();
 }
 
-/// Gives `first` and each later payload with its `tag`. The other arguments are `find_next`'s.
-TFMEM_COLD inline PieceList* collect_pieces(std::string_view first, const char* end,
-                                            const PieceList* outer, std::uint32_t tag) {
-  SharedPieces list(new PieceList);
+/// A new list of the pieces of `list` or, if that is null, of the one piece `bytes`.
+TFMEM_COLD inline SharedPieces copy_pieces(std::string_view bytes, const PieceList* list) {
+  SharedPieces copy(new PieceList);
+  copy.get()->pieces = list != nullptr ? list->pieces : std::vector{bytes};
+  return copy;
+}
+
+/// Adds to `outer` the submessage that is `first` and each later payload with its `tag`, and gives
+/// its index there.
+TFMEM_COLD inline std::size_t collect_pieces(std::string_view first, std::uint32_t tag,
+                                             PieceList& outer) {
+  const SharedPieces list(new PieceList);
+  list.get()->pieces.push_back(first);
+  FoundField found{.end = end_of_piece(first.data(), outer)};
   for (std::string_view piece = first;;) {
-    list.get()->pieces.push_back(piece);
-    const FoundField found = find_next(piece.data() + piece.size(), end, outer, tag, tag);
-    if (found.at == nullptr) return list.take();
-    CheckedInput input(end = found.end);
-    static_cast<void>(Reader<PortableBuild, CheckedInput>{found.at, end, input}.payload(piece));
+    found = find_next(piece.data() + piece.size(), found.end, &outer, tag, tag);
+    if (found.at == nullptr) break;
+    CheckedInput input(found.end);
+    static_cast<void>(
+        Reader<PortableBuild, CheckedInput>{found.at, found.end, input}.payload(piece));
+    if (!piece.empty()) list.get()->pieces.push_back(piece);
   }
+  outer.inner.push_back(list);
+  return outer.inner.size() - 1;
 }
 
 }  // namespace tfmem::inline TFMEM_RELEASE::detail

@@ -11,7 +11,8 @@
 #include <utility>
 #include <variant>
 
-#include "tfmem/binary/view.hpp"
+#include "tfmem/core/forward.hpp"
+#include "tfmem/detail/binary/view_whole.hpp"
 #include "tfmem/detail/core/attributes.hpp"
 
 namespace tfmem::inline TFMEM_RELEASE::detail {
@@ -54,12 +55,12 @@ TFMEM_INLINE Viewed<typename F::Value> singular_value(const View<typename F::Own
     return {slot.at, static_cast<std::size_t>(slot.value)};
   } else {
     const ViewSource& source = ViewAccess::source(view);
-    const std::string_view first(slot.at, static_cast<std::size_t>(slot.value & ~slot_mark));
-    PieceList* const pieces =
-        TFMEM_RARELY(slot.value >= slot_mark)
-            ? collect_pieces(first, end_of_piece(slot.at, source), source.pieces.get(), tag_for<F>)
-            : nullptr;
-    return ViewAccess::make<typename F::Value>({first, source.input_end, SharedPieces(pieces)});
+    const bool in_pieces = TFMEM_RARELY(slot.value >= in_pieces_bit);
+    const auto value = static_cast<std::size_t>(slot.value & ~in_pieces_bit);
+    const SharedPieces pieces = in_pieces ? source.pieces.get()->inner[value] : SharedPieces();
+    return ViewAccess::make<typename F::Value>(
+        {in_pieces ? pieces.get()->pieces.front() : std::string_view(slot.at, value),
+         source.input_end, pieces});
   }
 }
 

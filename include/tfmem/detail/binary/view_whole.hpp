@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <span>
 #include <string_view>
+#include <utility>
 
 #include "tfmem/detail/binary/checker.hpp"
 #include "tfmem/detail/binary/decoder.hpp"
@@ -41,14 +42,17 @@ bool decode_source(const ViewSource& source, T& message, Input& input) {
   return true;
 }
 
+inline Bytes rest_of_input(const ViewSource& source) {
+  return {source.bytes.data(), static_cast<std::size_t>(source.input_end - source.bytes.data())};
+}
+
 template <class T>
-T decode_source(const ViewSource& source) {
-  T message{};
-  Input input(
-      {source.bytes.data(), static_cast<std::size_t>(source.input_end - source.bytes.data())},
-      no_limits, nullptr);
-  decode_source(source, message, input);
-  return message;
+Result<T> decode_source(const ViewSource& source, const Limits& limits) {
+  Result<T> result;
+  Result<void> outcome;
+  Input input(rest_of_input(source), limits, &outcome);
+  if (!decode_source(source, *result, input)) result = std::move(outcome).error();
+  return result;
 }
 
 /// The handler that keeps only the unknown fields.
@@ -75,7 +79,8 @@ struct IsClosedMap {
 template <class T>
 UnknownFields unknown_fields_in(const ViewSource& source) {
   if constexpr (KeepsUnknownFields<T> && any_field<IsClosedMap>(FieldsOf<T>{})) {
-    return decode_source<T>(source).unknown_fields;
+    // Only the decoder spells out an entry whose enum value has no name.
+    return decode_source<T>(source, no_limits)->unknown_fields;
   } else {
     UnknownFields fields;
     scan_pieces(UnknownCollector<T>{{}, UnknownStore::of(fields)}, source.bytes,

@@ -52,17 +52,22 @@ constexpr std::uint64_t fingerprint(std::string_view name, bool as_camel_case) {
 template <std::size_t count>
 class KeySet {
  public:
-  /// Whether the set has `key`, which `insert` can add.
-  constexpr bool has(std::uint64_t key, bool insert) {
-    auto at = static_cast<std::size_t>(key % size);
-    while (used_[at] && keys_[at] != key) at = (at + 1) % size;
-    const bool found = used_[at];
-    used_[at] = found || insert;
+  constexpr bool contains(std::uint64_t key) const { return used_[place_of(key)]; }
+
+  /// Gives false if the set already has `key`.
+  constexpr bool insert(std::uint64_t key) {
+    const std::size_t at = place_of(key);
     keys_[at] = key;
-    return found;
+    return !std::exchange(used_[at], true);
   }
 
  private:
+  constexpr std::size_t place_of(std::uint64_t key) const {
+    auto at = static_cast<std::size_t>(key % size);
+    while (used_[at] && keys_[at] != key) at = (at + 1) % size;
+    return at;
+  }
+
   static constexpr std::size_t size = 2 * count + 1;
   std::uint64_t keys_[size]{};
   bool used_[size]{};
@@ -88,19 +93,19 @@ constexpr Mistakes find_mistakes(const std::array<Entry, count>& entries) {
     const std::string_view custom = entry.options.json_name;
     found.number_out_of_range |= !is_field_number(entry.number);
     found.reserved_number |= entry.number >= 19000 && entry.number <= 19999;
-    found.duplicate_number |= owns_number(entry) && numbers.has(entry.number, true);
-    if (names.has(fingerprint(entry.name, false), true)) {
+    found.duplicate_number |= owns_number(entry) && !numbers.insert(entry.number);
+    if (!names.insert(fingerprint(entry.name, false))) {
       found.duplicate_name = true;
-    } else if (json_names.has(fingerprint(custom.empty() ? entry.name : custom, custom.empty()),
-                              true)) {
+    } else if (!json_names.insert(
+                   fingerprint(custom.empty() ? entry.name : custom, custom.empty()))) {
       found.duplicate_json_name = true;
     }
   }
   for (const Entry& note : entries) {
     if (note.role == Role::former_name) {
-      found.former_name_without_field |= !numbers.has(note.number, false);
+      found.former_name_without_field |= !numbers.contains(note.number);
     } else if (note.role == Role::reserved_name) {
-      found.duplicate_name |= names.has(fingerprint(note.name, false), false);
+      found.duplicate_name |= names.contains(fingerprint(note.name, false));
     } else if (note.role == Role::reserved_numbers) {
       for (const Entry& entry : entries) {
         found.reserved_number |=

@@ -14,7 +14,7 @@ namespace tfmem::inline TFMEM_RELEASE::detail {
 
 enum class Role : std::uint8_t { field, former_name, unmodelled, reserved_name, reserved_numbers };
 
-/// One line of a field list, without its member pointer.
+/// A field, an alternative or a note of a field list, without its member pointer.
 struct Entry {
   Role role = Role::field;
   std::uint32_t number = 0;

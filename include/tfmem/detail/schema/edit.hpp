@@ -24,7 +24,7 @@ TFMEM_INLINE void clear_message([[maybe_unused]] T& message) {
 
 /// Assigning to a string would keep its capacity.
 template <class Member>
-TFMEM_INLINE void renew(Member& member) noexcept {
+TFMEM_INLINE void reconstruct(Member& member) noexcept {
   member.~Member();
   ::new (static_cast<void*>(&member)) Member();
 }
@@ -33,10 +33,11 @@ TFMEM_INLINE void renew(Member& member) noexcept {
 template <class T>
 TFMEM_COLD void release_memory([[maybe_unused]] T& message) {
   all_fields<T>([&]<class F>(F) {
-    if constexpr (leads_member<F> && std::is_class_v<typename F::Member>) renew(message.*F::member);
+    if constexpr (leads_member<F> && std::is_class_v<typename F::Member>)
+      reconstruct(message.*F::member);
     return true;
   });
-  if constexpr (KeepsUnknownFields<T>) renew(message.unknown_fields);
+  if constexpr (KeepsUnknownFields<T>) reconstruct(message.unknown_fields);
 }
 
 /// Zero, empty, or a message with no field present, whatever its members' initializers say.

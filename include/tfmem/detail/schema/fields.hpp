@@ -9,6 +9,7 @@
 
 #include "tfmem/detail/core/attributes.hpp"
 #include "tfmem/schema/field.hpp"
+#include "tfmem/schema/field_name.hpp"
 #include "tfmem/schema/unknown_fields.hpp"
 
 namespace tfmem::inline TFMEM_RELEASE::detail {
@@ -99,11 +100,13 @@ inline constexpr std::size_t position_of_member = find_field<T>([](const Entry& 
   return entry.part == part && entry.alternative == alternative;
 });
 
+// After a failed assertion these give the first field, which spares the reader further errors.
+
 template <class T, auto member, std::size_t alternative>
 struct FindMember {
   static_assert(position_of_member<T, member, alternative> != field_count<T>,
                 "tfmem: this member is not in the field list, or is a whole oneof");
-  using Found = Field<T, position_of_member<T, member, alternative>>;
+  using Found = Field<T, position_of_member<T, member, alternative> % field_count<T>>;
 };
 
 /// The field that a member of `T` holds, or one of its alternatives.
@@ -115,22 +118,12 @@ template <class T, auto member>
 using FirstFieldOfMember =
     FieldOfMember<T, member, is_variant<typename Pointee<decltype(member)>::Member> ? 1 : 0>;
 
-/// A string literal as a template argument.
-template <std::size_t size>
-struct FieldName {
-  char text[size]{};
-
-  constexpr FieldName(const char (&literal)[size]) {
-    for (std::size_t i = 0; i < size; ++i) text[i] = literal[i];
-  }
-};
-
 template <class T, FieldName name>
 struct FindName {
   static constexpr std::size_t position =
       find_field<T>([](const Entry& entry) { return entry.name == name.text; });
   static_assert(position != field_count<T>, "tfmem: the message has no field of this name");
-  using Found = Field<T, position>;
+  using Found = Field<T, position % field_count<T>>;
 };
 
 template <class T, FieldName name>

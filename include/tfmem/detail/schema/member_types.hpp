@@ -128,6 +128,13 @@ constexpr bool is_key_type(FieldType type) {
           type != FieldType::enumeration);
 }
 
+constexpr bool suits_field(const DefaultValue& value, Shape shape, FieldType type) {
+  const bool is_floating = type == FieldType::float32 || type == FieldType::float64;
+  return !value.is_declared ||
+         ((shape == Shape::optional || shape == Shape::oneof) && type != FieldType::message &&
+          value.is_text == is_string_like(type) && (is_floating || !value.is_floating));
+}
+
 template <class Value>
 constexpr bool fits(FieldType declared) {
   constexpr FieldType natural = natural_type<Value>();
@@ -143,11 +150,11 @@ constexpr FieldType resolve_type(FieldType declared) {
 
 /// Only an enum with a fixed 32-bit base can hold every number that an open enum may carry.
 template <class T>
-concept OpenEnum =
+concept Int32Enum =
     std::is_same_v<std::underlying_type_t<T>, std::int32_t> && requires { T{std::int32_t{}}; };
 
 template <class Value>
-concept ValidIfEnum = !std::is_enum_v<Value> || (OpenEnum<Value> && Enumeration<Value>);
+concept ValidIfEnum = !std::is_enum_v<Value> || (Int32Enum<Value> && Enumeration<Value>);
 
 /// A number, bool or enum as an unsigned word. Floats go by their bits, so NaN equals itself and
 /// -0.0 is not zero.

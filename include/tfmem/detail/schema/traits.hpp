@@ -65,13 +65,13 @@ template <class T>
 inline constexpr bool is_recursive = can_contain<T, T>;
 
 /// More than any tree of fields that is worth counting.
-inline constexpr std::size_t countless = 1 << 20;
+inline constexpr std::size_t unbounded_size = 1 << 20;
 
 template <int levels, class... Fields>
 constexpr std::size_t count_fields(FieldList<Fields...>);
 
-/// The fields of a `T` and of each submessage below it, along every route; `countless` if they go
-/// on for more than `levels`. A variable, so that each type is counted once at each level.
+/// The fields of a `T` and of each submessage below it, along every route; `unbounded_size` if they
+/// go on for more than `levels`. A variable, so that each type is counted once at each level.
 template <class T, int levels>
 inline constexpr std::size_t fields_within = count_fields<levels>(FieldsOf<T>{});
 
@@ -80,7 +80,7 @@ constexpr std::size_t count_fields_from() {
   if constexpr (F::type != FieldType::message) {
     return 1;
   } else if constexpr (levels == 0) {
-    return countless;
+    return unbounded_size;
   } else {
     return 1 + fields_within<typename F::Value, levels - 1>;
   }
@@ -89,10 +89,10 @@ constexpr std::size_t count_fields_from() {
 template <int levels, class... Fields>
 constexpr std::size_t count_fields(FieldList<Fields...>) {
   const std::size_t count = sum_of({0, count_fields_from<levels, Fields>()...});
-  return count < countless ? count : countless;
+  return count < unbounded_size ? count : unbounded_size;
 }
 
-/// The size of a message's tree of fields. That of a recursive one is `countless`.
+/// The size of a message's tree of fields. That of a recursive one is `unbounded_size`.
 template <class T>
 inline constexpr std::size_t tree_size = fields_within<T, 7>;
 

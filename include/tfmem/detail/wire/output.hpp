@@ -44,19 +44,19 @@ class Output {
     return static_cast<std::size_t>(end_ - at);
   }
 
-  /// Numbers are written as whole words. Where those might not fit, they go to a spare place of
-  /// `spare_size` bytes, which `divert` gives, until `rejoin` puts them where they belong.
-  static constexpr std::size_t spare_size = max_numbers_in_run * (max_tag_size + max_varint_size);
+  /// Numbers are written as whole words. Where those might not fit, they go to a scratch place of
+  /// `scratch_size` bytes, which `divert` gives, until `rejoin` puts them where they belong.
+  static constexpr std::size_t scratch_size = max_numbers_in_run * (max_tag_size + max_varint_size);
   TFMEM_INLINE char* divert(char* at) {
     diverted_from_ = at;
-    return spare_;
+    return scratch_;
   }
-  TFMEM_NOINLINE char* rejoin(char* at) { return put(diverted_from_, {spare_, at}); }
+  TFMEM_NOINLINE char* rejoin(char* at) { return put(diverted_from_, {scratch_, at}); }
 
-  /// Whether the `size` bytes from `at` lie in the buffer or in the spare place.
+  /// Whether the `size` bytes from `at` lie in the buffer or in the scratch place.
   [[nodiscard]] bool may_touch(const char* at, std::size_t size) const {
-    const Bytes place = contains({spare_, spare_size}, at) ? Bytes(spare_, spare_size)
-                                                           : Bytes(begin_, room(begin_));
+    const Bytes place = contains({scratch_, scratch_size}, at) ? Bytes(scratch_, scratch_size)
+                                                               : Bytes(begin_, room(begin_));
     return contains(place, at) &&
            size <= place.size() - static_cast<std::size_t>(at - place.data());
   }
@@ -162,7 +162,7 @@ class Output {
   ErrorCode failure_ = ErrorCode::buffer_too_small;
   // Set by `divert`.
   char* diverted_from_;
-  char spare_[spare_size];
+  char scratch_[scratch_size];
 };
 
 }  // namespace tfmem::inline TFMEM_RELEASE::detail

@@ -47,7 +47,7 @@ struct Writer {
   /// Makes room for numbers that touch at most `reach` bytes. `end_numbers` follows them.
   template <std::size_t reach>
   TFMEM_INLINE void begin_numbers() {
-    static_assert(reach <= Output::spare_size);
+    static_assert(reach <= Output::scratch_size);
     diverted = output.room(at) < reach;
     if (TFMEM_RARELY(diverted)) at = output.divert(at);
   }
