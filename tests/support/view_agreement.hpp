@@ -52,7 +52,7 @@ class ViewComparison {
   static constexpr auto name_of = [] {
     char text[F::name.size() + 1]{};
     std::copy(F::name.begin(), F::name.end(), text);
-    return tfmem::detail::FieldName(text);
+    return tfmem::FieldName(text);
   }();
 
   template <class F, class T>
