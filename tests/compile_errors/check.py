@@ -52,7 +52,7 @@ def problems(compiler: list[str]) -> Iterator[str]:
 
     mistakes = [mistake for source in sources for mistake in mistakes_in(source)]
     for source, name, words in mistakes:
-        errors = errors_from([*compiler, f"-D{name}", str(source)])
+        errors = errors_from([*compiler, "-Wfatal-errors", f"-D{name}", str(source)])
         if not errors or words not in errors[0]:
             yield f"{name}: expected '{words}', but got {errors[0] if errors else 'no error'}"
     print(f"Compiled {len(mistakes)} mistakes and their controls")

@@ -113,7 +113,7 @@ constexpr std::size_t reach_from() {
 
 /// Neighbouring plain numbers share one test for room.
 template <bool is_outermost, class W, class F>
-  requires is_plain_number<F>
+  requires(F::shape == Shape::plain && is_plain_number<F>)
 TFMEM_INLINE bool write_field(W& writer, const typename F::Owner& message, F) {
   constexpr std::size_t reach = reach_from<typename F::Owner, F::index>();
   if constexpr (F::index % max_numbers_in_run == 0 ||
@@ -160,7 +160,7 @@ TFMEM_INLINE bool write_field([[maybe_unused]] W& writer,
 }
 
 template <bool, class W, class F>
-  requires(!is_plain_number<F> && F::shape != Shape::oneof)
+  requires(F::shape != Shape::oneof && !is_plain_number<F>)
 TFMEM_INLINE bool write_field(W& writer, const typename F::Owner& message, F) {
   if (!F::has(message)) [[unlikely]] {
     return true;
