@@ -2,7 +2,6 @@
 
 #include <gtest/gtest.h>
 
-#include <algorithm>
 #include <cstdint>
 #include <iterator>
 #include <map>
@@ -155,9 +154,8 @@ TEST(View, FindsTheEntryThatWins) {
 TEST(View, HasRangesThatOutliveIt) {
   const std::string bytes =
       payload_field(4, varint_field(1, 1)) + payload_field(4, varint_field(1, 2));
-  const auto second =
-      std::ranges::find(get<&Tree::children>(tfmem::view<Tree>(bytes).value()), 2,
-                        [](const View<Tree>& child) { return get<"weight">(child); });
+  const auto first = std::ranges::begin(get<&Tree::children>(tfmem::view<Tree>(bytes).value()));
+  const auto second = std::ranges::next(first);
   EXPECT_EQ(second->to_message().weight, 2);
 }
 

@@ -62,7 +62,8 @@ inline void write_base64(Printer& out, std::string_view bytes) {
   bytes.resize(text.size() / 4 * 3 + 3);
   char* at = bytes.data();
   std::int32_t seen = 0;
-  for (; text.size() >= 4; text.remove_prefix(4), at += 3) seen |= read_base64_group(text.data(), at);
+  for (; text.size() >= 4; text.remove_prefix(4), at += 3)
+    seen |= read_base64_group(text.data(), at);
   char last[] = "AAAA";
   text.copy(last, text.size());
   seen |= read_base64_group(last, at);
