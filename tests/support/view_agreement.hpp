@@ -133,7 +133,8 @@ class ViewComparison {
     if (last.size() != held.size()) return false;
     auto next = held.begin();
     for (const auto& [key, entry] : last) {
-      if (key != next->first || !same((*entry).second, next++->second)) return false;
+      if (key != next->first || !same((*entry).second, next->second)) return false;
+      ++next;
     }
     return true;
   }

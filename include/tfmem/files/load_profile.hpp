@@ -24,8 +24,8 @@ class LoadedProfile {
  private:
   friend Result<LoadedProfile> load_profile(InputFile file, const LoadOptions& options);
 
-  LoadedProfile(InputFile file, View<XSpace> checked)
-      : file_(std::move(file)), view_(std::move(checked)) {}
+  LoadedProfile(InputFile file, const View<XSpace>& checked)
+      : file_(std::move(file)), view_(checked) {}
 
   InputFile file_;
   View<XSpace> view_;
@@ -39,7 +39,7 @@ inline Result<LoadedProfile> load_profile(InputFile file, const LoadOptions& opt
   content->format = FileFormat::binary;
   auto checked = view<XSpace>(content->bytes, options.limits);
   if (!checked) return detail::in_file(file, *content, std::move(checked).error());
-  return LoadedProfile(std::move(file), std::move(*checked));
+  return LoadedProfile(std::move(file), *checked);
 }
 
 }  // namespace tfmem::inline TFMEM_RELEASE

@@ -138,7 +138,7 @@ struct Accessors {
     if constexpr (is_optional<Target>) {
       return *target;
     } else {
-      return target;
+      return target;  // NOLINT(bugprone-return-const-ref-from-parameter): part of a message
     }
   }
 
