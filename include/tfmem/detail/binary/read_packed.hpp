@@ -63,11 +63,11 @@ TFMEM_INLINE void keep_first(List& list, std::size_t count) {
   list.erase(list.begin() + static_cast<std::ptrdiff_t>(count), list.end());
 }
 
-/// Makes room for `more` elements after the first `filled`. It grows by half at least, so that
+/// Makes room for `more` elements after the first `filled`. It at least doubles, so that
 /// adding a few at a time is linear.
 template <class List>
 void reserve_more(List& list, std::size_t filled, std::size_t more) {
-  list.reserve(filled + (more > filled / 2 ? more : filled / 2));
+  list.reserve(filled + (more > filled ? more : filled));
 }
 
 /// Puts a run after the first `filled` elements of a list. Gives their new number, or `failed`.

@@ -93,6 +93,13 @@ class Argument {
     std::visit(take, any);
   }
 
+  /// Whether it is a number or bool that `field` takes as it is, from `cell()`.
+  [[nodiscard]] TFMEM_INLINE bool is_number_of(const FieldDescriptor& field) const {
+    return kind_.type == field.type && is_numeric(kind_.type) &&
+           kind_.type != FieldType::enumeration;
+  }
+  [[nodiscard]] Cell cell() const { return cell_; }
+
   /// Converts to a value of `field`, if that loses nothing.
   [[nodiscard]] Result<Cell> as_value(const FieldDescriptor& field) const {
     if (kind_.type == FieldType::deduced) {
@@ -171,7 +178,7 @@ class FieldId {
   FieldId(const FieldDescriptor& field) : field_(&field) {}
 
   /// Null if `type` has no such field.
-  [[nodiscard]] const FieldDescriptor* find_in(const MessageDescriptor& type) const {
+  [[nodiscard]] TFMEM_INLINE const FieldDescriptor* find_in(const MessageDescriptor& type) const {
     if (field_ != nullptr) {
       return same_type(field_->access.owner(), type) ? type.find(field_->number) : nullptr;
     }

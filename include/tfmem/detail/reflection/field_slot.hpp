@@ -23,7 +23,7 @@ enum class Wanted : std::uint8_t { any, singular, repeated, list, map };
 /// them, which every call passes on.
 class FieldSlot {
  public:
-  FieldSlot(ErasedMessage message, FieldId id, Wanted wanted = Wanted::any)
+  TFMEM_INLINE FieldSlot(ErasedMessage message, FieldId id, Wanted wanted = Wanted::any)
       : type_(*message.type),
         message_(const_cast<void*>(message.address)),
         field_(id.find_in(type_)) {
@@ -57,7 +57,7 @@ class FieldSlot {
   }
 
   template <class Value>
-  [[nodiscard]] Result<Value> get() const {
+  [[nodiscard]] TFMEM_INLINE Result<Value> get() const {
     if (!found_) return found_.error();
     if (field_->shape == Shape::plain || is_present()) {
       return to_value<Value>(*field_, field_->access.get(message_, place_.value_or(Cell{})));
@@ -80,11 +80,10 @@ class FieldSlot {
   // The rest require a message that may be changed. With no place, a list grows at its end. Each
   // `store` copies first, since making room may move or destroy the value.
 
-  Result<void> store(const Argument& value) const {
-    if (Result<void> checked = check_place(); !checked) return checked;
-    Result<Cell> cell = value.as_value(*field_);
-    if (!cell) return std::move(cell).error();
-    put(is_string_like(field_->type) ? Cell::of(std::string(cell->text())) : *cell);
+  TFMEM_INLINE Result<void> store(const Argument& value) const {
+    if (TFMEM_RARELY(!found_ || place_ || !value.is_number_of(*field_)))
+      return convert_and_store(value);
+    put(value.cell());
     return {};
   }
 
@@ -111,7 +110,15 @@ class FieldSlot {
   }
 
  private:
-  [[nodiscard]] std::string_view mismatch(Wanted wanted) const {
+  Result<void> convert_and_store(const Argument& value) const {
+    if (Result<void> checked = check_place(); !checked) return checked;
+    Result<Cell> cell = value.as_value(*field_);
+    if (!cell) return std::move(cell).error();
+    put(is_string_like(field_->type) ? Cell::of(std::string(cell->text())) : *cell);
+    return {};
+  }
+
+  [[nodiscard]] TFMEM_INLINE std::string_view mismatch(Wanted wanted) const {
     if (wanted == Wanted::singular && field_->repeated) return "needs an index or a key";
     if (wanted == Wanted::repeated && !field_->repeated) return "is no list or map";
     if (wanted == Wanted::list && field_->shape != Shape::list) return "is no list";

@@ -69,7 +69,7 @@ class UnknownStore {
   }
 
   /// Appends a token that lies inside `depth` groups.
-  TFMEM_NOINLINE void push(const Token& token, int depth = 0) {
+  void push(const Token& token, int depth = 0) {
     char head[2 * max_varint_size];
     char* at = put_varint_exactly(head, token.tag);
     const WireType type = wire_type_of(token.tag);
