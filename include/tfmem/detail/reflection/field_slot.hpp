@@ -57,7 +57,7 @@ class FieldSlot {
   }
 
   template <class Value>
-  [[nodiscard]] TFMEM_INLINE Result<Value> get() const {
+  [[nodiscard]] Result<Value> get() const {
     if (!found_) return found_.error();
     if (field_->shape == Shape::plain || is_present()) {
       return to_value<Value>(*field_, field_->access.get(message_, place_.value_or(Cell{})));
