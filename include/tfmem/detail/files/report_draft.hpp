@@ -113,6 +113,8 @@ class ReportDraft {
       if (figure->bytes == 0) *figure = {};
     }
     const bool whole = lists_whole_pool();
+    // A whole list of chunks outweighs a counter that disagrees with it.
+    if (whole) failure.free = failure.largest_free_chunk = {};
     if (whole || !is_contradicted()) {
       const auto sum = [whole](std::int64_t bytes) {
         if (whole) return Figure{bytes, Precision::exact};
