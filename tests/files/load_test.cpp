@@ -304,7 +304,9 @@ TEST(Identify, NamesTheFilesThatAreMistakenForItsOwn) {
 
 TEST(Identify, KnowsLogsAndEventFiles) {
   for (const support::Capture& log : support::captures("log")) {
-    EXPECT_EQ(type_of(support::read_file(log.path)), "memory log, text");
+    EXPECT_EQ(type_of(support::read_file(log.path)), log.name.starts_with("oom_report")
+                                                         ? "out-of-memory report, text"
+                                                         : "memory log, text");
   }
   EXPECT_EQ(type_of("\0\0\x01 __LOG_MEMORY__ MemoryLogStep { }"s), "memory log, text");
   std::string events = read_capture("events.out.tfevents.lenet");
