@@ -27,5 +27,6 @@ add_test(NAME memory_report_builds_alone WORKING_DIRECTORY "${PROJECT_SOURCE_DIR
                  -o "${report}")
 add_test(NAME memory_report_runs
          COMMAND "${report}" "${CMAKE_CURRENT_SOURCE_DIR}/data/captures/run_metadata_resnet.binpb")
+add_script_test(readme_quotes docs/quotes.py "${report}")
 set_tests_properties(memory_report_builds_alone PROPERTIES FIXTURES_SETUP memory_report)
-set_tests_properties(memory_report_runs PROPERTIES FIXTURES_REQUIRED memory_report)
+set_tests_properties(memory_report_runs readme_quotes PROPERTIES FIXTURES_REQUIRED memory_report)

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Compiles the C++ of README.md and docs/.
+"""Compiles the C++ of README.md and docs/, and follows their links to each other.
 
     check.py COMPILER [FLAG...]
 
@@ -28,6 +28,25 @@ def program_in(page: Path) -> str:
     return program
 
 
+def prose_in(page: Path) -> str:
+    return re.sub(r"(?ms)^ *```.*?^ *```", "", page.read_text(encoding="utf-8"))
+
+
+def anchors_in(page: Path) -> set[str]:
+    headings = re.findall(r"(?m)^#+ (.*)", prose_in(page))
+    return {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings}
+
+
+def broken_links(page: Path) -> list[str]:
+    broken = []
+    for link in re.findall(r"\]\(([^:)]+)\)", prose_in(page)):
+        name, _, anchor = link.partition("#")
+        target = page.parent / name if name else page
+        if not target.exists() or (anchor and anchor not in anchors_in(target)):
+            broken.append(f"{page.relative_to(ROOT)}: the link {link} leads nowhere")
+    return broken
+
+
 def works(page: Path) -> bool:
     program = program_in(page)
     with tempfile.TemporaryDirectory() as folder:
@@ -51,9 +70,11 @@ def main() -> int:
     readme = ROOT / "README.md"
     if not program_in(readme):
         sys.exit("README.md has no cpp block")
-    pages = [page for page in [readme, *sorted(ROOT.glob("docs/*.md"))] if program_in(page)]
+    pages = [readme, *sorted(ROOT.glob("docs/*.md"))]
+    if broken := [link for page in pages for link in broken_links(page)]:
+        sys.exit("\n".join(broken))
     with ThreadPoolExecutor(os.cpu_count()) as pool:
-        results = list(pool.map(works, pages))
+        results = list(pool.map(works, filter(program_in, pages)))
     return 0 if all(results) else 1
 
 
