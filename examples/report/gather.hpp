@@ -141,8 +141,9 @@ inline void gather(Findings& findings, const tfmem::TraceAnalysis& trace) {
 }
 
 /// The hosts of a run share their programs, so those in `programs` already are passed over.
+/// `host` names the file's host in a run of several.
 inline void gather(Findings& findings, const tfmem::ProfileAnalysis& profile,
-                   std::string_view process, Index& programs) {
+                   std::optional<std::string_view> host, Index& programs) {
   for (const tfmem::ProgramMemory& found : profile.programs) {
     const std::string key = sentence("{} {} {} {}", {found.argument_bytes, found.output_bytes,
                                                      found.temporary_bytes, found.name});
@@ -159,7 +160,11 @@ inline void gather(Findings& findings, const tfmem::ProfileAnalysis& profile,
   }
   for (const tfmem::ProfiledAllocator& found : *profile.allocators) {
     gather(findings.allocators.emplace_back(), found, profile.start_time);
-    set_text(findings.allocators.back().process, process);
+    if (!host) continue;
+    // That file may itself join several hosts.
+    std::string& process = findings.allocators.back().process;
+    set_text(process, *host);
+    if (found.process != profile.process) append(process, ": {}", {found.process});
   }
 }
 

@@ -118,9 +118,9 @@ class Reader {
       return analysis.error();
     }
     // Two hosts may give the same name, or none, but their files cannot.
-    std::string_view host = base_name(file().name);
-    if (several_hosts_) host.remove_suffix(profile_suffix.size());
-    gather(findings_, *analysis, several_hosts_ ? host : analysis->process, programs_);
+    std::optional<std::string_view> host;
+    if (several_hosts_) host.emplace(base_name(file().name)).remove_suffix(profile_suffix.size());
+    gather(findings_, *analysis, host, programs_);
     findings_.includes_earlier = true;
     return {};
   }

@@ -200,6 +200,83 @@ TEST(AnalyzeProfile, GivesEachStepOnceEvenIfItIsIdle) {
               ElementsAre(StepLevel{1, 100, 150, 100}, StepLevel{2, 107, 107, 107}));
 }
 
+TEST(AnalyzeProfile, TakesTheLevelBeforeAFirstFreeForThePeakIfItIsTheHighest) {
+  PlaneWriter writer;
+  writer.step(1, 0, 9'000'000);
+  writer.event("MemoryDeallocation", 1'000'000,
+               {{"bytes_allocated", whole(100)},
+                {"bytes_reserved", whole(5)},
+                {"bytes_available", whole(895)},
+                {"fragmentation", 0.5},
+                {"allocation_bytes", whole(60)}});
+  writer.allocate(2'000'000, 120, 1, 20);
+  const tfmem::ProfiledAllocator allocator = allocator_of(writer);
+  const tfmem::MemoryUse& use = allocator.use.value();
+  EXPECT_TRUE(use.exact());
+  EXPECT_EQ(use.peak, (Sample{1, 165}));
+  EXPECT_EQ(use.earlier_bytes, 160);
+  EXPECT_EQ(use.reserved_bytes, 5);
+  EXPECT_TRUE(use.holders_at_peak.empty() && allocator.buffers_at_peak.empty());
+  EXPECT_THAT(use.timeline, ElementsAre(Sample{1, 165}, Sample{1, 105}, Sample{2, 120}));
+  EXPECT_THAT(allocator.steps, ElementsAre(StepLevel{1, 165, 165, 120}));
+  EXPECT_EQ(allocator.capacity_bytes, 1000);
+  EXPECT_FALSE(allocator.fragmentation);
+
+  writer.allocate(3'000'000, 170, 2, 50);
+  EXPECT_EQ(allocator_of(writer).use.value().peak, (Sample{3, 170}));
+}
+
+/// A profile with one step, in which one buffer comes.
+std::string host_file(const std::vector<std::string>& names, std::int64_t bytes) {
+  PlaneWriter device{.plane = {.name = "/device:TPU:0"}};
+  device.step(bytes, 0, 1000);
+  PlaneWriter threads{.plane = {.name = "/host:CPU"}};
+  if (bytes != 0) threads.allocate(bytes, bytes, 1, bytes);
+  return tfmem::encode(tfmem::XSpace{.planes = {device.plane, threads.plane}, .hostnames = names})
+      .value();
+}
+
+/// Each allocator's process, peak and steps.
+std::string hosts_in(const std::string& bytes) {
+  std::string hosts;
+  for (const auto& allocator : analyze_bytes(bytes).value().allocators.value()) {
+    hosts += "[" + allocator.process + "] ";
+    hosts += allocator.use ? std::to_string(allocator.use->peak.bytes) : "unknown";
+    for (const StepLevel& step : allocator.steps) hosts += " step " + std::to_string(step.step_id);
+    hosts += ";";
+  }
+  return hosts;
+}
+
+TEST(AnalyzeProfile, TellsJoinedHostsApart) {
+  const std::string joined = host_file({"b"}, 10) + host_file({"a"}, 20);
+  EXPECT_EQ(hosts_in(joined), "[b] 10 step 10;[a] 20 step 20;");
+  EXPECT_EQ(analyze_bytes(joined).value().process, "");
+  const std::string rewritten = tfmem::encode(tfmem::decode<tfmem::XSpace>(joined).value()).value();
+  EXPECT_EQ(hosts_in(rewritten), hosts_in(joined));
+  EXPECT_EQ(hosts_in(host_file({"a"}, 10) + host_file({"a"}, 20)),
+            "[a] 10 step 10;[a #2] 20 step 20;");
+  EXPECT_EQ(hosts_in(host_file({}, 10) + host_file({}, 20)), "[] 10 step 10;[#2] 20 step 20;");
+  EXPECT_EQ(hosts_in(host_file({}, 10) + host_file({"a", "a:80"}, 20) + host_file({"b"}, 0) +
+                     host_file({"c", "c:80"}, 30)),
+            "[] 10 step 10;[a] 20 step 20;[b] unknown;[c] 30 step 30;");
+}
+
+TEST(AnalyzeProfile, GivesJoinedProfilesTheirOwnFigures) {
+  const auto file = [](const std::string& name) {
+    return support::read_file(support::profile_path(name + ".xplane.pb"));
+  };
+  EXPECT_EQ(hosts_in(file("profile_keras_bfc") + file("profile_keras_bfc_wider")),
+            "[vm] 23188736;[vm #2] 48503040;");
+}
+
+TEST(AnalyzeProfile, KeepsOneHostWholeThoughItRepeatsADeviceOrHasTwoNames) {
+  auto profile = tfmem::decode<tfmem::XSpace>(host_file({"a"}, 10)).value();
+  profile.planes.push_back(profile.planes[0]);
+  EXPECT_EQ(hosts_in(tfmem::encode(profile).value()), "[a] 10 step 10;");
+  EXPECT_EQ(hosts_in(host_file({"a", "a:80"}, 10)), "[a] 10 step 10;");
+}
+
 TEST(AnalyzeProfile, GivesALowerBoundWhereTheAllocatorSawAHigherPeak) {
   PlaneWriter writer;
   writer.allocate(1, 10, 1, 10, {{"peak_bytes_in_use", whole(50)}});

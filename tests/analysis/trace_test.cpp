@@ -2,6 +2,7 @@
 
 #include <gmock/gmock.h>
 
+#include <algorithm>
 #include <cstdint>
 #include <map>
 #include <random>
@@ -236,6 +237,55 @@ TEST(AnalyzeTrace, TellsANewBufferAtAnOldAddressFromOneThatIsPassedOn) {
   EXPECT_EQ(reused->unrecorded.size(), 2U);
   const auto chained = use_of({first, giving(run(10, "b", "PartitionedCall(a)"), 640, 100)});
   EXPECT_EQ(chained.value().peak.bytes, 200);
+}
+
+/// Its output shares the buffer of an input.
+tfmem::NodeExecStats passing(tfmem::NodeExecStats stats, std::uint64_t address,
+                             std::int64_t bytes) {
+  stats = giving(stats, address, bytes);
+  stats.output.back().tensor_description->allocation_description->has_single_reference = false;
+  return stats;
+}
+
+/// Checks every order in which a trace might list `nodes`.
+void expect_peak_in_any_order(std::vector<tfmem::NodeExecStats> nodes, std::int64_t peak,
+                              bool exact) {
+  const auto by_name = [](const auto& a, const auto& b) { return a.node_name < b.node_name; };
+  do {
+    const tfmem::MemoryUse use = use_of(nodes).value();
+    EXPECT_EQ(use.peak.bytes, peak) << nodes[0].node_name << nodes[1].node_name;
+    EXPECT_EQ(use.exact(), exact) << nodes[0].node_name << nodes[1].node_name;
+  } while (std::next_permutation(nodes.begin(), nodes.end(), by_name));
+}
+
+TEST(AnalyzeTrace, PutsAProducerBeforeItsConsumersOfTheSameMicrosecond) {
+  const auto recorded = giving(run(0, "a", "Fill()", {{1, 100}}), 64, 100);
+  expect_peak_in_any_order({recorded, passing(run(0, "b", "Identity(a)"), 64, 100),
+                            passing(run(0, "c", "Reshape(x, b:0, ^a)"), 64, 100)},
+                           100, true);
+  // No label names what another device has sent.
+  expect_peak_in_any_order({recorded, passing(run(0, "b", "_Recv(edge_1_a @cpu)"), 64, 100)}, 100,
+                           true);
+  expect_peak_in_any_order(
+      {giving(run(0, "a", "Const()"), 64, 100), passing(run(0, "b", "Identity(a)"), 64, 100),
+       run(10, "c", "Sum(b)", {{11, 4}})},
+      4, true);
+}
+
+TEST(AnalyzeTrace, LetsGoOfAnUnrecordedInputWithinAMicrosecond) {
+  expect_peak_in_any_order({giving(run(0, "a", "PartitionedCall()"), 64, 100),
+                            giving(run(0, "b", "PartitionedCall(a)"), 640, 20),
+                            giving(run(0, "c", "PartitionedCall(b)"), 6400, 30)},
+                           120, false);
+}
+
+TEST(AnalyzeTrace, KeepsTheOrderOfALoopWithinAMicrosecond) {
+  const auto use = use_of({giving(run(0, "fill", "Fill()", {{1, 100}}), 64, 100),
+                           passing(run(10, "merge", "Merge(fill, next)"), 64, 100),
+                           giving(run(10, "add", "Add(merge)", {{14, 100}}), 640, 100),
+                           passing(run(10, "next", "NextIteration(add)"), 640, 100)});
+  EXPECT_EQ(use.value().peak.bytes, 200);
+  EXPECT_TRUE(use->exact());
 }
 
 TEST(AnalyzeTrace, LeavesOutMemoryFromBeforeTheStep) {

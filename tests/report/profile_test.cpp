@@ -29,6 +29,14 @@ TEST(ProfileReport, ListsProgramsAndSaysHowToGetMemoryData) {
               AllOf(HasSubstr("peak unknown"), HasSubstr("TF_CPU_ALLOCATOR_USE_BFC")));
 }
 
+TEST(ProfileReport, GivesEachOfSeveralJoinedHosts) {
+  EXPECT_THAT(run({"-"}, profile("keras_bfc") + profile("keras_bfc_wider")).out,
+              AllOf(HasSubstr("\n[vm] bfc_cpu_allocator_for_gpu: peak 23188736 "),
+                    HasSubstr("\n[vm #2] bfc_cpu_allocator_for_gpu: peak 48503040 ")));
+  const std::string one_unknown = profile("keras_bfc") + profile("keras_no_allocator");
+  EXPECT_EQ(run({"-", "--max-peak=1GiB"}, one_unknown).status, 3);
+}
+
 TEST(ProfileReport, NamesAFileThatIsCut) {
   EXPECT_THAT(failure_of(run({"-"}, profile("keras_bfc").substr(0, 100'000))),
               AllOf(HasSubstr("standard input"), HasSubstr("cut short")));

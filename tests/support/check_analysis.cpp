@@ -26,6 +26,9 @@ std::string check_allocator(const tfmem::AllocatorMemory& allocator) {
     if (i > 0 && use.timeline[i].time < use.timeline[i - 1].time) return "time runs backwards";
     has_peak = has_peak || use.timeline[i] == use.peak;
   }
+  for (const tfmem::StepLevel& step : allocator.steps) {
+    if (step.peak_bytes > use.peak.bytes) return "a step is above the peak";
+  }
   if (!has_peak) return "the timeline lacks the peak";
   return use.exact() && !use.unrecorded.empty() ? "unrecorded memory in an exact figure" : "";
 }

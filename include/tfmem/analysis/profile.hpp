@@ -10,17 +10,17 @@
 #include "tfmem/analysis/allocator.hpp"
 #include "tfmem/analysis/operation.hpp"
 #include "tfmem/core/result.hpp"
-#include "tfmem/detail/analysis/profile_host.hpp"
+#include "tfmem/detail/analysis/profile_hosts.hpp"
 #include "tfmem/messages/xplane.hpp"
 #include "tfmem/view.hpp"
 
 namespace tfmem::inline TFMEM_RELEASE {
 
-/// One host's profile. It owns its text, so it outlives the profile's bytes.
+/// What a profile shows. It owns its text, so it outlives the profile's bytes.
 struct ProfileAnalysis {
-  /// The host's name, which is also each allocator's `process`.
+  /// The host's name, which is also each allocator's `process`. Empty where there are several.
   std::string process{};
-  /// Never empty, and in order of name; or why the profile has none, and how to get some.
+  /// Never empty, host by host and in order of name; or why there are none, and how to get some.
   Result<std::vector<ProfiledAllocator>> allocators{};
   /// XLA's programs, the one that needs most first.
   std::vector<ProgramMemory> programs{};
@@ -28,15 +28,15 @@ struct ProfileAnalysis {
   std::int64_t start_time = 0;
 };
 
-/// Each host of a job writes its own profile; analyze each. A timeline has at most 4,096 samples:
-/// in a longer profile, the highest of each stretch. `steps` has the events with a `step_num`, from
-/// the allocator's first event on. It fails only where a compiled program is damaged.
+/// Each host of a job writes its own profile; where several are joined into one, each keeps its own
+/// allocators and steps. A timeline has at most 4,096 samples: in a longer profile, the highest of
+/// each stretch. `steps` has the events with a `step_num`, from the allocator's first event on. It
+/// fails only where a compiled program is damaged.
 inline Result<ProfileAnalysis> analyze_profile(const View<XSpace>& profile) {
-  detail::ProfiledHost host(profile);
-  std::vector<ProgramMemory> programs;
-  if (Result<void> read = host.read_planes(programs); !read) return std::move(read).error();
-  return ProfileAnalysis{std::string(host.name()), host.allocators(), std::move(programs),
-                         host.start_time()};
+  detail::ProfiledHosts hosts(profile);
+  if (Result<void> read = hosts.read(); !read) return std::move(read).error();
+  return ProfileAnalysis{std::move(hosts.name), hosts.take_allocators(), std::move(hosts.programs),
+                         hosts.start_time()};
 }
 
 }  // namespace tfmem::inline TFMEM_RELEASE

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
@@ -40,9 +41,12 @@ class AllocatorEvents {
     if (!in_use || *in_use < 0 || level < 0 || size < 0 || !add_saturating(level, *in_use)) {
       has_bad_reading_ = true;
     }
-    if (is_first())
+    if (is_first()) {
+      first_position_ = position;
+      first_level_ = level;
       start(events.steps(), time,
             allocates ? saturated_difference(level, size) : saturated_sum(level, size));
+    }
     pass_steps(events.steps(), time);
     ++(allocates ? allocations_ : frees_);
 
@@ -78,8 +82,12 @@ class AllocatorEvents {
     pass_steps(events.steps(), {INT64_MAX, 0});
     ledger_.write_to(allocator);
     if (!allocator.use) return;
-    write_buffers(allocator.buffers_at_peak, events);
-    write_readings_at_peak(allocator, events);
+    if (start_.bytes > allocator.use->peak.bytes) {
+      write_peak_at_start(allocator, events);
+    } else {
+      write_buffers(allocator.buffers_at_peak, events);
+      write_readings_at_peak(allocator, events, static_cast<std::size_t>(peak_position_));
+    }
     if (highest_new_peak_ > allocator.use->peak.bytes) {
       std::string reason;
       append_number(reason, "the profile lacks events: the allocator's own peak rose to ",
@@ -95,7 +103,8 @@ class AllocatorEvents {
   /// The level is not known in the steps that end before the first event.
   void start(const std::vector<ProfileStep>& steps, SortKey time, std::int64_t level) {
     while (step_ < steps.size() && steps[step_].end < time) ++step_;
-    ledger_.start_at(level > 0 ? level : 0);
+    start_ = {time.key, level > 0 ? level : 0};
+    ledger_.start_at(start_.bytes);
   }
 
   void pass_steps(const std::vector<ProfileStep>& steps, SortKey time) {
@@ -148,9 +157,29 @@ class AllocatorEvents {
     sort_by(groups, [](const BufferGroup& group) { return largest_first(group.bytes); });
   }
 
-  void write_readings_at_peak(ProfiledAllocator& allocator, const ProfileEvents& events) const {
+  /// The first event is a free, and the level never gets back to what it was before that.
+  void write_peak_at_start(ProfiledAllocator& allocator, const ProfileEvents& events) const {
+    MemoryUse& use = *allocator.use;
+    const std::int64_t freed = start_.bytes - first_level_;
+    use.peak = {start_.time, first_level_};
+    use.holders_at_peak.clear();
+    // The free leaves the capacity and the reserved bytes as they were, but not the fragmentation.
+    write_readings_at_peak(allocator, events, first_position_);
+    allocator.fragmentation.reset();
+    use.peak = start_;
+    use.earlier_bytes += freed;
+    // In a full timeline, it is the highest of the first stretch.
+    if (use.timeline.size() < thinned_samples) {
+      use.timeline.push_back({});
+      std::copy_backward(use.timeline.begin(), use.timeline.end() - 1, use.timeline.end());
+    }
+    use.timeline.front() = start_;
+  }
+
+  TFMEM_COLD static void write_readings_at_peak(ProfiledAllocator& allocator,
+                                                const ProfileEvents& events, std::size_t position) {
     EventStats stats;
-    events.read(events.order()[static_cast<std::size_t>(peak_position_)], stats);
+    events.read(events.order()[position], stats);
     MemoryUse& use = *allocator.use;
     use.reserved_bytes = stats.integer(Stat::bytes_reserved).value_or(0);
     use.earlier_bytes = use.peak.bytes - use.reserved_bytes;
@@ -176,6 +205,10 @@ class AllocatorEvents {
   std::uint64_t allocations_ = 0;
   std::uint64_t frees_ = 0;
   bool has_bad_reading_ = false;
+  /// The first event, and the level before it and after it.
+  std::size_t first_position_ = 0;
+  Sample start_;
+  std::int64_t first_level_ = 0;
   /// By address, each with its event's position.
   ByNumber<LiveBuffer> live_;
   std::int64_t peak_position_ = -1;

@@ -55,6 +55,14 @@ class ProfileEvents {
     join_steps();
   }
 
+  /// Makes room for another host's.
+  TFMEM_COLD void clear() {
+    planes_.clear();
+    order_.clear();
+    bodies_.clear();
+    steps_.clear();
+  }
+
   /// One key for each memory event, in order of time and then of the file.
   [[nodiscard]] const std::vector<SortKey>& order() const { return order_; }
   /// In order of their ends.

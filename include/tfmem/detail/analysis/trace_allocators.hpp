@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "tfmem/analysis/allocator.hpp"
+#include "tfmem/detail/analysis/trace_order.hpp"
 #include "tfmem/detail/analysis/trace_outputs.hpp"
 #include "tfmem/detail/analysis/trace_records.hpp"
 
@@ -22,7 +23,7 @@ class TaskRecords {
                                  std::vector<TracedAllocator>& all) {
     TaskRecords records(task);
     for (const NodeRun& run : runs) records.add_records(run);
-    sort_by(runs, [](const NodeRun& run) { return run.computed(); });
+    sort_runs(runs);
     records.add_unrecorded(runs);
     records.check_readings(runs);
     records.names_.for_each([&](const std::string&, std::size_t number) {
@@ -64,10 +65,11 @@ class TaskRecords {
       const std::string_view name = main_allocators_[run.device].name;
       if (!name.empty()) allocator(name).add_compiled(run);
     }
-    for (const UnrecordedBuffer& buffer : outputs.unrecorded()) {
+    for (const SortKey& turn : outputs.starts_and_ends()) {
+      const UnrecordedBuffer& buffer = outputs.buffer(turn);
       std::string_view name = buffer.description->allocator_name;
       if (name.empty()) name = main_allocators_[buffer.producer.device].name;
-      if (!name.empty()) allocator(name).add(buffer);
+      if (!name.empty()) allocator(name).add(buffer, OutputFollower::is_end(turn));
     }
   }
 

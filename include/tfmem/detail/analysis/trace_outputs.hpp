@@ -29,6 +29,9 @@ struct UnrecordedBuffer {
   bool replaced = false;
   /// Where only a part of it surely has no record, that part; otherwise 0.
   std::int64_t part = 0;
+  /// The numbers of the first and the last run that need it.
+  std::int64_t first_run = 0;
+  std::int64_t last_run = 0;
 };
 
 /// Follows the outputs of one task.
@@ -37,6 +40,7 @@ class OutputFollower {
   /// Runs come in the order in which they finish computing.
   TFMEM_NOINLINE void add(const NodeRun& run, const NodeLabel& label) {
     run_ = run;
+    ++run_number_;
     type_ = shortened(label.type);
     received_inputs_.clear();
     if (!buffers_.empty()) take_inputs(label.inputs);
@@ -53,7 +57,23 @@ class OutputFollower {
     }
   }
 
-  [[nodiscard]] const std::vector<UnrecordedBuffer>& unrecorded() const { return buffers_; }
+  /// Two keys for each buffer, in the order that holds within a microsecond. A run's inputs are
+  /// live along with its outputs, unless an output takes their place, and no longer.
+  [[nodiscard]] std::vector<SortKey> starts_and_ends() const {
+    std::vector<SortKey> turns(2 * buffers_.size());
+    for (std::size_t i = 0; i < buffers_.size(); ++i) {
+      const UnrecordedBuffer& buffer = buffers_[i];
+      turns[2 * i] = {2 * buffer.first_run, 2 * i};
+      turns[2 * i + 1] = {2 * buffer.last_run + (buffer.replaced ? 0 : 1), 2 * i + 1};
+    }
+    sort_keys(turns);
+    return turns;
+  }
+
+  [[nodiscard]] const UnrecordedBuffer& buffer(SortKey turn) const {
+    return buffers_[static_cast<std::size_t>(turn.place / 2)];
+  }
+  static bool is_end(SortKey turn) { return turn.place % 2 != 0; }
 
  private:
   static constexpr std::size_t none = Names::absent;
@@ -143,10 +163,7 @@ class OutputFollower {
     const std::int64_t excess = bytes - recorded.left;
     recorded.left = excess < 0 ? -excess : 0;
     // The outputs together exceed the records. Nothing says which has none, or how long it lives.
-    if (excess > 0) {
-      buffers_.push_back(
-          {.producer = run_, .description = &now, .until = run_.computed(), .part = excess});
-    }
+    if (excess > 0) buffers_[begin(now)].part = excess;
     return none;
   }
 
@@ -165,7 +182,15 @@ class OutputFollower {
       buffers_[index].description = &now;
       return index;
     }
-    buffers_.push_back({run_, &now, run_.computed()});
+    return begin(now);
+  }
+
+  TFMEM_NOINLINE std::size_t begin(const AllocationDescription& now) {
+    buffers_.push_back({.producer = run_,
+                        .description = &now,
+                        .until = run_.computed(),
+                        .first_run = run_number_,
+                        .last_run = run_number_});
     return buffers_.size() - 1;
   }
 
@@ -177,8 +202,7 @@ class OutputFollower {
     take_until(label, "edge_");
     take_until(label, "_");
     if (label.empty() || tensor.requested_bytes < smallest) return;
-    buffers_.push_back({run_, &tensor, run_.computed()});
-    name_output(take_until(label, " "), 0, buffers_.size() - 1);
+    name_output(take_until(label, " "), 0, begin(tensor));
   }
 
   static std::uint64_t size_key(const AllocationDescription& buffer) {
@@ -194,8 +218,10 @@ class OutputFollower {
     }
   }
 
-  static void extend(UnrecordedBuffer& buffer, std::int64_t time) {
-    if (!buffer.ended && time > buffer.until) buffer.until = time;
+  void extend(UnrecordedBuffer& buffer, std::int64_t time) const {
+    if (buffer.ended || time < buffer.until) return;
+    buffer.until = time;
+    buffer.last_run = run_number_;
   }
 
   static void end(UnrecordedBuffer& buffer, std::int64_t time) {
@@ -214,8 +240,9 @@ class OutputFollower {
   Names allocator_names_;
   std::vector<Recorded> recorded_;
 
-  /// The current run, its type, and by size its inputs that have shown no address yet.
+  /// The current run, its number and type, and by size its inputs that have shown no address yet.
   NodeRun run_;
+  std::int64_t run_number_ = 0;
   std::string_view type_;
   ByNumber<std::uint64_t> received_inputs_;
 };

@@ -32,19 +32,16 @@ class AllocatorRecords {
     }
   }
 
-  void add(const UnrecordedBuffer& buffer) {
+  /// Comes twice for each buffer: at its start and at its end.
+  void add(const UnrecordedBuffer& buffer, bool is_end) {
     const std::size_t account = ledger_.account_of(buffer.producer.stats->node_name);
     const std::int64_t bytes = buffer.part != 0 ? buffer.part : size_of(*buffer.description);
     if (bytes <= 0) return;
     ledger_.note_unrecorded(account, bytes);
-    const std::int64_t since = buffer.producer.computed();
-    const std::int64_t until = buffer.until;
-    changes_.push_back({since, bytes, account});
-    // A node's inputs are live along with its outputs, unless an output takes their place.
-    if (until != INT64_MAX)
-      (buffer.replaced ? changes_ : late_frees_).push_back({until, -bytes, account});
-    check_change(since, since, bytes);
-    check_change(until, until, -bytes);
+    const Change change{is_end ? buffer.until : buffer.producer.computed(), is_end ? -bytes : bytes,
+                        account};
+    if (!is_end || change.time != INT64_MAX) changes_.push_back(change);
+    check_change(change.time, change.time, change.bytes);
   }
 
   void add_compiled(const NodeRun& run) {
@@ -111,7 +108,6 @@ class AllocatorRecords {
   std::int64_t post_all(const std::vector<Sample>& proven) {
     constexpr std::size_t reading = Names::absent;
     std::vector<Change> all = std::move(changes_);
-    for (const Change& change : late_frees_) all.push_back(change);
     for (const Sample& level : proven) all.push_back({level.time, level.bytes, reading});
     if (all.empty()) ledger_.reach({INT64_MAX, 0});
     sort_by_time(all);
@@ -133,8 +129,6 @@ class AllocatorRecords {
   TracedAllocator result_;
   Ledger ledger_{unlimited};
   std::vector<Change> changes_;
-  /// These come after all else in their microsecond.
-  std::vector<Change> late_frees_;
   ReadingCheck readings_;
   bool lacks_records_ = false;
 };

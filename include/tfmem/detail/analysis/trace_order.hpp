@@ -1,0 +1,116 @@
+#pragma once
+
+// The order in which a task's runs finished computing. Times are whole microseconds, and a trace
+// lists a node when its thread gets round to it, so a consumer may come before its producer.
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "tfmem/detail/analysis/node_run.hpp"
+#include "tfmem/detail/analysis/totals.hpp"
+
+namespace tfmem::inline TFMEM_RELEASE::detail {
+
+/// The runs that finished in one microsecond.
+class TiedRuns {
+ public:
+  /// Puts each after its producers, and keeps the order otherwise.
+  TFMEM_NOINLINE static void order(std::span<NodeRun> runs) {
+    TiedRuns tied(runs);
+    for (std::size_t i = 0; i < runs.size(); ++i) tied.place(i);
+    for (std::size_t i = 0; i < runs.size(); ++i) runs[i] = tied.ordered_[i];
+  }
+
+ private:
+  enum State : std::size_t { waiting, opened, placed };
+
+  explicit TiedRuns(std::span<const NodeRun> runs) : runs_(runs), states_(runs.size()) {
+    for (std::size_t i = 0; i < runs.size(); ++i) {
+      const NodeExecStats& node = *runs[i].stats;
+      // Its consumer is in the loop's next round, so it may rightly be listed later.
+      if (node.output.empty() || NodeLabel(node.timeline_label).type.ends_with("NextIteration")) {
+        continue;
+      }
+      offer(node.node_name, i);
+      if (node.memory.empty()) continue;
+      for (const NodeOutput& output : node.output) offer(identity_of(output), i);
+    }
+  }
+
+  /// Shows who made a buffer where no label does, as between devices. Empty without a buffer.
+  TFMEM_NOINLINE static std::string identity_of(const NodeOutput& output) {
+    std::string identity;
+    if (const AllocationDescription* const buffer = buffer_of(output.tensor_description)) {
+      append_number(identity, " ", buffer->ptr);
+      append_number(identity, " ", static_cast<std::uint64_t>(buffer->allocation_id));
+      append_number(identity, " ", static_cast<std::uint64_t>(buffer->requested_bytes));
+    }
+    return identity;
+  }
+
+  TFMEM_NOINLINE void offer(std::string_view product, std::size_t run) {
+    if (!product.empty() && products_.number_of(product) == producers_.size()) {
+      producers_.push_back(run);
+    }
+  }
+
+  /// A chain may be of any length, so this has a stack of its own.
+  void place(std::size_t first) {
+    for (stack_.push_back(first); !stack_.empty();) {
+      const std::size_t run = stack_.back();
+      if (states_[run] == waiting) {
+        states_[run] = opened;
+        need_inputs(runs_[run]);
+        continue;
+      }
+      if (states_[run] == opened) ordered_.push_back(runs_[run]);
+      states_[run] = placed;
+      stack_.pop_back();
+    }
+  }
+
+  void need_inputs(const NodeRun& run) {
+    for (std::string_view inputs = NodeLabel(run.stats->timeline_label).inputs; !inputs.empty();) {
+      std::string_view input = take_until(inputs, ", ");
+      if (input.starts_with('^')) input.remove_prefix(1);
+      need(take_until(input, ":"), run);
+    }
+    if (!run.stats->memory.empty()) return;
+    for (const NodeOutput& output : run.stats->output) need(identity_of(output), run);
+  }
+
+  TFMEM_NOINLINE void need(std::string_view product, const NodeRun& consumer) {
+    const std::size_t number = products_.find(product);
+    if (number == Names::absent) return;
+    const std::size_t producer = producers_[number];
+    if (states_[producer] == waiting && runs_[producer].start() <= consumer.start()) {
+      stack_.push_back(producer);
+    }
+  }
+
+  std::span<const NodeRun> runs_;
+  std::vector<std::size_t> states_;
+  /// Nodes' names and buffers' identities, each with the first run to give it.
+  Names products_;
+  std::vector<std::size_t> producers_;
+  std::vector<std::size_t> stack_;
+  std::vector<NodeRun> ordered_;
+};
+
+TFMEM_NOINLINE inline void sort_runs(std::vector<NodeRun>& runs) {
+  sort_by(runs, [](const NodeRun& run) { return run.computed(); });
+  for (std::size_t first = 0, end = 0; first < runs.size(); first = end) {
+    // Only a run with outputs that is not the first can be in the wrong place.
+    bool in_doubt = false;
+    for (end = first + 1; end < runs.size() && runs[end].computed() == runs[first].computed();) {
+      if (!runs[end++].stats->output.empty()) in_doubt = true;
+    }
+    if (in_doubt) TiedRuns::order({&runs[first], end - first});
+  }
+}
+
+}  // namespace tfmem::inline TFMEM_RELEASE::detail
