@@ -30,8 +30,8 @@ class MessageRef : public MessageView {
   }
 
   template <class Value>
-  Result<void> set(detail::FieldId field, const Value& value) const {
-    return Slot(message_, field, Wanted::singular).store(value);
+  TFMEM_INLINE Result<void> set(detail::FieldId field, const Value& value) const {
+    return Slot::store_singular(message_, field, value);
   }
 
   /// Replaces an element of a list, or adds or replaces an entry of a map.

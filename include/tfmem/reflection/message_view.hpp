@@ -54,8 +54,8 @@ class MessageView {
   /// A singular field, or its default if it is absent. `Value` is the field's own C++ type,
   /// `std::string_view`, `EnumValue`, `MessageView` or `FieldValue`.
   template <class Value = FieldValue>
-  Result<Value> get(detail::FieldId field) const {
-    return Slot(message_, field, Wanted::singular).get<Value>();
+  TFMEM_INLINE Result<Value> get(detail::FieldId field) const {
+    return Slot::get_singular<Value>(message_, field);
   }
   template <class Value = FieldValue>
   Result<Value> get(detail::FieldId field, const detail::Argument& place) const {

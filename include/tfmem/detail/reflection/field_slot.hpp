@@ -7,6 +7,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <type_traits>
 #include <utility>
 #include <vector>
 
@@ -44,6 +45,31 @@ class FieldSlot {
     } else {
       found_ = std::move(converted).error();
     }
+  }
+
+  // `get` and `store` for a singular field. A slot has room for an error, and making it takes
+  // longer than the usual call does.
+
+  template <class Value>
+  TFMEM_INLINE static Result<Value> get_singular(ErasedMessage message, const FieldId& id) {
+    const FieldDescriptor* const field = id.find_in(*message.type);
+    if (field != nullptr && field->shape == Shape::plain) [[likely]] {
+      return to_value<Value>(*field, field->access.get(message.address, {}));
+    }
+    return singular(message, field != nullptr ? field->number : id).get<Value>();
+  }
+
+  template <class Value>
+  TFMEM_INLINE static Result<void> store_singular(ErasedMessage message, const FieldId& id,
+                                                  const Value& value) {
+    const FieldDescriptor* const field = id.find_in(*message.type);
+    if constexpr (std::is_arithmetic_v<Value>) {
+      if (field != nullptr && !field->repeated && Argument(value).is_number_of(*field)) [[likely]] {
+        field->access.put(const_cast<void*>(message.address), {}, to_cell(value));
+        return {};
+      }
+    }
+    return singular(message, field != nullptr ? field->number : id).store(value);
   }
 
   [[nodiscard]] Result<bool> has() const {
@@ -110,6 +136,10 @@ class FieldSlot {
   }
 
  private:
+  TFMEM_NOINLINE static FieldSlot singular(ErasedMessage message, FieldId id) {
+    return {message, id, Wanted::singular};
+  }
+
   Result<void> convert_and_store(const Argument& value) const {
     if (Result<void> checked = check_place(); !checked) return checked;
     Result<Cell> cell = value.as_value(*field_);

@@ -64,9 +64,14 @@ Variant to_variant(const FieldDescriptor& field, FieldType type, Cell cell) {
   }
 }
 
+template <class Value>
+TFMEM_COLD Error wrong_request(const FieldDescriptor& field) {
+  return type_error(field, ValueKind::of(field), ValueKind::of<Value>());
+}
+
 /// Makes any `Value` that `MessageView::get` offers.
 template <class Value>
-Result<Value> to_value(const FieldDescriptor& field, Cell cell) {
+TFMEM_INLINE Result<Value> to_value(const FieldDescriptor& field, Cell cell) {
   if constexpr (requires { std::variant_size<Value>::value; }) {
     return to_variant<Value>(field, field.type, cell);
   } else {
@@ -75,13 +80,11 @@ Result<Value> to_value(const FieldDescriptor& field, Cell cell) {
                                                std::is_same_v<Value, EnumValue>
                                          : natural_type<Value>() != FieldType::deduced,
                   "tfmem: no field has this type");
-    const auto wanted = ValueKind::of<Value>();
-    const auto held = ValueKind::of(field);
-    if (!wanted.suits(held)) return type_error(field, held, wanted);
+    if (!ValueKind::of<Value>().suits(ValueKind::of(field))) return wrong_request<Value>(field);
     if constexpr (Message<Value>) {
       return *static_cast<const Value*>(cell.address);
     } else if constexpr (is_view) {
-      return Value(ErasedMessage{held.message_type, cell.address});
+      return Value(ErasedMessage{field.message_type(), cell.address});
     } else if constexpr (std::is_same_v<Value, EnumValue>) {
       return to_enum_value(field, cell);
     } else {
