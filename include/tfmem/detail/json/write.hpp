@@ -236,7 +236,7 @@ class JsonWriter {
     return false;
   }
 
-  JsonWriteOptions options_;
+  const JsonWriteOptions& options_;
   WriteForm write_form_;
   Budget budget_;
   std::size_t indent_;

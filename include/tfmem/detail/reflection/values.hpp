@@ -2,7 +2,6 @@
 
 // The rules for values and names that JSON, text and reflection share.
 
-#include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <string>
@@ -81,10 +80,9 @@ TFMEM_INLINE bool each_field(const MessageDescriptor& type, const void* message,
   std::size_t first = 0;
   for (const FieldGroup& group : type.access.groups) {
     std::uint64_t bits = group.present(message) | (with_defaults ? group.always_readable : 0);
-    for (; bits != 0; bits &= bits - 1) {
-      if (!visit(type.fields[first + static_cast<std::size_t>(std::countr_zero(bits))])) {
-        return false;
-      }
+    // Counting zeros would take fewer steps, but would make each field wait for `bits`.
+    for (const FieldDescriptor* field = &type.fields[first]; bits != 0; bits >>= 1, ++field) {
+      if ((bits & 1) != 0 && !visit(*field)) return false;
     }
     first += FieldGroup::size;
   }

@@ -32,7 +32,7 @@ class TextWriter {
   static constexpr FloatWords float_words{"nan", "inf", "-inf"};
 
   explicit TextWriter(const TextWriteOptions& options)
-      : out_(options.single_line), any_types_(options.any_types) {}
+      : out_(options.single_line), options_(options) {}
 
   void write_message(const MessageDescriptor& type, const void* message) {
     if (TFMEM_RARELY(type.access.form == Form::any) && (this->*expand_any_)(type, message)) return;
@@ -53,7 +53,7 @@ class TextWriter {
   /// Writes `[type.url/x.Y] { ... }`, unless that would not read back.
   bool expand_any(const MessageDescriptor& type, const void* message) {
     const std::string_view type_url = type.fields[0].access.get(message, {}).text();
-    const AnyType* const held = find_any_type(any_types_, type_url);
+    const AnyType* const held = find_any_type(options_.any_types, type_url);
     // Bytes can hold one `Any` in another without end, so those that are open share a depth limit.
     const Limits limits{.max_depth = Limits{}.max_depth - out_.depth() - 1};
     if (held == nullptr || limits.max_depth < 0) return false;
@@ -120,7 +120,7 @@ class TextWriter {
   }
 
   TextLines out_;
-  AnyTypes any_types_;
+  const TextWriteOptions& options_;
   bool (TextWriter::*expand_any_)(const MessageDescriptor&, const void*) = nullptr;
 };
 
