@@ -198,6 +198,58 @@ TEST_P(EachFormat, WritesAndReadsIntegersOfEveryLength) {
   }
 }
 
+TEST_P(EachFormat, ReadsBytesOfEveryLengthAfterLongerOnes) {
+  support::Lists lists;
+  for (std::size_t size = 10; size-- != 0;) {
+    lists.bytes_list.emplace_back(size, static_cast<char>(0xf0 + size));
+  }
+  EXPECT_TRUE(read<support::Lists>(write(lists)) == lists);
+}
+
+TEST_P(EachFormat, LeavesAtMostHalfOfAListUnused) {
+  support::Lists lists;
+  while (lists.bytes_list.size() < 40) {
+    lists.bytes_list.emplace_back("x");
+    const support::Lists copy = read<support::Lists>(write(lists)).value();
+    EXPECT_LE(copy.bytes_list.capacity(), 2 * lists.bytes_list.size());
+  }
+}
+
+TEST_P(EachFormat, KnowsARepeatedKeyWhateverCameBetween) {
+  const std::string keys[] = {"", "a", "aa", "ab", "b", "\xc3\xa9"};
+  const auto entry = [](const std::string& key, const std::string& value) {
+    return is_json() ? '"' + key + "\":" + value : "{key:'" + key + "' value:" + value + "}";
+  };
+  for (const std::string& first : keys) {
+    for (const std::string& second : keys) {
+      for (const std::string& third : keys) {
+        const std::string all =
+            entry(first, "1") + ',' + entry(second, "2") + ',' + entry(third, "3");
+        const auto message = read<Probe>(is_json() ? "{\"si\":{" + all + "}}" : "si[" + all + "]");
+        Probe expected;
+        expected.si[first] = 1;
+        expected.si[second] = 2;
+        expected.si[third] = 3;
+        if (is_json() && expected.si.size() < 3) {
+          EXPECT_EQ(code_of(message), ErrorCode::duplicate) << all;
+        } else {
+          EXPECT_TRUE(message == expected) << all;
+        }
+      }
+    }
+  }
+}
+
+TEST_P(EachFormat, TakesNoNameThatDiffersFromAFieldsInOneCharacter) {
+  for (const std::string_view name : {"child", "renamed", "children", "last_number"}) {
+    for (std::size_t at = 0; at <= name.size(); ++at) {
+      const std::string other = std::string(name).replace(at, 1, "Z");
+      const std::string text = is_json() ? "{\"" + other + "\":1}" : other + ":1";
+      EXPECT_EQ(code_of(read<Everything>(text)), ErrorCode::unknown_name) << text;
+    }
+  }
+}
+
 TEST_P(EachFormat, DamagedInputGivesAPlacedErrorOrAMessageThatReadsBack) {
   const auto check = [](const std::string& text, bool ignore) {
     const auto message = read<Probe>(text, {.ignore_unknown_fields = ignore});

@@ -55,19 +55,22 @@ inline void write_base64(Printer& out, std::string_view bytes) {
   out.stop_at(at);
 }
 
-/// Takes the standard and the URL-safe alphabet, with full padding or none.
-[[nodiscard]] inline bool read_base64(std::string_view text, std::string& bytes) {
+/// Takes the standard and the URL-safe alphabet, with full padding or none. `bytes` points into
+/// `storage`.
+[[nodiscard]] inline bool read_base64(std::string_view text, std::string_view& bytes,
+                                      std::string& storage) {
   if (text.size() % 4 == 0 && text.ends_with('=')) text.remove_suffix(text.ends_with("==") ? 2 : 1);
   if (text.size() % 4 == 1) return false;
-  bytes.resize(text.size() / 4 * 3 + 3);
-  char* at = bytes.data();
+  const std::size_t size = text.size() / 4 * 3 + text.size() % 4 * 3 / 4;
+  if (storage.size() < size + 3) storage.resize(size + 3);
+  char* at = storage.data();
+  bytes = {at, size};
   std::int32_t seen = 0;
   for (; text.size() >= 4; text.remove_prefix(4), at += 3)
     seen |= read_base64_group(text.data(), at);
   char last[] = "AAAA";
-  text.copy(last, text.size());
+  put_string(last, text);
   seen |= read_base64_group(last, at);
-  bytes.resize(bytes.size() - 3 + text.size() * 3 / 4);
   return seen >= 0;
 }
 

@@ -50,10 +50,12 @@ class JsonParser {
 
   TFMEM_INLINE bool read_member(Filler& filler) {
     const char* const start = input_.at();
-    const FieldDescriptor* field = filler.predict([this](const FieldDescriptor& candidate) {
-      return input_.accept(as_key(candidate.*spelling_));
-    });
+    const FieldDescriptor* field =
+        filler.predict([&, word = input_.peek_word()](const FieldDescriptor& candidate) {
+          return input_.looks_at_name(as_key(candidate.*spelling_), word);
+        });
     if (field != nullptr) [[likely]] {
+      input_.advance(as_key(field->*spelling_).size());
       input_.next();
     } else {
       if (!read_name(filler, field)) return false;
@@ -96,7 +98,7 @@ class JsonParser {
   bool read_list(Filler& filler, const FieldDescriptor& field) {
     if (input_.peek() != '[') return fail_kind("a list");
     std::size_t count = 0;
-    return input_.read_items<']'>([&] {
+    return input_.read_items<']'>([&]() TFMEM_INLINE_LAMBDA {
       const std::size_t index = count++;
       return read_value(filler, field, list_end) || input_.fail_in_element(index);
     });
@@ -105,7 +107,7 @@ class JsonParser {
   TFMEM_NOINLINE bool read_map(Filler& filler, const FieldDescriptor& field) {
     if (input_.peek() != '{') return fail_kind("an object");
     std::string storage;
-    return input_.read_items<'}'>([&] {
+    return input_.read_items<'}'>([&]() TFMEM_INLINE_LAMBDA {
       const char* const start = input_.at();
       Cell key;
       if (!input_.read_map_key(field.key_type, key, storage)) return false;
@@ -115,7 +117,8 @@ class JsonParser {
     });
   }
 
-  bool read_entry(Filler& filler, const FieldDescriptor& field, Cell key, const char* start) {
+  TFMEM_INLINE bool read_entry(Filler& filler, const FieldDescriptor& field, Cell key,
+                               const char* start) {
     if (field.access.contains(filler.message(), key)) {
       return input_.fail(ErrorCode::duplicate, start, "the key is given twice");
     }

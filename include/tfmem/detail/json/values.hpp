@@ -133,11 +133,8 @@ class JsonValues : public JsonTokens {
     std::string_view content;
     if (peek() != '"') return fail_value(type, start);
     if (!read_string(content, storage_)) return false;
-    if (type == FieldType::bytes) {
-      if (!read_base64(content, bytes_)) {
-        return fail_expecting("base64", start, ErrorCode::bad_value);
-      }
-      content = bytes_;
+    if (type == FieldType::bytes && !read_base64(content, content, bytes_)) {
+      return fail_expecting("base64", start, ErrorCode::bad_value);
     }
     value = Cell::of(content);
     return true;

@@ -7,9 +7,11 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
+#include <tuple>
 #include <type_traits>
 #include <utility>
 #include <variant>
+#include <vector>
 
 #include "tfmem/core/bytes.hpp"
 #include "tfmem/detail/schema/traits.hpp"
@@ -52,6 +54,27 @@ Value from_cell(Cell cell) {
   }
 }
 
+/// `<`, with no call for strings that differ at once.
+template <class Key>
+TFMEM_INLINE bool precedes(Key left, Key right) {
+  if constexpr (std::is_same_v<Key, std::string_view>) {
+    if (!left.empty() && !right.empty() && left[0] != right[0]) {
+      return std::char_traits<char>::lt(left[0], right[0]);
+    }
+  }
+  return left < right;
+}
+
+/// Most lists are short. This moves them less often than doubling would, and still leaves at most
+/// half of a list unused.
+template <class Value>
+TFMEM_INLINE void lengthen(std::vector<Value>& list) {
+  if (list.size() == list.capacity()) list.reserve(2 * list.size() + (sizeof(Value) <= 64 ? 2 : 1));
+  // Spares the code of a second way to grow.
+  if (list.size() == list.capacity()) TFMEM_UNREACHABLE();
+  list.emplace_back();
+}
+
 /// A new message starts with its members' initializers, which need not be zero.
 template <class T>
 TFMEM_NOINLINE void make_blank(T& message) {
@@ -83,11 +106,13 @@ struct Accessors {
     Member& all = held(member);
     if constexpr (shape == Shape::map) {
       const std::size_t before = all.size();
-      Value& target = all.try_emplace(all.end(), from_cell<Key>(place))->second;
-      return assign(target, value, all.size() != before);
+      // Keys are mostly new and in order. This builds the key in its node, and compares it least.
+      const auto entry = all.emplace_hint(all.end(), std::piecewise_construct,
+                                          std::tuple(from_cell<KeyView>(place)), std::tuple<>());
+      return assign(entry->second, value, all.size() != before);
     } else if constexpr (shape == Shape::list) {
       const bool is_new = place.bits >= all.size();
-      if (is_new) all.emplace_back();
+      if (is_new) lengthen(all);
       return assign(is_new ? all.back() : all[static_cast<std::size_t>(place.bits)], value, is_new);
     } else if constexpr (shape == Shape::oneof) {
       const bool is_new = all.index() != alternative;
@@ -113,8 +138,7 @@ struct Accessors {
   static bool contains(const void* member, Cell key) {
     const Member& map = held(member);
     // Keys mostly arrive in order.
-    using Compared = std::conditional_t<ByteRange<Key>, std::string_view, Key>;
-    return !map.empty() && from_cell<Compared>(key) <= (--map.end())->first &&
+    return !map.empty() && !precedes<KeyView>((--map.end())->first, from_cell<KeyView>(key)) &&
            map.contains(from_cell<Key>(key));
   }
 
@@ -130,6 +154,8 @@ struct Accessors {
   }
 
  private:
+  using KeyView = std::conditional_t<std::is_class_v<Key>, std::string_view, Key>;
+
   template <class Target>
   static constexpr bool is_optional = MemberTraits<Target>::shape == Shape::optional;
 

@@ -44,8 +44,11 @@ class TextParser {
 
   TFMEM_INLINE bool read_field(Filler& filler) {
     const char* const start = input_.at();
-    const FieldDescriptor* field = filler.predict(
-        [this](const FieldDescriptor& candidate) { return input_.accept_word(candidate.name); });
+    const FieldDescriptor* field =
+        filler.predict([&, word = input_.peek_word()](const FieldDescriptor& candidate) {
+          return input_.looks_at_name(candidate.name, word) &&
+                 input_.accept_word_of(candidate.name.size());
+        });
     if (field == nullptr) [[unlikely]] {
       if (input_.peek() == '[' && filler.type().access.form == Form::any) {
         return (this->*read_any_)(filler);
@@ -142,7 +145,7 @@ class TextParser {
     return input_.fail(ErrorCode::unknown_name, start, "a map entry has no field " + excerpt(name));
   }
 
-  bool read_key(const FieldDescriptor& field, Entry& entry) {
+  TFMEM_INLINE bool read_key(const FieldDescriptor& field, Entry& entry) {
     if (!read_colon(field.key_type) ||
         !input_.read_scalar(field.key_type, field.check_utf8, entry.key)) {
       return false;

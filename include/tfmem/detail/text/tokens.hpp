@@ -43,8 +43,11 @@ class TextTokens : public Scanner {
 
   /// Passes `character` if it comes next, and the white space on both sides.
   TFMEM_INLINE bool accept_mark(char character) {
+    // The usual single space is quicker to guess than to measure.
+    accept(' ');
     if (next() != character) return false;
     advance();
+    accept(' ');
     next();
     return true;
   }
@@ -57,8 +60,13 @@ class TextTokens : public Scanner {
   }
 
   TFMEM_INLINE bool accept_word(std::string_view word) {
-    if (!looks_at(word) || is_name_character(peek(word.size()))) return false;
-    advance(word.size());
+    return looks_at(word) && accept_word_of(word.size());
+  }
+
+  /// Passes `size` characters, unless a word goes on after them.
+  TFMEM_INLINE bool accept_word_of(std::size_t size) {
+    if (is_name_character(peek(size))) return false;
+    advance(size);
     return true;
   }
 

@@ -2,6 +2,7 @@
 
 // Classifying characters with no locale, singly and a word at a time.
 
+#include <array>
 #include <bit>
 #include <cstddef>
 #include <cstdint>
@@ -25,9 +26,15 @@ constexpr bool is_letter(char character) {
   return (character | 0x20) >= 'a' && (character | 0x20) <= 'z';
 }
 
-constexpr bool is_name_character(char character) {
-  return is_letter(character) || is_digit(character) || character == '_';
-}
+inline constexpr auto name_characters = [] {
+  std::array<bool, 256> table{};
+  for (char character = '0'; character <= 'z'; ++character) {
+    table[byte_at(&character)] = is_letter(character) || is_digit(character) || character == '_';
+  }
+  return table;
+}();
+
+constexpr bool is_name_character(char character) { return name_characters[byte_at(&character)]; }
 
 /// From 0 to 15, or 16 for a character that is no hexadecimal digit.
 constexpr unsigned digit_value(char character) {

@@ -18,19 +18,23 @@ namespace tfmem::inline TFMEM_RELEASE::detail {
 /// Every `fail` records the error and returns false, for its caller to return.
 class Scanner {
  public:
+  /// `limits` must outlive it.
   Scanner(std::string_view text, const Limits& limits)
-      : text_(text), at_(text.data()), limits_(limits), budget_(limits_, text.size()) {}
+      : begin_(text.data()),
+        end_(begin_ + text.size()),
+        at_(begin_),
+        budget_(limits, text.size()) {}
   Scanner(const Scanner&) = delete;
   Scanner& operator=(const Scanner&) = delete;
 
   /// Checks the size and the encoding, and passes a byte order mark and the marker that
   /// libprotobuf's `DebugString` starts with.
   [[nodiscard]] bool start() {
-    if (text_.size() > limits_.max_bytes) {
+    if (left() > budget_.limits().max_bytes) {
       error_ = budget_.error(ErrorCode::size_limit);
       return false;
     }
-    if (is_utf16()) {
+    if (is_utf16(text())) {
       return fail(ErrorCode::invalid_utf8, at_, "the input is UTF-16; save it as UTF-8");
     }
     accept(byte_order_mark);
@@ -44,10 +48,12 @@ class Scanner {
     return true;
   }
 
-  [[nodiscard]] std::string_view text() const { return text_; }
+  [[nodiscard]] std::string_view text() const {
+    return {begin_, static_cast<std::size_t>(end_ - begin_)};
+  }
   [[nodiscard]] const char* at() const { return at_; }
   [[nodiscard]] TFMEM_INLINE std::size_t left() const {
-    return static_cast<std::size_t>(text_.data() + text_.size() - at_);
+    return static_cast<std::size_t>(end_ - at_);
   }
   [[nodiscard]] std::string_view rest() const { return {at_, left()}; }
   [[nodiscard]] std::string_view since(const char* start) const {
@@ -56,13 +62,22 @@ class Scanner {
   void move_to(const char* at) { at_ = at; }
   void advance(std::size_t size = 1) { at_ += size; }
 
-  /// Zero past the end.
-  [[nodiscard]] TFMEM_INLINE char peek(std::size_t ahead = 0) const {
+  // These give zeros past the end.
+  [[nodiscard]] TFMEM_INLINE char peek() const { return TFMEM_RARELY(at_ == end_) ? '\0' : *at_; }
+  [[nodiscard]] TFMEM_INLINE std::uint64_t peek_word() const { return padded_word(text(), at_); }
+  [[nodiscard]] TFMEM_INLINE char peek(std::size_t ahead) const {
     return ahead < left() ? at_[ahead] : '\0';
   }
 
   [[nodiscard]] TFMEM_INLINE bool looks_at(std::string_view word) const {
     return word.size() <= left() && spells(at_, word);
+  }
+
+  /// `looks_at` for a name from a descriptor, given `peek_word()`. One step settles most names.
+  [[nodiscard]] TFMEM_INLINE bool looks_at_name(std::string_view name, std::uint64_t word) const {
+    const std::uint64_t differences = word ^ load<std::uint64_t>(name.data());
+    if (name.size() <= 8) return differences << (64 - 8 * name.size()) == 0;
+    return differences == 0 && looks_at(name);
   }
 
   TFMEM_INLINE bool accept(char character) {
@@ -81,7 +96,7 @@ class Scanner {
   TFMEM_INLINE void skip_indented() {
     const char* at = at_ + 1;
     std::uint64_t others = 0;
-    while ((others = padded_word(text_, at) ^ in_each_byte(' ')) == 0) at += 8;
+    while ((others = padded_word(text(), at) ^ in_each_byte(' ')) == 0) at += 8;
     at_ = at + leading_zero_bytes(others);
   }
 
@@ -109,7 +124,7 @@ class Scanner {
   [[nodiscard]] Budget& budget() { return budget_; }
 
   TFMEM_COLD bool fail(ErrorCode code, const char* where, std::string_view cause = {}) {
-    const std::string_view before(text_.data(), static_cast<std::size_t>(where - text_.data()));
+    const std::string_view before(begin_, static_cast<std::size_t>(where - begin_));
     error_ = {.code = code, .cause = std::string(cause), .offset = before.size()};
     error_.line = error_.column = 1;
     for (const char& character : before.substr(before.starts_with(byte_order_mark) ? 3 : 0)) {
@@ -150,10 +165,10 @@ class Scanner {
  private:
   static constexpr std::string_view byte_order_mark = "\xef\xbb\xbf";
 
-  [[nodiscard]] bool is_utf16() const {
-    return text_.starts_with("\xff\xfe") || text_.starts_with("\xfe\xff") ||
-           (text_.size() >= 4 && (text_[0] == 0) != (text_[1] == 0) &&
-            (text_[0] == 0) == (text_[2] == 0) && (text_[1] == 0) == (text_[3] == 0));
+  static bool is_utf16(std::string_view text) {
+    return text.starts_with("\xff\xfe") || text.starts_with("\xfe\xff") ||
+           (text.size() >= 4 && (text[0] == 0) != (text[1] == 0) &&
+            (text[0] == 0) == (text[2] == 0) && (text[1] == 0) == (text[3] == 0));
   }
 
   [[nodiscard]] std::string describe_token() const {
@@ -172,12 +187,12 @@ class Scanner {
   }
 
   TFMEM_COLD bool fail_at_limit(ErrorCode code) {
-    return fail(code, at_, budget_.error(code, text_.size()).cause);
+    return fail(code, at_, budget_.error(code, text().size()).cause);
   }
 
-  std::string_view text_;
+  const char* begin_;
+  const char* end_;
   const char* at_;
-  Limits limits_;
   Budget budget_;
   Error error_;
 };
