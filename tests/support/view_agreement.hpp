@@ -121,7 +121,7 @@ class ViewComparison {
       if (next == held.end()) return false;
       if (!same(element, static_cast<const typename List::value_type&>(*next++))) return false;
     }
-    return next == held.end() && std::ranges::empty(seen) == held.empty();
+    return next == held.end() && seen.empty() == held.empty();
   }
 
   /// Only the last entry with a key counts.
