@@ -6,7 +6,6 @@
 #include <cstdint>
 #include <optional>
 #include <string>
-#include <tfmem/schema.hpp>
 #include <vector>
 
 namespace report {
@@ -103,7 +102,7 @@ struct Allocator {
   std::vector<Holder> holders_at_end{};
   std::vector<Step> steps{};
   std::vector<Sample> timeline{};
-  tfmem::Box<Pool> pool{};
+  std::optional<Pool> pool{};
 };
 
 struct Operation {
@@ -142,7 +141,7 @@ struct Failure {
   std::vector<Holder> approximate{};
   /// Those that are unknown, but have a lower bound.
   std::vector<Holder> lower_bounds{};
-  tfmem::Box<Pool> pool{};
+  std::optional<Pool> pool{};
 };
 
 /// An allocator beside the baseline's.

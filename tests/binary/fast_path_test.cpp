@@ -1,11 +1,12 @@
-// The edges of the decoder's shortcuts: short strings, small negatives, and submessages that are
-// read with no test of the input's end.
+// The edges of the codec's shortcuts: short strings, small negatives, and submessages that are read
+// or written with no test of the buffer's end.
 
 #include <gtest/gtest.h>
 
 #include <cstddef>
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -149,6 +150,35 @@ constexpr auto tfmem_schema(tfmem::Type<Bushy>) {
 }
 
 static_assert(tfmem::detail::is_small<Outer> && !tfmem::detail::is_small<Bushy>);
+
+TEST(FastPath, ALeafWithItsLongestNumbersStaysInsideABufferOfAnySize) {
+  for (const std::size_t length : {0U, 1U, 90U, 127U, 128U, 512U, 513U}) {
+    const std::string text(length, 'x');
+    const Outer outer{Inner{-1, text, true, -2, UINT64_MAX}};
+    const std::string expected = payload_field(
+        15, varint_field(1, UINT64_MAX) + (length == 0 ? "" : payload_field(2, text)) +
+                varint_field(3, 1) + from_hex("21 00000000000000c0") +
+                varint_field(last_number, UINT64_MAX));
+    support::for_each_kernel([&](std::string_view) {
+      for (std::size_t size = 1; size < expected.size() + 100; ++size) {
+        ExactBuffer buffer(size);
+        const auto written = tfmem::encode_to(outer, std::span(buffer.data(), size));
+        ASSERT_EQ(written.has_value(), size >= expected.size()) << length << ' ' << size;
+        ASSERT_TRUE(!written || buffer.view().substr(0, *written) == expected);
+      }
+    });
+  }
+}
+
+TEST(FastPath, AFaultInALeafIsDescribedOnce) {
+  support::for_each_kernel([](std::string_view) {
+    const auto refused = tfmem::encode(Outer{Inner{.text = "\xff"}});
+    EXPECT_EQ(refused.error().code, tfmem::ErrorCode::invalid_utf8);
+    EXPECT_EQ(refused.error().path, "inner.text");
+    EXPECT_EQ(support::code_of(tfmem::encode(Outer{Inner{}}, {.max_depth = 0})),
+              tfmem::ErrorCode::depth_limit);
+  });
+}
 
 }  // namespace
 }  // namespace fast_path

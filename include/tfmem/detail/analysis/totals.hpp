@@ -50,17 +50,18 @@ constexpr std::string_view shortened(std::string_view name) {
 }
 
 /// A tree, so that no choice of names can make it slow.
-using CountsByName = std::map<std::string, std::int64_t, std::less<>>;
+template <class T>
+using ByName = std::map<std::string, T, std::less<>>;
 
-/// Like `counts[name]`, but copies the name only when it is new.
-TFMEM_NOINLINE inline std::int64_t& entry_for(CountsByName& counts, std::string_view name) {
-  const auto next = counts.lower_bound(name);
-  if (next != counts.end() && next->first == name) return next->second;
-  return counts.emplace_hint(next, name, 0)->second;
+/// Like `map[name]`, but copies the name only when it is new.
+template <class T>
+T& entry_for(ByName<T>& map, std::string_view name) {
+  const auto found = map.find(name);
+  return found != map.end() ? found->second : map[std::string(name)];
 }
 
 /// Numbers `shortened` names from 0 as they come, so that what belongs to them can live in a
-/// list.
+/// vector.
 class Names {
  public:
   static constexpr std::size_t absent = SIZE_MAX;
@@ -72,7 +73,8 @@ class Names {
   }
 
   /// The element of `items` for `name`, which is added if it is new.
-  auto& item_of(std::string_view name, auto& items) {
+  template <class T>
+  T& item_of(std::string_view name, std::vector<T>& items) {
     const std::size_t number = number_of(name);
     return number < items.size() ? items[number] : items.emplace_back();
   }
@@ -92,28 +94,16 @@ class Names {
 
  private:
   /// For each name, how many there were once it had come.
-  CountsByName counts_;
+  ByName<std::int64_t> counts_;
 };
 
 /// By an id or an address.
 template <class T>
 using ByNumber = std::map<std::uint64_t, T>;
 
-/// A `Holder` that borrows its name.
-struct Share {
-  std::string_view name;
-  std::int64_t bytes = 0;
-};
-
-/// The largest first. Equals keep their order.
-TFMEM_COLD inline void write_holders(std::vector<Holder>& holders, List<Share>& shares) {
-  sort_by(shares, [](const Share& share) { return largest_first(share.bytes); });
-  std::vector<Holder>(shares.size()).swap(holders);
-  Holder* holder = holders.data();
-  for (const Share& share : shares) {
-    append_text(holder->name, share.name);
-    holder++->bytes = share.bytes;
-  }
+/// Puts the largest first. Equals keep their order.
+TFMEM_COLD inline void sort_holders(std::vector<Holder>& holders) {
+  sort_by(holders, [](const Holder& holder) { return largest_first(holder.bytes); });
 }
 
 }  // namespace tfmem::inline TFMEM_RELEASE::detail

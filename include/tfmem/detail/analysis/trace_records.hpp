@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <string_view>
 #include <utility>
+#include <vector>
 
 #include "tfmem/analysis/allocator.hpp"
 #include "tfmem/core/limits.hpp"
@@ -21,13 +22,13 @@ class AllocatorRecords {
     const std::size_t account = ledger_.account_of(run.stats->node_name);
     for (const AllocationRecord& record : memory.allocation_records) {
       changes_.push_back({record.alloc_micros, record.alloc_bytes, account});
-      ++(record.alloc_bytes < 0 ? frees_ : allocations_);
+      ++(record.alloc_bytes < 0 ? result_.frees : result_.allocations);
     }
     if (memory.allocation_records.empty() && (memory.total_bytes > 0 || memory.peak_bytes > 0)) {
       lacks_records_ = true;
     }
-    if (memory.allocator_bytes_in_use > highest_reading_) {
-      highest_reading_ = memory.allocator_bytes_in_use;
+    if (memory.allocator_bytes_in_use > result_.highest_reported_bytes.value_or(0)) {
+      result_.highest_reported_bytes = memory.allocator_bytes_in_use;
     }
   }
 
@@ -47,7 +48,7 @@ class AllocatorRecords {
     ledger_.note_unrecorded(ledger_.account_of(run.stats->node_name), 0);
   }
 
-  [[nodiscard]] bool has_readings() const { return highest_reading_ != 0; }
+  [[nodiscard]] bool has_readings() const { return result_.highest_reported_bytes.has_value(); }
 
   /// After `add`, in the order in which runs finish computing. `settled(time)` is when every free
   /// that was stamped at `time` is surely done.
@@ -66,34 +67,36 @@ class AllocatorRecords {
     readings_.add_reading(run.computed(), run.end(), memory.allocator_bytes_in_use);
   }
 
-  void name(std::string_view name) { is_one_dnn_ = name == "mklcpu"; }
+  void name(std::string_view name, std::string_view process) {
+    append_text(result_.name, shortened(name));
+    append_text(result_.process, process);
+  }
 
-  /// Sets all but the name and the process. An idle allocator's only sample is at `INT64_MAX`,
-  /// since the start is not known here.
-  TFMEM_COLD void write_to(TracedAllocator& allocator) {
-    allocator.allocations = allocations_;
-    allocator.frees = frees_;
-    allocator.records = static_cast<std::size_t>(allocations_ + frees_);
-    if (has_readings()) allocator.highest_reported_bytes = highest_reading_;
-    if (lacks_records_ && allocator.records == 0) {
-      return mark_unknown(allocator,
-                          "the trace has no allocation records for it, as before TensorFlow 1.5");
+  /// An idle allocator's only sample is at `INT64_MAX`, since the start is not known here.
+  TFMEM_COLD TracedAllocator finish() {
+    result_.records = static_cast<std::size_t>(result_.allocations + result_.frees);
+    if (lacks_records_ && result_.records == 0) {
+      result_.use =
+          no_answer("the trace has no allocation records for it, as before TensorFlow 1.5");
+      return std::move(result_);
     }
-    const List<Sample> proven = readings_.proven_levels();
+    const std::vector<Sample> proven = readings_.proven_levels();
     const std::int64_t lowest = post_all(proven);
     if (lowest < 0 && ledger_.peak().bytes <= 0) {
-      return mark_unknown(allocator, "its records show no memory being allocated");
+      result_.use = no_answer("its records show no memory being allocated");
+      return std::move(result_);
     }
-    ledger_.write_to(allocator);
+    ledger_.write_to(result_);
     if (!proven.empty())
-      mark_lower_bound(allocator, "its own readings rise by more than the records");
-    if (lacks_records_) mark_lower_bound(allocator, "some operations allocate but have no records");
-    if (lowest < 0) mark_lower_bound(allocator, "its records free more than they allocate");
+      mark_lower_bound(result_, "its own readings rise by more than the records");
+    if (lacks_records_) mark_lower_bound(result_, "some operations allocate but have no records");
+    if (lowest < 0) mark_lower_bound(result_, "its records free more than they allocate");
+    return std::move(result_);
   }
 
  private:
-  TFMEM_NOINLINE void check_change(std::int64_t earliest, std::int64_t latest, std::int64_t bytes) {
-    if (!is_one_dnn_) return readings_.add_change(earliest, latest, bytes, bytes);
+  void check_change(std::int64_t earliest, std::int64_t latest, std::int64_t bytes) {
+    if (result_.name != "mklcpu") return readings_.add_change(earliest, latest, bytes, bytes);
     // oneDNN's allocator records the size that was asked for. Its readings leave out a small
     // buffer, and count a large one's whole chunk, which may be twice the size rounded up to 256.
     constexpr std::int64_t large = 256 << 10;
@@ -102,9 +105,9 @@ class AllocatorRecords {
   }
 
   /// Returns the lowest level.
-  std::int64_t post_all(const List<Sample>& proven) {
+  std::int64_t post_all(const std::vector<Sample>& proven) {
     constexpr std::size_t reading = Names::absent;
-    List<Change> all = std::move(changes_);
+    std::vector<Change> all = std::move(changes_);
     for (const Sample& level : proven) all.push_back({level.time, level.bytes, reading});
     if (all.empty()) ledger_.reach({INT64_MAX, 0});
     sort_by_time(all);
@@ -123,13 +126,10 @@ class AllocatorRecords {
     return lowest;
   }
 
-  std::uint64_t allocations_ = 0;
-  std::uint64_t frees_ = 0;
-  std::int64_t highest_reading_ = 0;
+  TracedAllocator result_;
   Ledger ledger_{unlimited};
-  List<Change> changes_;
+  std::vector<Change> changes_;
   ReadingCheck readings_;
-  bool is_one_dnn_ = false;
   bool lacks_records_ = false;
 };
 

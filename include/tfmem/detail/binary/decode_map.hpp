@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "tfmem/detail/binary/decode_value.hpp"
+#include "tfmem/detail/binary/plain_entry.hpp"
 #include "tfmem/detail/core/attributes.hpp"
 #include "tfmem/detail/schema/edit.hpp"
 
@@ -87,32 +88,48 @@ struct DecodeEntries {
   TFMEM_INLINE static Outcome run(const char* at, const char* end, Input* input,
                                   Guarded<typename F::Owner> message, std::size_t count) {
     const auto map = message.template field<F>();
+    Reader<Build> reader{at, end, *input};
     typename F::Member free_nodes;
     if (count == 0 && !map->empty()) {
+      if constexpr (has_shortcuts) {
+        if (SameKeys<F> same; same.match(reader, map))
+          return {same.overwrite(*input), map->size() - 1};
+      }
       typename F::Member* const old = map.unlock(*input);
       if (old == nullptr) return {nullptr, count};
       free_nodes.swap(*old);
     }
-    for (Reader<Build> reader{at, end, *input};; ++count) {
-      if (!input->charge(heap_cost<F>(), reader.at)) return {nullptr, count};
-      if (free_nodes.empty())
-        free_nodes.try_emplace(typename F::Key{}, NewValue<typename F::Value>());
-      auto node = free_nodes.extract(free_nodes.begin());
-      if (!descend<Scan<EntryDecoder<F>>, true>(reader, &node.key(), &node.mapped()) ||
-          !keep(node, message, *input)) {
-        return {nullptr, count};
-      }
+    for (;; ++count) {
+      if (!read_entry(reader, message, free_nodes)) return {nullptr, count};
       if (!reader.template accept<tag_for<F>>()) return {reader.at, count};
     }
   }
 
  private:
-  TFMEM_INLINE static bool keep(auto& node, Guarded<typename F::Owner> message, Input& input) {
+  static constexpr bool has_shortcuts = !F::closed_enum && !wants_small_code;
+
+  template <class R>
+  TFMEM_INLINE static bool read_entry(R& reader, Guarded<typename F::Owner> message,
+                                      typename F::Member& free_nodes) {
+    const auto map = message.template field<F>();
+    Input& input = reader.input;
+    if (free_nodes.empty()) {
+      if constexpr (has_shortcuts) {
+        if (PlainEntry<F> entry; entry.accept(reader))
+          return entry.charge(input) && entry.decode_over(map.value_for(entry.key()), input);
+      }
+      free_nodes.try_emplace(typename F::Key{}, NewValue<typename F::Value>());
+    }
+    auto node = free_nodes.extract(free_nodes.begin());
+    if (!input.charge(heap_cost<F>(), reader.at) ||
+        !descend<Scan<EntryDecoder<F>>, true>(reader, &node.key(), &node.mapped())) {
+      return false;
+    }
     if constexpr (F::closed_enum) {
       if (!is_named(node.mapped()))
         return keep_unnamed_entry<F>(message, node.key(), node.mapped(), input);
     }
-    return message.template field<F>().insert(node, input);
+    return map.insert(node, input);
   }
 };
 

@@ -50,7 +50,7 @@ TFMEM_INLINE bool decode_value(R& reader, Guarded<typename F::Value> value,
     return true;
   } else {
     std::uint64_t bits = 0;
-    if (!read_number<F::type>(reader, bits)) return false;
+    if (!read_number<F>(reader, bits)) return false;
     *value.unlock(reader.input) = from_wire<F::type, Value>(bits);
     return true;
   }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <tuple>
 #include <utility>
 
 #include "tfmem/detail/core/attributes.hpp"
@@ -69,7 +70,8 @@ class Guarded {
 
   /// Requires spare capacity, so that no element moves.
   TFMEM_INLINE void append() const {
-    TFMEM_ASSERT(value_->size() < value_->capacity());
+    // Saying so spares the compiler a second copy of the code that grows the list.
+    if (value_->size() == value_->capacity()) TFMEM_UNREACHABLE();
     value_->emplace_back(NewValue<typename Value::value_type>());
   }
 
@@ -82,6 +84,21 @@ class Guarded {
   }
 
   // Of a map.
+
+  /// The value that `key` has, or a new one.
+  [[nodiscard]] TFMEM_INLINE auto value_for(auto key) const {
+    const auto place =
+        value_->emplace_hint(value_->end(), std::piecewise_construct, std::tuple(key),
+                             std::tuple<NewValue<typename Value::mapped_type>>());
+    return guard(place->second);
+  }
+
+  /// Puts the address of each entry in `entries`, and gives their number. The caller guards the
+  /// values.
+  TFMEM_INLINE std::size_t list_entries(auto* entries) const {
+    for (auto& entry : *value_) *entries++ = &entry;
+    return value_->size();
+  }
 
   /// Takes `node`, or its value if the map has its key.
   [[nodiscard]] bool insert(auto& node, Input& input) const {

@@ -85,7 +85,7 @@ struct Skipper {
       return reader.payload(body);
     } else {
       std::uint64_t bits = 0;
-      return read_number<F::type>(reader, bits);
+      return read_number<F>(reader, bits);
     }
   }
 

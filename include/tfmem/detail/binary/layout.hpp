@@ -71,10 +71,14 @@ template <class F>
 inline constexpr bool is_flag =
     F::shape == Shape::plain && F::type == FieldType::boolean && F::number < 16;
 
-/// Types whose values mostly take one byte, so that a test for it pays.
-constexpr bool is_mostly_small(FieldType type) {
-  return type == FieldType::boolean || type == FieldType::enumeration || type == FieldType::int32;
-}
+/// A first field tends to be an id or a key.
+template <class F>
+inline constexpr OneByte one_byte_for =
+    F::type == FieldType::boolean || F::type == FieldType::enumeration ||
+            F::type == FieldType::int32
+        ? OneByte::mostly
+    : F::index == 0 ? OneByte::often
+                    : OneByte::rarely;
 
 /// Types whose array in memory is what the packed kernels work on.
 constexpr bool is_kernel_type(FieldType type) {
@@ -108,5 +112,16 @@ inline constexpr std::size_t most_inlined_fields = 16;
 /// Whether the code for the message `T` is inlined into its parent's.
 template <class T>
 inline constexpr bool is_small = fields_within<T, 3> <= most_inlined_fields;
+
+struct Branches {
+  template <class F>
+  static constexpr bool accepts = F::repeated || F::type == FieldType::message;
+};
+
+/// A small message of single numbers and strings, as most elements of long lists are.
+template <class T>
+inline constexpr bool is_leaf = false;
+template <Message T>
+inline constexpr bool is_leaf<T> = is_small<T> && !any_field<Branches>(FieldsOf<T>{});
 
 }  // namespace tfmem::inline TFMEM_RELEASE::detail

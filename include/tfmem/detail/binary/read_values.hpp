@@ -19,9 +19,9 @@
 
 namespace tfmem::inline TFMEM_RELEASE::detail {
 
-template <FieldType type, class R>
+template <class F, class R>
 TFMEM_INLINE bool read_number(R& reader, std::uint64_t& bits) {
-  return reader.template number<wire_type_for(type), is_mostly_small(type)>(bits);
+  return reader.template number<wire_type_for(F::type), one_byte_for<F>>(bits);
 }
 
 TFMEM_NOINLINE inline bool check_utf8(std::string_view text, Input& input) {

@@ -27,7 +27,7 @@ TFMEM_INLINE bool scan_closed_enum(H& handler, R& reader) {
   } else {
     R ahead = reader;
     std::uint64_t bits = 0;
-    if (!read_number<F::type>(ahead, bits)) return false;
+    if (!read_number<F>(ahead, bits)) return false;
     if (const auto value = from_wire<F::type, typename F::Value>(bits); !is_named(value)) {
       reader.at = ahead.at;
       return handler.template unnamed<F>(bits_of(value), reader);
@@ -106,7 +106,7 @@ TFMEM_INLINE bool scan_in_order(H& handler, R& reader, F) {
     // With padding, the number's own test of the end also covers its tag.
     R ahead = reader;
     if (ahead.template accept<tag_for<F>, is_padded<typename R::Build> && !R::is_checked>() &&
-        ahead.template accept_number<wire_type_for(F::type), is_mostly_small(F::type)>(bits)) {
+        ahead.template accept_number<wire_type_for(F::type), one_byte_for<F>>(bits)) {
       reader.at = ahead.at;
       handler.template number<F>(true, bits);
     }

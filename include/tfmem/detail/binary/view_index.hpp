@@ -87,7 +87,7 @@ struct Indexer : Skipper<T> {
       return Skipper<T>::template read<F, packed>(reader);
     } else if constexpr (is_numeric(F::type)) {
       if constexpr (has_presence<F>) slot.at = reader.at;
-      if (!read_number<F::type>(reader, slot.value)) return false;
+      if (!read_number<F>(reader, slot.value)) return false;
     } else {
       std::string_view body;
       if (!reader.payload(body)) return false;

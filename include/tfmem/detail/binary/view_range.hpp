@@ -142,7 +142,7 @@ class ViewIterator {
     CheckedInput input(input_end_);
     CheckedReader reader{at, end, input};
     if constexpr (is_packable<F>) {
-      static_cast<void>(read_number<F::type>(reader, value_));
+      static_cast<void>(read_number<F>(reader, value_));
     } else {
       std::string_view body;
       static_cast<void>(reader.payload(body));

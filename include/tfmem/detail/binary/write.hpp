@@ -36,16 +36,49 @@ TFMEM_INLINE bool write_submessage(W& writer, const Inner& inner, std::size_t wi
   return writer.close(field);
 }
 
+template <std::uint32_t tag, class Leaf>
+TFMEM_NOINLINE char* write_unusual_leaf(const Leaf& leaf, char* at, Output& output,
+                                        OpenField* outer) {
+  Writer<> writer{at, output, outer};
+  return write_submessage<tag>(writer, leaf, 1) ? writer.at : nullptr;
+}
+
+/// The most bytes that a leaf touches with its tag and length, but for those of its strings.
+template <class T>
+inline constexpr std::size_t leaf_reach = []<class... Fields>(FieldList<Fields...>) {
+  return sum_of({max_tag_size + max_varint_size, number_reach<tag_for<Fields>>...});
+}(FieldsOf<T>{});
+
+/// `write_submessage`, with one test for room, no change of depth and no code for a failure.
+template <std::uint32_t tag, class W, class Leaf>
+TFMEM_INLINE bool write_leaf(W& writer, const Leaf& leaf) {
+  using Build = Roomy<typename W::Build, leaf_reach<Leaf>>;
+  Output& output = writer.output;
+  if (!TFMEM_RARELY(output.room(writer.at) < leaf_reach<Leaf>) &&
+      !TFMEM_RARELY(!output.can_enter()) && !TFMEM_RARELY(has_unknown_fields(leaf))) {
+    Writer<Build> roomy{writer.at, output, writer.outer};
+    OpenField field;
+    const bool written =
+        roomy.template open<tag>(field) &&
+        roomy.resume(WriteMessage<Leaf>::template run<Build>(&leaf, roomy.at, &output, nullptr));
+    if (!TFMEM_RARELY(!written)) return roomy.close(field) && writer.resume(roomy.at);
+  }
+  return writer.resume(write_unusual_leaf<tag>(leaf, writer.at, output, writer.outer));
+}
+
 template <class F, class W, class Value>
-TFMEM_INLINE bool write_value(W& writer, const Value& value) {
+TFMEM_INLINE bool write_value(W& writer, const Value& value,
+                              [[maybe_unused]] std::size_t width = 1) {
   constexpr FieldType type = F::type;
   constexpr std::uint32_t tag = tag_for<F, false>;
-  if constexpr (type == FieldType::message) {
-    return write_submessage<tag>(writer, value, 1);
+  if constexpr (is_leaf<Value> && is_fast<typename W::Build>) {
+    return write_leaf<tag>(writer, value);
+  } else if constexpr (type == FieldType::message) {
+    return write_submessage<tag>(writer, value, width);
   } else if constexpr (is_string_like(type)) {
     return writer.template payload<tag, must_be_utf8<F>>(Bytes(value).view());
   } else {
-    return writer.template number<tag>(to_wire<type>(value));
+    return writer.template number<tag, wire_type_for(type), one_byte_for<F>>(to_wire<type>(value));
   }
 }
 
@@ -84,7 +117,7 @@ TFMEM_INLINE bool write_elements(W& writer, const typename F::Member& elements) 
       const char* const start = writer.at;
       const bool guess_long =
           !is_small<typename F::Value> && was_long && writer.output.room(start) > 512;
-      written = write_submessage<tag_for<F>>(writer, element, guess_long ? 2 : 1);
+      written = write_value<F>(writer, element, guess_long ? 2 : 1);
       was_long = address_of(writer.at) - address_of(start) > 0x81;
     } else {
       written = write_value<F>(writer, element);
@@ -126,7 +159,7 @@ TFMEM_INLINE bool write_field(W& writer, const typename F::Owner& message, F) {
     writer.template put<tag_for<F>, wire_type_for(F::type), true>(
         to_wire<F::type>(F::get(message)));
   } else if (!TFMEM_RARELY(!F::has(message))) {
-    writer.template put<tag_for<F>, wire_type_for(F::type), false>(
+    writer.template put<tag_for<F>, wire_type_for(F::type), false, one_byte_for<F>>(
         to_wire<F::type>(F::get(message)));
   }
   return reach != number_reach<tag_for<F>> || writer.end_numbers();
@@ -138,7 +171,7 @@ TFMEM_INLINE bool write_alternative(W& writer, const typename F::Owner& message,
                                     std::size_t chosen) {
   if (chosen == F::alternative) {
     if ((F::boxed && !F::has(message)) || write_value<F>(writer, F::get(message))) return true;
-    writer.output.blame(F::name);
+    writer.blame(F::name);
     return false;
   }
   if constexpr (continues_oneof<typename F::Owner, F::index + 1>) {
@@ -175,7 +208,7 @@ TFMEM_INLINE bool write_field(W& writer, const typename F::Owner& message, F) {
   } else {
     written = write_value<F>(writer, held);
   }
-  if (!written) writer.output.blame(F::name);
+  if (!written) writer.blame(F::name);
   return written;
 }
 
@@ -193,7 +226,7 @@ struct WriteMessage<T, FieldList<Fields...>> {
                                 OpenField* outer) {
     Writer<Build> writer{at, *output, outer};
     if (!(write_field<is_outermost>(writer, *message, Fields{}) && ...)) return nullptr;
-    if constexpr (KeepsUnknownFields<T>) {
+    if constexpr (KeepsUnknownFields<T> && !Writer<Build>::is_roomy) {
       if (!message->unknown_fields.empty()) [[unlikely]] {
         return write_unknown<T>(message->unknown_fields, writer.at, *output);
       }

@@ -62,6 +62,7 @@ class Budget {
 
   /// Goes deeper, until `leave`.
   [[nodiscard]] TFMEM_INLINE bool enter(int levels = 1) { return (depth_left_ -= levels) >= 0; }
+  [[nodiscard]] TFMEM_INLINE bool can_enter() const { return depth_left_ > 0; }
   TFMEM_INLINE void leave(int levels = 1) { depth_left_ += levels; }
 
   [[nodiscard]] TFMEM_INLINE bool charge(std::uint64_t bytes) {

@@ -69,12 +69,7 @@ TFMEM_INLINE bool is_blank([[maybe_unused]] const T& message) {
     if constexpr (F::index != 0) others |= presence_bits<F>(message);
     return F::index != 0 || !F::has(message);
   });
-  if (!lacks_first || others != 0) return false;
-  if constexpr (KeepsUnknownFields<T>) {
-    return message.unknown_fields.empty();
-  } else {
-    return true;
-  }
+  return lacks_first && others == 0 && !has_unknown_fields(message);
 }
 
 /// Calls `visit` with the value of a present field, or with each value of its list or map.

@@ -17,6 +17,15 @@ namespace tfmem::inline TFMEM_RELEASE::detail {
 template <class T>
 concept KeepsUnknownFields = std::is_same_v<decltype(T::unknown_fields), UnknownFields>;
 
+template <class T>
+TFMEM_INLINE bool has_unknown_fields([[maybe_unused]] const T& message) {
+  if constexpr (KeepsUnknownFields<T>) {
+    return !message.unknown_fields.empty();
+  } else {
+    return false;
+  }
+}
+
 template <class... Fields>
 struct FieldList {};
 

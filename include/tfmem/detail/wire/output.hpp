@@ -65,6 +65,7 @@ class Output {
   [[nodiscard]] TFMEM_INLINE bool enter(int levels = 1) {
     return budget_.enter(levels) || fail(ErrorCode::depth_limit);
   }
+  [[nodiscard]] TFMEM_INLINE bool can_enter() const { return budget_.can_enter(); }
   TFMEM_INLINE void leave(int levels = 1) { budget_.leave(levels); }
 
   /// Writes `bytes`, and touches nothing after them.

@@ -53,7 +53,7 @@ struct Reader {
   }
 
   /// Passes a varint, fixed32 or fixed64, unless it is cut or too long.
-  template <WireType type, bool is_mostly_small, class Word>
+  template <WireType type, OneByte one_byte, class Word>
   [[nodiscard]] TFMEM_INLINE bool accept_number(Word& value) {
     if constexpr (type != WireType::varint) {
       using Fixed = std::conditional_t<type == WireType::fixed32, std::uint32_t, std::uint64_t>;
@@ -63,7 +63,12 @@ struct Reader {
     } else if constexpr (is_checked) {
       value = static_cast<Word>(take_checked_varint<Build>(at, input));
       return true;
-    } else if constexpr (is_mostly_small) {
+    } else if constexpr (one_byte == OneByte::often && is_padded<Build>) {
+      if (byte_at(at) >= 0x80 || TFMEM_RARELY(at >= end))
+        return take_varint<Build>(at, end, input, value);
+      value = byte_at(at++);
+      return true;
+    } else if constexpr (one_byte == OneByte::mostly) {
       return take_small_varint(at, end, value) || take_small_negative(at, end, value) ||
              take_varint<Build>(at, end, input, value);
     } else {
@@ -72,15 +77,15 @@ struct Reader {
   }
 
   /// Reads a varint, fixed32 or fixed64.
-  template <WireType type, bool is_mostly_small = false>
+  template <WireType type, OneByte one_byte = OneByte::rarely>
   [[nodiscard]] TFMEM_INLINE bool number(std::uint64_t& value) {
     if constexpr (is_compact && type == WireType::varint) {
-      if (is_mostly_small && take_small_varint(at, end, value)) return true;
+      if (one_byte == OneByte::mostly && take_small_varint(at, end, value)) return true;
       const Parsed parsed = read_varint(at, end, input);
       value = parsed.value;
       return resume(parsed.end);
     } else {
-      if (accept_number<type, is_mostly_small>(value)) return true;
+      if (accept_number<type, one_byte>(value)) return true;
       fail_number(at, end, input);
       return false;
     }
@@ -89,7 +94,7 @@ struct Reader {
   [[nodiscard]] TFMEM_INLINE bool tag(std::uint32_t& value) {
     const char* const start = at;
     std::uint64_t wide = 0;
-    if (!number<WireType::varint, true>(wide)) return false;
+    if (!number<WireType::varint, OneByte::mostly>(wide)) return false;
     value = static_cast<std::uint32_t>(wide);
     const bool valid = at - start <= std::ptrdiff_t{max_tag_size} && is_field_number(wide >> 3) &&
                        wire_type_of(value) <= WireType::fixed32;

@@ -14,6 +14,9 @@ namespace tfmem::inline TFMEM_RELEASE::detail {
 
 inline constexpr std::size_t max_varint_size = 10;
 
+/// How likely a varint is to have one byte. Unless that is `rarely`, a branch for it pays.
+enum class OneByte { rarely, often, mostly };
+
 TFMEM_INLINE constexpr std::size_t leading_zeros(std::uint64_t word) {
   return static_cast<unsigned>(std::countl_zero(word));
 }

@@ -31,12 +31,23 @@ TFMEM_NOINLINE inline char* put_any_payload(char* to, Output& output, std::uint3
 template <std::uint32_t tag>
 inline constexpr std::size_t number_reach = EncodedTag<tag>::size + max_varint_size;
 
+/// `Build`, for a message that has `reach` bytes of room, which is all that it needs apart from the
+/// bytes of its strings. A write that fails there records nothing; the caller tries another build.
+template <class Build, std::size_t reach>
+struct Roomy : Build {};
+
+template <class Build>
+inline constexpr std::size_t promised_room = 0;
+template <class Build, std::size_t reach>
+inline constexpr std::size_t promised_room<Roomy<Build, reach>> = reach;
+
 /// A cursor into an `Output`. A write that fails records why, and returns false.
 ///
 /// Like `Reader`, it is never passed to a function that is not inlined.
 template <class BuildType = PortableBuild>
 struct Writer {
   using Build = BuildType;
+  static constexpr bool is_roomy = promised_room<Build> != 0;
 
   char* at;
   Output& output;
@@ -48,7 +59,7 @@ struct Writer {
   template <std::size_t reach>
   TFMEM_INLINE void begin_numbers() {
     static_assert(reach <= Output::scratch_size);
-    diverted = output.room(at) < reach;
+    diverted = !is_roomy && output.room(at) < reach;
     if (TFMEM_RARELY(diverted)) at = output.divert(at);
   }
 
@@ -58,12 +69,16 @@ struct Writer {
 
   /// Puts a tag and a varint, fixed32 or fixed64. One that is 0 and `omits_zero` is written too,
   /// but not passed, which takes no branch.
-  template <std::uint32_t tag, WireType type, bool omits_zero>
+  template <std::uint32_t tag, WireType type, bool omits_zero, OneByte one_byte = OneByte::rarely>
   TFMEM_INLINE void put(std::uint64_t value) {
     TFMEM_ASSERT(output.may_touch(at, number_reach<tag>));
     char* const start = at;
     at = put_tag<tag>(at);
     if constexpr (type == WireType::varint) {
+      if (one_byte != OneByte::rarely && value < 0x80) {
+        *at++ = static_cast<char>(value);
+        return;
+      }
       const std::size_t zeros = Build::leading_zeros(value);
       // One field's values are mostly all below 2^56, or mostly not.
       if (TFMEM_RARELY(zeros < 8)) store(at + 8, varint_top_bytes(value));
@@ -87,19 +102,20 @@ struct Writer {
   }
 
   /// Writes one number on its own.
-  template <std::uint32_t tag, WireType type = wire_type_of(tag)>
+  template <std::uint32_t tag, WireType type, OneByte one_byte = OneByte::rarely>
   [[nodiscard]] TFMEM_INLINE bool number(std::uint64_t value) {
     begin_numbers<number_reach<tag>>();
-    put<tag, type, false>(value);
+    put<tag, type, false, one_byte>(value);
     return end_numbers();
   }
 
   /// Writes a tag, a length and `bytes`.
   template <std::uint32_t tag, bool is_text>
   [[nodiscard]] TFMEM_INLINE bool payload(std::string_view bytes) {
-    if (bytes.size() > 512 || output.room(at) < EncodedTag<tag>::size + 2 + bytes.size() ||
+    constexpr std::size_t margin = is_roomy ? promised_room<Build> : EncodedTag<tag>::size + 2;
+    if (bytes.size() > 512 || output.room(at) < margin + bytes.size() ||
         may_overlap({output.begin(), output.room(output.begin())}, bytes)) [[unlikely]] {
-      return resume(put_any_payload(at, output, tag, is_text, bytes));
+      return !is_roomy && resume(put_any_payload(at, output, tag, is_text, bytes));
     }
     at = put_tag<tag>(at);
     TFMEM_ASSERT(output.may_touch(at, 2 + bytes.size()));
@@ -108,13 +124,14 @@ struct Writer {
     at += is_long ? 2 : 1;
     const bool ascii = copy_is_ascii(bytes, at);
     at += bytes.size();
-    return !is_text || ascii || is_utf8(bytes) || output.fail(ErrorCode::invalid_utf8);
+    return !is_text || ascii || is_utf8(bytes) ||
+           (!is_roomy && output.fail(ErrorCode::invalid_utf8));
   }
 
   /// Writes a tag, and leaves `width` bytes for a length that `close` fills in.
   template <std::uint32_t tag>
   [[nodiscard]] TFMEM_INLINE bool open(OpenField& field, std::size_t width = 1) {
-    if (EncodedTag<tag>::size + width > output.room(at)) [[unlikely]] {
+    if (!is_roomy && EncodedTag<tag>::size + width > output.room(at)) [[unlikely]] {
       return output.fail(ErrorCode::buffer_too_small);
     }
     at = put_tag<tag>(at) + width;
@@ -132,7 +149,17 @@ struct Writer {
       store(field.body - 2, two_byte_varint(size));
       return true;
     }
-    return resume(output.close(field, at));
+    if constexpr (is_roomy) {
+      // Nothing else points at the field, and the copy lets it stay in registers.
+      OpenField spilled = field;
+      return resume(output.close(spilled, at));
+    } else {
+      return resume(output.close(field, at));
+    }
+  }
+
+  TFMEM_INLINE void blame([[maybe_unused]] std::string_view field) const {
+    if constexpr (!is_roomy) output.blame(field);
   }
 
   /// Continues from where a function that had its own writer stopped; null is its failure.
