@@ -202,7 +202,7 @@ inline std::string parse_arguments(std::span<const std::string_view> words, Argu
       if (!complaint.empty()) return complaint;
     }
   }
-  if (files == 0) return "usage: memory_report [OPTION]... FILE";
+  if (files == 0) return "give a FILE, such as a profile or a log";
   if (files > 1) return "give one FILE; for the profiles of several hosts, give their folder";
   if (arguments.max_growth && !arguments.baseline) return "--max-growth needs --baseline";
   if (arguments.file == "-" && arguments.baseline == "-") {

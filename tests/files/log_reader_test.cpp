@@ -353,6 +353,14 @@ TEST(LogReader, FindsNothingInOtherProgramsWords) {
               IsEmpty());
 }
 
+TEST(LogReader, RefusesAProfileThatItIsGivenByMistake) {
+  Lines outcomes;
+  for (const auto& entry : tfmem::LogReader(profile_path("profile_jax_cpu.xplane.pb"))) {
+    outcomes.push_back(outcome_of(entry));
+  }
+  EXPECT_THAT(outcomes, ElementsAre(HasSubstr("a profile, not a log")));
+}
+
 TEST(LogReader, GivesRecordsAndFailuresInOnePass) {
   std::istringstream stream(joined(keras(), "", "\n__LOG_MEMORY__ MemoryLogStep { step_id: 1 }\n"));
   std::size_t counts[2] = {};

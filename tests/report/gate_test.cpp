@@ -96,6 +96,8 @@ TEST(Baseline, MayBeASavedReport) {
             json_of({wider, "--baseline", narrow})["changes"]);
   EXPECT_EQ(run({narrow, "--baseline", saved, "--max-growth=0"}).status, 0);
   EXPECT_THAT(failure_of(run({saved})), HasSubstr("only as --baseline"));
+  const std::string prose = folder.write("saved.txt", run({narrow}).out);
+  EXPECT_THAT(failure_of(run({narrow, "--baseline", prose})), HasSubstr("saved with --json"));
 }
 
 TEST(Baseline, DoesNotTrustASavedReportThatWasEdited) {

@@ -10,6 +10,7 @@
 #include "tfmem/detail/files/line_prefix.hpp"
 #include "tfmem/detail/files/log_lines.hpp"
 #include "tfmem/detail/files/log_record.hpp"
+#include "tfmem/detail/files/recognize.hpp"
 #include "tfmem/files/input_file.hpp"
 
 namespace tfmem::inline TFMEM_RELEASE::detail {
@@ -27,12 +28,13 @@ class RecordSource {
     return read_record(record);
   }
 
-  /// Fails once, and ends the log, if it is packed or encoded so that no line can be found.
+  /// Fails once, and ends the log, if it is packed or encoded so that no line can be found, or is
+  /// plainly one of TensorFlow's binary files.
   Result<void> check_start(InputFile& file) {
     if (std::exchange(is_started_, true)) return {};
-    const char* const cause = packing_of(file.peek(foreign_start_size), file.name());
-    is_refused_ = cause != nullptr;
-    return is_refused_ ? wrong_file(cause) : Result<void>();
+    Result<void> checked = check_is_log(file);
+    is_refused_ = !checked;
+    return checked;
   }
 
   /// Gives the text up to the next record or the end of the line; false at the end of the log.
@@ -68,6 +70,16 @@ class RecordSource {
   [[nodiscard]] std::string_view process() const { return process_of(prefix_, suffix_); }
 
  private:
+  TFMEM_COLD static Result<void> check_is_log(InputFile& file) {
+    const std::string_view first = file.peek(foreign_start_size);
+    if (const char* const cause = packing_of(first, file.name())) return wrong_file(cause);
+    if (!has_binary_characters(first.substr(0, foreign_start_size))) return {};
+    const Recognition found = recognize(file.peek(identifying_size).substr(0, identifying_size),
+                                        file.name(), FileKind::memory_log);
+    if (!found.kind || found.format != FileFormat::binary) return {};
+    return another_kind(file, found.kind, "log");
+  }
+
   std::string_view pass_to_marker() {
     const std::string_view text = rest_.substr(0, find_log_marker(rest_));
     rest_.remove_prefix(text.size());
