@@ -5,7 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <string>
-#include <utility>
+#include <string_view>
 #include <vector>
 
 #include "findings.hpp"
@@ -31,7 +31,7 @@ inline std::string missing_allocator(const Findings& findings,
   for (const Failure& failure : findings.failures) position_of(present, failure.allocator, 0);
   std::string complaint;
   for (const std::string& wanted : names) {
-    if (present.contains(wanted)) continue;
+    if (present.contains(std::string_view(wanted))) continue;
     append(complaint, "no allocator is named {}; the file has", {wanted});
     std::size_t listed = 0;
     for (const auto& [found, unused] : present) {
@@ -43,13 +43,22 @@ inline std::string missing_allocator(const Findings& findings,
   return complaint;
 }
 
+template <class T, class Test>
+void keep_if(std::vector<T>& items, Test test) {
+  std::size_t kept = 0;
+  for (T& item : items) {
+    if (test(item)) replace(items[kept++], item);
+  }
+  while (items.size() > kept) items.pop_back();
+}
+
 /// Keeps only what concerns the allocators in `names`. A failure that names none may be theirs.
 inline void narrow(Findings& findings, const std::vector<std::string>& names) {
   if (names.empty()) return;
-  std::erase_if(findings.allocators,
-                [&](const Allocator& allocator) { return !is_among(allocator.name, names); });
-  std::erase_if(findings.failures, [&](const Failure& failure) {
-    return !failure.allocator.empty() && !is_among(failure.allocator, names);
+  keep_if(findings.allocators,
+          [&](const Allocator& allocator) { return is_among(allocator.name, names); });
+  keep_if(findings.failures, [&](const Failure& failure) {
+    return failure.allocator.empty() || is_among(failure.allocator, names);
   });
   findings.programs.clear();
   findings.operations.clear();
@@ -121,7 +130,7 @@ inline void compare(Findings& findings, Findings& baseline) {
       if (pairs[i].index != i) continue;
       const Allocator& allocator = i < before.size() ? before[i] : now[i - before.size()];
       std::string key = sentence(pattern, {allocator.name, allocator.process});
-      append(key, "\n{}", {static_cast<std::int64_t>(counts[key]++)});
+      append(key, "\n{}", {number_at(counts, key)++});
       pairs[i].index = position_of(places, key, i);
       pairs[pairs[i].index].index = i;
     }

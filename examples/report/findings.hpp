@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <tfmem/schema.hpp>
 #include <vector>
 
 namespace report {
@@ -102,7 +103,7 @@ struct Allocator {
   std::vector<Holder> holders_at_end{};
   std::vector<Step> steps{};
   std::vector<Sample> timeline{};
-  std::optional<Pool> pool{};
+  tfmem::Box<Pool> pool{};
 };
 
 struct Operation {
@@ -141,7 +142,7 @@ struct Failure {
   std::vector<Holder> approximate{};
   /// Those that are unknown, but have a lower bound.
   std::vector<Holder> lower_bounds{};
-  std::optional<Pool> pool{};
+  tfmem::Box<Pool> pool{};
 };
 
 /// An allocator beside the baseline's.

@@ -6,10 +6,12 @@
 #include <cstdint>
 #include <functional>
 #include <map>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <tfmem/analysis.hpp>
+#include <utility>
 #include <vector>
 
 #include "characters.hpp"
@@ -20,14 +22,27 @@
 namespace report {
 
 /// Positions in a list, by name.
-using Index = std::map<std::string, std::size_t, std::less<>>;
+using Index = std::map<std::string, std::int64_t, std::less<>>;
+
+/// Like `index[key]`.
+[[gnu::noinline]] inline std::int64_t& number_at(Index& index, std::string_view key) {
+  return index.emplace_hint(index.end(), key, 0)->second;
+}
 
 /// The position of `key`, which is `next` if it is new.
-[[gnu::noinline]] inline std::size_t position_of(Index& index, const std::string& key,
+[[gnu::noinline]] inline std::size_t position_of(Index& index, std::string_view key,
                                                  std::size_t next) {
-  std::size_t& from_one = index[key];
-  if (from_one == 0) from_one = next + 1;
-  return from_one - 1;
+  std::int64_t& from_one = number_at(index, key);
+  if (from_one == 0) from_one = static_cast<std::int64_t>(next) + 1;
+  return static_cast<std::size_t>(from_one - 1);
+}
+
+/// Moves `source` over `target`. Assigning to so many members would take long to compile.
+template <class T>
+[[gnu::noinline]] void replace(T& target, T& source) noexcept {
+  if (&target == &source) return;
+  std::destroy_at(&target);
+  std::construct_at(&target, std::move(source));
 }
 
 /// The findings hold only UTF-8, which JSON needs.

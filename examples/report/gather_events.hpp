@@ -5,7 +5,6 @@
 #include <string>
 #include <tfmem/analysis.hpp>
 #include <tfmem/files.hpp>
-#include <utility>
 #include <vector>
 
 #include "findings.hpp"
@@ -73,7 +72,7 @@ class TraceMerger {
     if (at == next || now.peak_bytes > kept.peak_bytes) {
       set_text(now.peak_trace, "step {}, {}", {trace.step, name(trace.tag, 24)});
       now.steps.swap(kept.steps);
-      kept = std::move(now);
+      replace(kept, now);
     }
     kept.highest_reading_bytes = reading;
   }

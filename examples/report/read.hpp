@@ -173,14 +173,14 @@ class Reader {
     tfmem::LogAnalyzer levels;
     tfmem::FailureAnalyzer failures;
     std::int64_t records = 0;
-    for (const auto& entry : reader) {
+    for (auto& entry : reader) {
       if (!entry) {
         if (!note_damage(entry.error())) return entry.error();
       } else if (const auto* record = std::get_if<tfmem::MemoryLogRecord>(&*entry)) {
         levels.add(*record, reader.line(), reader.process());
         ++records;
       } else {
-        failures.add(*std::get_if<tfmem::AllocationFailure>(&*entry));
+        failures.add(std::move(*std::get_if<tfmem::AllocationFailure>(&*entry)));
       }
     }
     gather(findings_, failures);
@@ -204,6 +204,10 @@ class Reader {
   }
 
   std::string why_nothing() {
+    if (file().damaged_records == 0 && role_ == Role::baseline) {
+      return "another kind of file: it is not a profile, trace, dump or log, and a saved report "
+             "serves only if it was saved with --json";
+    }
     if (file().damaged_records == 0) {
       return "another kind of file: it is not a profile, trace or dump, and has no out-of-memory "
              "report (\"Allocator (NAME) ran out of memory\") and no __LOG_MEMORY__ records; "
@@ -235,7 +239,7 @@ class Reader {
                  {amount(*allocator.peak_bytes), damaged});
         unknown.name.swap(allocator.name);
         unknown.process.swap(allocator.process);
-        allocator = std::move(unknown);
+        replace(allocator, unknown);
       } else if (allocator.exact) {
         set_text(allocator.reason, "{} may hold a higher one", {damaged});
       }

@@ -35,7 +35,7 @@ struct ProfileAnalysis {
 inline Result<ProfileAnalysis> analyze_profile(const View<XSpace>& profile) {
   detail::ProfiledHosts hosts(profile);
   if (Result<void> read = hosts.read(); !read) return std::move(read).error();
-  return ProfileAnalysis{std::move(hosts.name), hosts.take_allocators(), std::move(hosts.programs),
+  return ProfileAnalysis{hosts.name(), hosts.take_allocators(), hosts.programs(),
                          hosts.start_time()};
 }
 

@@ -49,17 +49,15 @@ struct ChunkSums {
   }
 };
 
-inline std::vector<Holder> holders_of(const std::vector<MemChunk>& chunks) {
-  ByName<std::int64_t> by_name;
+inline void write_holders(std::vector<Holder>& holders, const std::vector<MemChunk>& chunks) {
+  CountsByName by_name;
   for (const MemChunk& chunk : chunks) {
     if (chunk.in_use && chunk.size != 0 && !chunk.op_name.empty())
-      by_name[chunk.op_name] += chunk.size;
+      entry_for(by_name, chunk.op_name) += chunk.size;
   }
-  std::vector<Holder> holders;
-  holders.reserve(by_name.size());
-  for (const auto& [name, bytes] : by_name) holders.push_back({name, bytes});
-  sort_holders(holders);
-  return holders;
+  List<Share> shares;
+  for (const auto& [name, bytes] : by_name) shares.push_back({name, bytes});
+  write_holders(holders, shares);
 }
 
 TFMEM_COLD inline Result<PoolAnalysis> analyze_chunks(const std::vector<MemChunk>& chunks) {
@@ -75,17 +73,19 @@ TFMEM_COLD inline Result<PoolAnalysis> analyze_chunks(const std::vector<MemChunk
   PoolAnalysis pool{.used = sums.used,
                     .free = sums.free,
                     .largest_free_chunk = sums.largest_free_chunk,
-                    .holders = holders_of(chunks),
                     .rounding_known = requested != 0 || sums.used.bytes == 0};
+  write_holders(pool.holders, chunks);
   if (pool.rounding_known) pool.rounding_bytes = sums.used.bytes - requested;
   if (sums.free.bytes == 0) {
     pool.fragmentation = no_answer("nothing is free");
   } else {
     pool.fragmentation = sums.fragmentation();
   }
+  BinUse* end = sums.bins;
   for (const BinUse& bin : sums.bins) {
-    if (bin.used.chunks + bin.free.chunks != 0) pool.bins.push_back(bin);
+    if (bin.used.chunks + bin.free.chunks != 0) *end++ = bin;
   }
+  std::vector<BinUse>(sums.bins, end).swap(pool.bins);
   return pool;
 }
 

@@ -22,7 +22,7 @@ struct Change {
   std::size_t account = 0;
 };
 
-TFMEM_NOINLINE inline void sort_by_time(std::vector<Change>& changes) {
+TFMEM_NOINLINE inline void sort_by_time(List<Change>& changes) {
   sort_by(changes, [](const Change& change) { return change.time; });
 }
 
@@ -35,6 +35,14 @@ struct LiveBuffer {
   std::int64_t since = 0;
 };
 
+TFMEM_COLD inline void mark_unknown(AllocatorMemory& allocator, Error&& reason) {
+  allocator.use = std::move(reason);
+}
+
+TFMEM_COLD inline void mark_unknown(AllocatorMemory& allocator, std::string_view reason) {
+  mark_unknown(allocator, no_answer(reason));
+}
+
 /// Turns one allocator's changes, given in order of time, into its peak, holders, steps and growth
 /// in one pass. Profiles, traces and logs all end here.
 class Ledger {
@@ -44,7 +52,7 @@ class Ledger {
   /// The number by which the other calls know a holder.
   TFMEM_NOINLINE std::size_t account_of(std::string_view holder) {
     const Account& account = names_.item_of(holder, accounts_);
-    return static_cast<std::size_t>(&account - accounts_.data());
+    return static_cast<std::size_t>(&account - accounts_.begin());
   }
 
   /// Changes a holder's balance and the level alike.
@@ -84,6 +92,13 @@ class Ledger {
   /// The level before the first change, where that is not 0.
   void start_at(std::int64_t level) { level_ = level; }
 
+  /// Comes last, where the level before the first change was above all later ones.
+  void peak_at_start(Sample start) {
+    peak_ = start;
+    timeline_.put_first(start);
+    peak_moment_ = at_start;
+  }
+
   /// Ends the step before, if that is still open.
   TFMEM_NOINLINE void begin_step(std::int64_t id) {
     end_step();
@@ -107,27 +122,25 @@ class Ledger {
 
   /// Sets `use`, `steps` and `growth`. Requires a change.
   TFMEM_COLD void write_to(AllocatorMemory& allocator) const {
-    if (overflowed_) {
-      allocator.use = overflow_error();
-      return;
-    }
+    if (overflowed_) return mark_unknown(allocator, overflow_error());
     MemoryUse& use = *allocator.use;
     use.peak = peak_;
-    use.holders_at_peak = gains(at_start, at_peak);
+    write_gains(use.holders_at_peak, at_start, peak_moment_);
     use.bytes_at_end = level_;
-    use.holders_at_end = gains(at_start, at_end);
-    use.timeline = std::vector(timeline_.samples());
+    write_gains(use.holders_at_end, at_start, at_end);
+    std::vector<Sample>(timeline_.samples().begin(), timeline_.samples().end()).swap(use.timeline);
     write_unrecorded(use);
-    allocator.steps = std::vector(steps_);
+    std::vector<StepLevel>(steps_.begin(), steps_.end()).swap(allocator.steps);
 
     // A step that is still open runs to the end of a log, where the program may free everything.
-    std::span<const StepLevel> steps = steps_;
+    std::span<const StepLevel> steps = allocator.steps;
     const bool with_open_step = in_step_ && keeps_rising(steps);
     if (in_step_ && !with_open_step) steps = steps.first(steps.size() - 1);
     if (!keeps_rising(steps)) return;
-    allocator.growth = {steps.size() - 1,
-                        saturated_difference(steps.back().bytes_at_end, steps.front().bytes_at_end),
-                        gains(after_first_step, with_open_step ? at_end : after_last_step)};
+    Growth& growth = allocator.growth.emplace();
+    growth.steps = steps.size() - 1;
+    growth.bytes = saturated_difference(steps.back().bytes_at_end, steps.front().bytes_at_end);
+    write_gains(growth.holders, after_first_step, with_open_step ? at_end : after_last_step);
   }
 
  private:
@@ -152,25 +165,24 @@ class Ledger {
                                                                  : account.saved[moment];
   }
 
-  [[nodiscard]] TFMEM_COLD std::vector<Holder> gains(Moment from, Moment to) const {
-    std::vector<Holder> holders;
+  TFMEM_COLD void write_gains(std::vector<Holder>& holders, Moment from, Moment to) const {
+    List<Share> gains;
     names_.for_each([&](const std::string& name, std::size_t number) {
       const Account& account = accounts_[number];
       const std::int64_t gain = saturated_difference(balance(account, to), balance(account, from));
-      if (gain > 0 || (gain < 0 && from == at_start)) holders.push_back({name, gain});
+      if (gain > 0 || (gain < 0 && from == at_start)) gains.push_back({name, gain});
     });
-    sort_holders(holders);
-    return holders;
+    write_holders(holders, gains);
   }
 
   void write_unrecorded(MemoryUse& use) const {
     constexpr std::size_t named = 3;
-    std::vector<Holder>& all = use.unrecorded;
+    List<Share> all;
     names_.for_each([&](const std::string& name, std::size_t number) {
       if (accounts_[number].unrecorded >= 0) all.push_back({name, accounts_[number].unrecorded});
     });
     if (all.empty()) return;
-    sort_holders(all);
+    write_holders(use.unrecorded, all);
     std::string& reason = use.lower_bound_reason;
     for (std::size_t i = 0; i < all.size() && i < named; ++i) {
       append_text(reason, i == 0 ? "memory that no record explains comes from " : ", ");
@@ -182,14 +194,15 @@ class Ledger {
   }
 
   Names names_;
-  std::vector<Account> accounts_;
+  List<Account> accounts_;
   std::uint64_t marked_[marks] = {};
   std::uint64_t marks_set_ = 0;
   std::int64_t level_ = 0;
   Sample peak_;
+  Moment peak_moment_ = at_peak;
   bool overflowed_ = false;
   Timeline timeline_;
-  std::vector<StepLevel> steps_;
+  List<StepLevel> steps_;
   bool in_step_ = false;
 };
 

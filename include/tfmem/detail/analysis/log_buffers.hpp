@@ -5,7 +5,6 @@
 #include <string>
 #include <string_view>
 #include <utility>
-#include <vector>
 
 #include "tfmem/analysis/allocator.hpp"
 #include "tfmem/detail/analysis/log_deferred.hpp"
@@ -190,7 +189,8 @@ class BufferPairing {
     Error error = no_answer(doubt_ != nullptr ? doubt_ : "");
     error.line = static_cast<std::size_t>(doubt_line_);
     if (frees_without_id_ != 0) {
-      error = no_answer("");
+      error.cause.clear();
+      error.line = 0;
       append_number(error.cause, "", frees_without_id_);
       append_number(error.cause, " of its ", frees_);
       append_text(error.cause, " frees have no allocation id");
@@ -208,7 +208,7 @@ class BufferPairing {
       error.line = static_cast<std::size_t>(reused);
     }
     if (error.cause.empty()) return true;
-    allocator.use = std::move(error);
+    mark_unknown(allocator, std::move(error));
     return false;
   }
 
@@ -223,7 +223,7 @@ class BufferPairing {
   /// The id at each address.
   ByNumber<std::uint64_t> ids_;
   /// From the allocation to the reuse of its address, for each buffer whose free is not in the log.
-  std::vector<SortKey> lost_frees_;
+  List<SortKey> lost_frees_;
 
   DeferredFrees deferred_;
 

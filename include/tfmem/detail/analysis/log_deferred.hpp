@@ -25,7 +25,7 @@ class DeferredFrees {
       }
       return true;
     }
-    const auto due = callbacks_due_.find(record.operation);
+    const auto due = callbacks_due_.find(std::string_view(record.operation));
     if (due == callbacks_due_.end()) {
       // It may be a callback whose first record came before the log began.
       return record.allocation_id >= 0 && !record.operation.ends_with("/EigenAllocator");
@@ -60,7 +60,7 @@ class DeferredFrees {
   }
 
   /// By operation, since a callback's id may be wrong.
-  ByName<std::int64_t> callbacks_due_;
+  CountsByName callbacks_due_;
   /// By id, each with the line of its first record.
   ByNumber<LiveBuffer> waiting_;
   /// By address.

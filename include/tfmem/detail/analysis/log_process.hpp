@@ -5,7 +5,6 @@
 #include <string>
 #include <string_view>
 #include <variant>
-#include <vector>
 
 #include "tfmem/detail/analysis/log_buffers.hpp"
 #include "tfmem/detail/analysis/tensor.hpp"
@@ -18,28 +17,35 @@ class LoggedProcess {
  public:
   TFMEM_NOINLINE void add(const MemoryLogRecord& record, std::size_t line) {
     place_.line = static_cast<std::int64_t>(line);
-    std::visit([this](const auto& message) { this->take(message); }, record);
+    take_any(record);
   }
 
-  TFMEM_COLD void append_to(std::vector<LoggedAllocator>& all, std::string_view process) const {
+  [[nodiscard]] std::size_t allocator_count() const {
+    return names_.size() - (names_.find(symbolic_allocator) != Names::absent ? 1 : 0);
+  }
+
+  /// Fills `allocator_count()` elements from `next`, and gives their end.
+  TFMEM_COLD LoggedAllocator* write_to(LoggedAllocator* next, std::string_view process) const {
     names_.for_each([&](const std::string& name, std::size_t number) {
-      // XLA logs the frees of the symbols that it compiles with, which have no memory.
-      if (name == "xla_compilation") return;
-      LoggedAllocator& allocator = all.emplace_back();
-      append_text(allocator.name, name);
-      append_text(allocator.process, process);
-      pairings_[number].write_to(allocator);
+      if (name == symbolic_allocator) return;
+      append_text(next->name, name);
+      append_text(next->process, process);
+      pairings_[number].write_to(*next++);
     });
+    return next;
   }
 
   [[nodiscard]] bool has_clash() const {
-    for (const BufferPairing& pairing : pairings_) {
-      if (pairing.has_clash()) return true;
+    for (std::size_t i = 0; i < pairings_.size(); ++i) {
+      if (pairings_[i].has_clash()) return true;
     }
     return false;
   }
 
  private:
+  /// XLA logs the frees of the symbols that it compiles with, which have no memory.
+  static constexpr std::string_view symbolic_allocator = "xla_compilation";
+
   TFMEM_NOINLINE BufferPairing& pairing(std::string_view allocator) {
     BufferPairing& found = names_.item_of(allocator, pairings_);
     found.move_to(place_);
@@ -48,6 +54,12 @@ class LoggedProcess {
 
   static LoggedBuffer logged(const AllocationDescription& buffer, std::string_view holder) {
     return {buffer.allocation_id, buffer.ptr, size_of(buffer), holder};
+  }
+
+  template <class... Messages>
+  void take_any(const std::variant<Messages...>& record) {
+    ((std::get_if<Messages>(&record) != nullptr ? take(*std::get_if<Messages>(&record)) : void()),
+     ...);
   }
 
   void take(const MemoryLogStep& step) {
@@ -82,7 +94,7 @@ class LoggedProcess {
 
   LogPlace place_;
   Names names_;
-  std::vector<BufferPairing> pairings_;
+  BoxedList<BufferPairing> pairings_;
 };
 
 }  // namespace tfmem::inline TFMEM_RELEASE::detail

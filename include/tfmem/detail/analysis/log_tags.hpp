@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "tfmem/detail/analysis/log_process.hpp"
@@ -18,7 +19,11 @@ namespace tfmem::inline TFMEM_RELEASE::detail {
 class TaggedLog {
  public:
   TFMEM_NOINLINE void add(const MemoryLogRecord& record, std::size_t line, std::string_view tag) {
-    if (tags_.size() == 1 && tags_.find(tag) == Names::absent) as_one_ = processes_;
+    if (tags_.size() == 1) {
+      if (tags_.find(tag) != Names::absent) return processes_[0].add(record, line);
+      as_one_.clear();
+      as_one_.add(std::as_const(processes_[0]));
+    }
     if (!as_one_.empty()) {
       as_one_[0].add(record, line);
       if (has_too_many_tags()) return;
@@ -29,13 +34,16 @@ class TaggedLog {
   }
 
   [[nodiscard]] TFMEM_COLD std::vector<LoggedAllocator> allocators() const {
-    std::vector<LoggedAllocator> apart;
-    std::vector<LoggedAllocator> together;
+    std::size_t count = 0;
+    for (std::size_t i = 0; i < processes_.size(); ++i) count += processes_[i].allocator_count();
+    std::vector<LoggedAllocator> apart(count);
+    LoggedAllocator* next = apart.data();
     tags_.for_each([&](const std::string& tag, std::size_t number) {
-      processes_[number].append_to(apart, tag);
+      next = processes_[number].write_to(next, tag);
     });
     if (as_one_.empty()) return apart;
-    as_one_[0].append_to(together, {});
+    std::vector<LoggedAllocator> together(as_one_[0].allocator_count());
+    as_one_[0].write_to(together.data(), {});
     if (has_too_many_tags() ||
         (!as_one_[0].has_clash() && unmatched_frees(together) < unmatched_frees(apart))) {
       apart.swap(together);
@@ -54,9 +62,9 @@ class TaggedLog {
   }
 
   Names tags_;
-  std::vector<LoggedProcess> processes_;
+  BoxedList<LoggedProcess> processes_;
   /// Empty while there is one tag, and after a clash.
-  std::vector<LoggedProcess> as_one_;
+  BoxedList<LoggedProcess> as_one_;
   std::uint64_t records_ = 0;
 };
 

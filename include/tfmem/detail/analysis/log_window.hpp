@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
-#include <vector>
 
 #include "tfmem/detail/analysis/ledger.hpp"
 
@@ -43,8 +42,9 @@ class LogWindow {
 
   /// Ids rise with time, so a buffer was there by the line on which a higher id first appears.
   [[nodiscard]] std::int64_t first_line_after(std::int64_t id, std::int64_t otherwise) const {
-    const auto higher = std::partition_point(highest_ids_.begin(), highest_ids_.end(),
-                                             [id](const SortKey& seen) { return seen.key <= id; });
+    const SortKey* const higher =
+        std::partition_point(highest_ids_.begin(), highest_ids_.end(),
+                             [id](const SortKey& seen) { return seen.key <= id; });
     return higher == highest_ids_.end() ? otherwise : static_cast<std::int64_t>(higher->place);
   }
 
@@ -64,11 +64,8 @@ class LogWindow {
         ledger.post({change.time / 2, change.bytes, change.account});
       }
     }
-    pending_.erase(pending_.begin(), pending_.begin() + static_cast<std::ptrdiff_t>(done));
-    if (highest_ids_.size() > kept) {
-      highest_ids_.erase(highest_ids_.begin(),
-                         highest_ids_.end() - static_cast<std::ptrdiff_t>(kept));
-    }
+    pending_.keep_last(pending_.size() - done);
+    if (highest_ids_.size() > kept) highest_ids_.keep_last(kept);
   }
 
  private:
@@ -98,11 +95,11 @@ class LogWindow {
     if (pending_.size() == size) flush(size / 2);
   }
 
-  std::vector<Change> pending_;
+  List<Change> pending_;
   bool in_order_ = true;
   std::int64_t posted_until_ = 0;
   /// Each id that was the highest so far, with its line.
-  std::vector<SortKey> highest_ids_;
+  List<SortKey> highest_ids_;
 };
 
 }  // namespace tfmem::inline TFMEM_RELEASE::detail

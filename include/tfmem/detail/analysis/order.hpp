@@ -5,10 +5,9 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
-#include <utility>
-#include <vector>
 
 #include "tfmem/core/version.hpp"
+#include "tfmem/detail/analysis/list.hpp"
 #include "tfmem/detail/core/attributes.hpp"
 
 namespace tfmem::inline TFMEM_RELEASE::detail {
@@ -23,21 +22,20 @@ struct SortKey {
   }
 };
 
-TFMEM_NOINLINE inline void sort_keys(std::vector<SortKey>& keys) {
+TFMEM_NOINLINE inline void sort_keys(List<SortKey>& keys) {
   if (!std::is_sorted(keys.begin(), keys.end())) std::sort(keys.begin(), keys.end());
 }
 
 /// A stable sort by `key_of(item)`, lowest first.
 template <class T, class KeyOf>
-void sort_by(std::vector<T>& items, KeyOf key_of) {
-  std::vector<SortKey> keys(items.size());
-  for (std::size_t i = 0; i < keys.size(); ++i) keys[i] = {key_of(items[i]), i};
+void sort_by(List<T>& items, KeyOf key_of) {
+  List<SortKey> keys;
+  keys.reserve_more(items.size());
+  for (const T& item : items) keys.push_back({key_of(item), keys.size()});
   sort_keys(keys);
-  std::vector<T> sorted(items.size());
-  for (std::size_t i = 0; i < keys.size(); ++i) {
-    sorted[i] = std::move(items[static_cast<std::size_t>(keys[i].place)]);
-  }
-  items.swap(sorted);
+  const List<T> unsorted = items;
+  T* next = items.begin();
+  for (const SortKey& key : keys) *next++ = unsorted[static_cast<std::size_t>(key.place)];
 }
 
 /// A key that reverses the order of sizes. Unlike negation, it cannot overflow.

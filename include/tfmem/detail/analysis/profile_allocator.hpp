@@ -1,6 +1,5 @@
 #pragma once
 
-#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
@@ -16,7 +15,9 @@
 namespace tfmem::inline TFMEM_RELEASE::detail {
 
 /// Such as `float` for `DT_FLOAT`; nothing for a number that names no type.
-TFMEM_COLD inline void append_type_name(std::string& text, std::int64_t number) {
+TFMEM_COLD inline std::string type_name_of(const EventStats& stats) {
+  std::string text(stats.text(Stat::data_type));
+  const std::int64_t number = stats.integer(Stat::data_type).value_or(0);
   static constexpr auto types = tfmem_schema(Type<DataType>{});
   for (const auto& type : types.values) {
     if (type.number != number || number == 0) continue;
@@ -24,6 +25,7 @@ TFMEM_COLD inline void append_type_name(std::string& text, std::int64_t number) 
       text += letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter - 'A' + 'a') : letter;
     }
   }
+  return text;
 }
 
 /// Follows one allocator's events in order of time. Each has the allocator's own readings, which
@@ -43,7 +45,6 @@ class AllocatorEvents {
     }
     if (is_first()) {
       first_position_ = position;
-      first_level_ = level;
       start(events.steps(), time,
             allocates ? saturated_difference(level, size) : saturated_sum(level, size));
     }
@@ -76,18 +77,21 @@ class AllocatorEvents {
     allocator.frees = frees_;
     allocator.lifetime_peak_bytes = lifetime_peak_;
     if (has_bad_reading_) {
-      allocator.use = no_answer("an event lacks its bytes_allocated, or has an impossible size");
-      return;
+      return mark_unknown(allocator,
+                          "an event lacks its bytes_allocated, or has an impossible size");
     }
     pass_steps(events.steps(), {INT64_MAX, 0});
+    // So it is if the first event is a free, and the level never gets back to what it was.
+    const bool peaks_at_start = start_.bytes > ledger_.peak().bytes;
+    if (peaks_at_start) ledger_.peak_at_start(start_);
+    const std::size_t position =
+        peaks_at_start ? first_position_ : static_cast<std::size_t>(peak_position_);
     ledger_.write_to(allocator);
     if (!allocator.use) return;
-    if (start_.bytes > allocator.use->peak.bytes) {
-      write_peak_at_start(allocator, events);
-    } else {
-      write_buffers(allocator.buffers_at_peak, events);
-      write_readings_at_peak(allocator, events, static_cast<std::size_t>(peak_position_));
-    }
+    if (!peaks_at_start) write_buffers(allocator.buffers_at_peak, events);
+    write_readings_at_peak(allocator, events, position);
+    // That free left the capacity and the reserved bytes as they were, but not this.
+    if (peaks_at_start) allocator.fragmentation.reset();
     if (highest_new_peak_ > allocator.use->peak.bytes) {
       std::string reason;
       append_number(reason, "the profile lacks events: the allocator's own peak rose to ",
@@ -101,13 +105,13 @@ class AllocatorEvents {
   [[nodiscard]] bool is_first() const { return allocations_ == 0 && frees_ == 0; }
 
   /// The level is not known in the steps that end before the first event.
-  void start(const std::vector<ProfileStep>& steps, SortKey time, std::int64_t level) {
+  void start(const List<ProfileStep>& steps, SortKey time, std::int64_t level) {
     while (step_ < steps.size() && steps[step_].end < time) ++step_;
     start_ = {time.key, level > 0 ? level : 0};
     ledger_.start_at(start_.bytes);
   }
 
-  void pass_steps(const std::vector<ProfileStep>& steps, SortKey time) {
+  void pass_steps(const List<ProfileStep>& steps, SortKey time) {
     for (; step_ < steps.size() && !(time < steps[step_].start); ++step_) {
       if (!in_step_) ledger_.begin_step(steps[step_].id);
       in_step_ = time < steps[step_].end;
@@ -133,47 +137,38 @@ class AllocatorEvents {
       if (buffer.since <= peak_position_)
         freed_since_peak_.push_back(static_cast<std::size_t>(buffer.since));
     }
+    struct Alike {
+      std::size_t first_position = 0;
+      std::size_t buffers = 0;
+      std::int64_t bytes = 0;
+    };
+    List<Alike> sums;
     Names texts_seen;
     Names names;
     EventStats stats;
     for (const std::size_t position : freed_since_peak_) {
       events.read(events.order()[position], stats);
-      std::string type(stats.text(Stat::data_type));
-      append_type_name(type, stats.integer(Stat::data_type).value_or(0));
-      const std::string_view parts[] = {stats.text(Stat::operation), stats.text(Stat::shape), type,
-                                        stats.text(Stat::region)};
       std::string name;
-      for (const std::string_view part : parts) {
-        append_number(name, " ", texts_seen.number_of(part));
+      append_number(name, "", texts_seen.number_of(type_name_of(stats)));
+      for (const Stat part : {Stat::operation, Stat::shape, Stat::region}) {
+        append_number(name, " ", texts_seen.number_of(stats.text(part)));
       }
-      BufferGroup& group = names.item_of(name, groups);
-      std::string* const texts[] = {&group.operation, &group.shape, &group.data_type,
-                                    &group.region};
-      for (std::size_t i = 0; group.buffers == 0 && i < std::size(parts); ++i)
-        append_text(*texts[i], parts[i]);
-      ++group.buffers;
-      add_saturating(group.bytes, stats.integer(Stat::allocation_bytes).value_or(0));
+      Alike& alike = names.item_of(name, sums);
+      if (alike.buffers++ == 0) alike.first_position = position;
+      add_saturating(alike.bytes, stats.integer(Stat::allocation_bytes).value_or(0));
     }
-    sort_by(groups, [](const BufferGroup& group) { return largest_first(group.bytes); });
-  }
-
-  /// The first event is a free, and the level never gets back to what it was before that.
-  void write_peak_at_start(ProfiledAllocator& allocator, const ProfileEvents& events) const {
-    MemoryUse& use = *allocator.use;
-    const std::int64_t freed = start_.bytes - first_level_;
-    use.peak = {start_.time, first_level_};
-    use.holders_at_peak.clear();
-    // The free leaves the capacity and the reserved bytes as they were, but not the fragmentation.
-    write_readings_at_peak(allocator, events, first_position_);
-    allocator.fragmentation.reset();
-    use.peak = start_;
-    use.earlier_bytes += freed;
-    // In a full timeline, it is the highest of the first stretch.
-    if (use.timeline.size() < thinned_samples) {
-      use.timeline.push_back({});
-      std::copy_backward(use.timeline.begin(), use.timeline.end() - 1, use.timeline.end());
+    sort_by(sums, [](const Alike& alike) { return largest_first(alike.bytes); });
+    std::vector<BufferGroup>(sums.size()).swap(groups);
+    BufferGroup* group = groups.data();
+    for (const Alike& alike : sums) {
+      events.read(events.order()[alike.first_position], stats);
+      append_text(group->operation, stats.text(Stat::operation));
+      append_text(group->shape, stats.text(Stat::shape));
+      append_text(group->data_type, type_name_of(stats));
+      append_text(group->region, stats.text(Stat::region));
+      group->buffers = alike.buffers;
+      group++->bytes = alike.bytes;
     }
-    use.timeline.front() = start_;
   }
 
   TFMEM_COLD static void write_readings_at_peak(ProfiledAllocator& allocator,
@@ -188,14 +183,15 @@ class AllocatorEvents {
     if (use.earlier_bytes < 0) {
       // Frees were lost, and nothing says whose.
       use.earlier_bytes = 0;
-      use.holders_at_peak.clear();
-      use.holders_at_peak.push_back({{}, use.peak.bytes - use.reserved_bytes});
+      List<Share> all;
+      all.push_back({{}, use.peak.bytes - use.reserved_bytes});
+      write_holders(use.holders_at_peak, all);
       allocator.buffers_at_peak.clear();
     }
     // With no limit, the bytes available are those in use, negated.
     const auto available = stats.integer(Stat::bytes_available);
-    if (available && *available >= 0)
-      allocator.capacity_bytes = saturated_sum(use.peak.bytes, *available);
+    const std::int64_t level = use.reserved_bytes + *stats.integer(Stat::bytes_allocated);
+    if (available && *available >= 0) allocator.capacity_bytes = saturated_sum(level, *available);
     const auto fragmentation = stats.real(Stat::fragmentation);
     if (fragmentation && *fragmentation >= 0 && *fragmentation <= 1)
       allocator.fragmentation = fragmentation;
@@ -205,15 +201,14 @@ class AllocatorEvents {
   std::uint64_t allocations_ = 0;
   std::uint64_t frees_ = 0;
   bool has_bad_reading_ = false;
-  /// The first event, and the level before it and after it.
+  /// The first event, and the level before it.
   std::size_t first_position_ = 0;
   Sample start_;
-  std::int64_t first_level_ = 0;
   /// By address, each with its event's position.
   ByNumber<LiveBuffer> live_;
   std::int64_t peak_position_ = -1;
   /// The positions of the buffers that were live at the peak and no longer are.
-  std::vector<std::size_t> freed_since_peak_;
+  List<std::size_t> freed_since_peak_;
   std::optional<std::int64_t> lifetime_peak_;
   /// The highest that the allocator's own peak rose to after its first event.
   std::int64_t highest_new_peak_ = 0;

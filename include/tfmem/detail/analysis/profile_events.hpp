@@ -7,8 +7,6 @@
 #include <cstddef>
 #include <cstdint>
 #include <string_view>
-#include <utility>
-#include <vector>
 
 #include "tfmem/detail/analysis/order.hpp"
 #include "tfmem/detail/analysis/profile_plane.hpp"
@@ -20,7 +18,8 @@ namespace tfmem::inline TFMEM_RELEASE::detail {
 inline constexpr int number_bits = 44;
 inline constexpr std::uint64_t number_mask = (std::uint64_t{1} << number_bits) - 1;
 
-inline SortKey time_of(std::int64_t line_ns, std::int64_t offset_ps, std::int64_t duration_ps = 0) {
+TFMEM_NOINLINE inline SortKey time_of(std::int64_t line_ns, std::int64_t offset_ps,
+                                      std::int64_t duration_ps = 0) {
   constexpr std::int64_t million = 1'000'000;
   // Three microseconds are moved into the remainders, which keeps their sum positive.
   const std::int64_t picos =
@@ -41,12 +40,30 @@ class ProfileEvents {
   explicit ProfileEvents(const View<XSpace>& profile)
       : input_end_(ViewAccess::source(profile).input_end) {}
 
-  TFMEM_NOINLINE void add(const View<XPlane>& plane, NameTable&& events, NameTable&& stats) {
-    const bool has_memory =
-        events.has(EventKind::allocation) || events.has(EventKind::deallocation);
-    if (!has_memory && !stats.has(Stat::step)) return;
-    planes_.push_back({std::move(events), std::move(stats), bodies_.size()});
-    for (const View<XLine>& line : get<&XPlane::lines>(plane)) scan(line, planes_.back());
+  /// The names in one plane.
+  struct Plane {
+    Plane(std::size_t event_count, std::size_t stat_count)
+        : events(event_names, event_count), stats(stat_names, stat_count) {}
+
+    NameTable events;
+    NameTable stats;
+  };
+
+  /// Gives the tables to fill before `add`.
+  Plane& begin_plane(std::size_t event_count, std::size_t stat_count) {
+    first_events_.push_back(bodies_.size());
+    return planes_.add(event_count, stat_count);
+  }
+
+  TFMEM_NOINLINE void add(const View<XPlane>& plane) {
+    const Plane& names = planes_[planes_.size() - 1];
+    if (names.events.has(EventKind::allocation) || names.events.has(EventKind::deallocation) ||
+        names.stats.has(Stat::step)) {
+      for (const View<XLine>& line : get<&XPlane::lines>(plane)) scan(line, names);
+    }
+    if (first_events_.back() != bodies_.size()) return;
+    first_events_.pop_back();
+    planes_.pop_back();
   }
 
   /// Call once, after `add`.
@@ -58,31 +75,27 @@ class ProfileEvents {
   /// Makes room for another host's.
   TFMEM_COLD void clear() {
     planes_.clear();
+    first_events_.clear();
     order_.clear();
     bodies_.clear();
     steps_.clear();
   }
 
   /// One key for each memory event, in order of time and then of the file.
-  [[nodiscard]] const std::vector<SortKey>& order() const { return order_; }
+  [[nodiscard]] const List<SortKey>& order() const { return order_; }
   /// In order of their ends.
-  [[nodiscard]] const std::vector<ProfileStep>& steps() const { return steps_; }
+  [[nodiscard]] const List<ProfileStep>& steps() const { return steps_; }
 
   TFMEM_NOINLINE EventKind read(SortKey key, EventStats& stats) const {
     const auto number = static_cast<std::size_t>(key.place & number_mask);
-    const auto next =
-        std::partition_point(planes_.begin(), planes_.end(),
-                             [number](const Plane& plane) { return plane.first_event <= number; });
-    return read(bodies_[number], next[-1], stats);
+    const std::size_t* const next =
+        std::partition_point(first_events_.begin(), first_events_.end(),
+                             [number](std::size_t first) { return first <= number; });
+    return read(bodies_[number],
+                planes_[static_cast<std::size_t>(next - first_events_.begin()) - 1], stats);
   }
 
  private:
-  struct Plane {
-    NameTable events;
-    NameTable stats;
-    std::size_t first_event = 0;
-  };
-
   static EventKind kind_of(const View<XEvent>& event, const Plane& plane) {
     return static_cast<EventKind>(
         plane.events[static_cast<std::uint64_t>(get<&XEvent::metadata_id>(event))].kind);
@@ -91,7 +104,7 @@ class ProfileEvents {
   TFMEM_NOINLINE EventKind read(std::string_view body, const Plane& plane,
                                 EventStats& stats) const {
     const auto event = ViewAccess::make<XEvent>({body, input_end_});
-    stats.read(get<&XEvent::stats>(event), plane.stats);
+    stats.read(event, plane.stats);
     return kind_of(event, plane);
   }
 
@@ -102,11 +115,11 @@ class ProfileEvents {
     for (const View<XEvent>& event : get<&XLine::events>(line)) {
       const std::int64_t offset = get<"offset_ps">(event);
       if (kind_of(event, plane) != EventKind::other) {
-        if (order_.size() == order_.capacity()) reserve_from(event.bytes().data());
+        if (order_.is_full()) reserve_from(event.bytes().data());
         order_.push_back(time_of(line_ns, offset));
         order_.back().place |= bodies_.size();
         bodies_.push_back(event.bytes());
-      } else if (wants_steps && !get<&XEvent::stats>(event).empty()) {
+      } else if (wants_steps && get<&XEvent::stats>(event).size() != 0) {
         read(event.bytes(), plane, stats);
         const auto id = stats.integer(Stat::step);
         if (!id) continue;
@@ -122,9 +135,9 @@ class ProfileEvents {
   TFMEM_COLD void reserve_from(const char* at) {
     constexpr std::size_t event_size = 80;
     const std::size_t count =
-        order_.size() * 3 / 2 + static_cast<std::size_t>(input_end_ - at) / event_size + 1;
-    order_.reserve(count);
-    bodies_.reserve(count);
+        order_.size() / 2 + static_cast<std::size_t>(input_end_ - at) / event_size + 1;
+    order_.reserve_more(count);
+    bodies_.reserve_more(count);
   }
 
   /// Several threads or devices may each mark the same step.
@@ -142,7 +155,7 @@ class ProfileEvents {
         *end = step.end;
       }
     }
-    while (steps_.size() > kept) steps_.pop_back();
+    steps_.keep_first(kept);
     sort_steps(&ProfileStep::end);
   }
 
@@ -156,10 +169,12 @@ class ProfileEvents {
   }
 
   const char* input_end_;
-  std::vector<Plane> planes_;
-  std::vector<SortKey> order_;
-  std::vector<std::string_view> bodies_;
-  std::vector<ProfileStep> steps_;
+  /// Those with memory events, and the number of the first in each.
+  BoxedList<Plane> planes_;
+  List<std::size_t> first_events_;
+  List<SortKey> order_;
+  List<std::string_view> bodies_;
+  List<ProfileStep> steps_;
 };
 
 }  // namespace tfmem::inline TFMEM_RELEASE::detail

@@ -8,6 +8,7 @@
 #include <utility>
 #include <vector>
 
+#include "tfmem/analysis/operation.hpp"
 #include "tfmem/detail/analysis/profile_allocator.hpp"
 #include "tfmem/detail/analysis/profile_parts.hpp"
 #include "tfmem/detail/analysis/xla_program.hpp"
@@ -17,10 +18,6 @@ namespace tfmem::inline TFMEM_RELEASE::detail {
 /// Goes through a profile, host by host.
 class ProfiledHosts {
  public:
-  /// Empty if there are several.
-  std::string name;
-  std::vector<ProgramMemory> programs;
-
   explicit ProfiledHosts(const View<XSpace>& profile)
       : profile_(profile),
         parts_(profile),
@@ -36,11 +33,27 @@ class ProfiledHosts {
       if (Result<void> read = read_plane(plane); !read) return read;
     }
     finish_host(host);
-    sort_by(programs, [](const ProgramMemory& program) {
-      return largest_first(saturated_sum(
-          saturated_sum(program.argument_bytes, program.output_bytes), program.temporary_bytes));
-    });
     return {};
+  }
+
+  /// Empty if there are several.
+  [[nodiscard]] const std::string& name() const { return name_; }
+
+  /// The one that needs most first.
+  TFMEM_COLD std::vector<ProgramMemory> programs() {
+    sort_by(programs_, [](const ProgramSums& sums) {
+      return largest_first(saturated_sum(saturated_sum(sums.argument_bytes, sums.output_bytes),
+                                         sums.temporary_bytes));
+    });
+    std::vector<ProgramMemory> all(programs_.size());
+    ProgramMemory* program = all.data();
+    for (const ProgramSums& sums : programs_) {
+      append_text(program->name, sums.name);
+      program->argument_bytes = sums.argument_bytes;
+      program->output_bytes = sums.output_bytes;
+      program++->temporary_bytes = sums.temporary_bytes;
+    }
+    return all;
   }
 
   [[nodiscard]] std::int64_t start_time() const { return start_time_.value_or(0); }
@@ -62,12 +75,12 @@ class ProfiledHosts {
 
   TFMEM_COLD void finish_host(std::size_t host) {
     const std::string process = parts_.name_of(host);
-    if (parts_.size() == 1) append_text(name, process);
+    if (parts_.size() == 1) append_text(name_, process);
     events_.sort();
     if (events_.order().empty()) {
-      add_allocator("", process).use = no_events();
+      mark_unknown(add_allocator("", process), no_events());
     } else {
-      const std::int64_t first = events_.order().front().key;
+      const std::int64_t first = events_.order()[0].key;
       if (!start_time_ || first < *start_time_) start_time_ = first;
       if (!is_too_large_) follow_events(process);
     }
@@ -76,7 +89,7 @@ class ProfiledHosts {
 
   TFMEM_NOINLINE void follow_events(std::string_view process) {
     Names names;
-    std::vector<AllocatorEvents> followed;
+    BoxedList<AllocatorEvents> followed;
     EventStats stats;
     std::string index;
     std::uint64_t step_levels = 0;
@@ -109,30 +122,41 @@ class ProfiledHosts {
 
   TFMEM_NOINLINE Result<void> read_plane(const View<XPlane>& plane) {
     const auto stat_map = get<&XPlane::stat_metadata>(plane);
-    NameTable stat_table(stat_names, stat_map.size());
-    for (const auto& [id, metadata] : stat_map)
-      stat_table.add(id, get<&XStatMetadata::name>(metadata));
-
     const auto event_map = get<&XPlane::event_metadata>(plane);
-    NameTable event_table(event_names, event_map.size());
-    EventStats stats;
+    ProfileEvents::Plane& names = events_.begin_plane(event_map.size(), stat_map.size());
+    for (const auto& [id, metadata] : stat_map)
+      names.stats.add(id, get<&XStatMetadata::name>(metadata));
     for (const auto& [id, metadata] : event_map) {
-      const std::string_view event = get<&XEventMetadata::name>(metadata);
-      event_table.add(id, event);
-      if (!stat_table.has(Stat::program)) continue;
-      stats.read(get<&XEventMetadata::stats>(metadata), stat_table);
-      if (!stats.has(Stat::program)) continue;
-      const std::size_t known = programs.size();
-      Result<void> read = append_program(clean_name(event), stats.bytes(Stat::program), programs);
-      if (!read) return read;
-      if (programs.size() != known && is_listed(programs.back())) programs.pop_back();
+      names.events.add(id, get<&XEventMetadata::name>(metadata));
+      if (!names.stats.has(Stat::program)) continue;
+      if (Result<void> read = read_program(metadata, names.stats); !read) return read;
     }
-    events_.add(plane, std::move(event_table), std::move(stat_table));
+    events_.add(plane);
     return {};
   }
 
+  TFMEM_COLD Result<void> read_program(const View<XEventMetadata>& metadata,
+                                       const NameTable& stats) {
+    std::string_view bytes;
+    for (const View<XStat>& stat : get<&XEventMetadata::stats>(metadata)) {
+      const auto id = static_cast<std::uint64_t>(get<&XStat::metadata_id>(stat));
+      if (static_cast<Stat>(stats[id].kind) == Stat::program) bytes = get<"bytes_value">(stat);
+    }
+    const std::string_view name = clean_name(get<&XEventMetadata::name>(metadata));
+    const std::size_t known = programs_.size();
+    Result<void> read = append_program(name, bytes, programs_);
+    if (!read) {
+      // An offset would count from the program, and not from the file.
+      read.error().offset.reset();
+      prepend_field(read.error(), name);
+    } else if (programs_.size() != known && is_listed(programs_.back())) {
+      programs_.pop_back();
+    }
+    return read;
+  }
+
   /// Each device may list the same program, and one name may be compiled for several shapes.
-  bool is_listed(const ProgramMemory& program) {
+  bool is_listed(const ProgramSums& program) {
     std::string identity;
     for (const std::int64_t bytes :
          {program.argument_bytes, program.output_bytes, program.temporary_bytes}) {
@@ -148,6 +172,8 @@ class ProfiledHosts {
   ProfileParts parts_;
   /// Of the current host.
   ProfileEvents events_;
+  std::string name_;
+  List<ProgramSums> programs_;
   Names programs_seen_;
   std::vector<ProfiledAllocator> allocators_;
   std::optional<std::int64_t> start_time_;

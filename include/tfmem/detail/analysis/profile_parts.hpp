@@ -6,7 +6,6 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
-#include <vector>
 
 #include "tfmem/detail/analysis/profile_plane.hpp"
 
@@ -70,8 +69,8 @@ class ProfileParts {
     ++planes_;
   }
 
-  std::vector<std::string_view> names_;
-  std::vector<Part> parts_;
+  List<std::string_view> names_;
+  List<Part> parts_;
   Names given_;
   /// The planes with events of the last host so far.
   Names sources_;

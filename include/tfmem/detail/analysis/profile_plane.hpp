@@ -8,7 +8,6 @@
 #include <span>
 #include <string_view>
 #include <variant>
-#include <vector>
 
 #include "tfmem/detail/analysis/totals.hpp"
 #include "tfmem/messages/xplane.hpp"
@@ -68,8 +67,10 @@ class NameTable {
   };
 
   /// Writers count their ids up from 0 or 1, so nearly all of `size` ids are below this bound.
-  NameTable(std::span<const std::string_view> known, std::size_t size)
-      : known_(known), entries_(size + 2, {{}, known.size()}), small_ids_(size + 1) {}
+  TFMEM_COLD NameTable(std::span<const std::string_view> known, std::size_t size)
+      : known_(known), entries_(size + 2), small_ids_(size + 1) {
+    for (Entry& entry : entries_) entry.kind = known.size();
+  }
 
   TFMEM_NOINLINE void add(std::int64_t id, std::string_view name) {
     Entry entry{clean_name(name)};
@@ -101,7 +102,7 @@ class NameTable {
 
   std::span<const std::string_view> known_;
   /// Those of the small ids, one with no name, and those of the large ids.
-  std::vector<Entry> entries_;
+  List<Entry> entries_;
   std::size_t small_ids_;
   ByNumber<std::uint64_t> large_ids_;
   std::uint32_t kinds_ = 0;
@@ -110,12 +111,10 @@ class NameTable {
 /// The stats of one event, whichever of their alternatives the writer chose.
 class EventStats {
  public:
-  /// `Stats` is a view's list of `XStat`.
-  template <class Stats>
-  void read(const Stats& stats, const NameTable& names) {
+  void read(const View<XEvent>& event, const NameTable& names) {
     names_ = &names;
     present_ = 0;
-    for (const View<XStat>& stat : stats) {
+    for (const View<XStat>& stat : get<&XEvent::stats>(event)) {
       const auto id = static_cast<std::uint64_t>(get<&XStat::metadata_id>(stat));
       const std::size_t kind = names[id].kind;
       present_ |= std::uint32_t{1} << kind;
@@ -147,11 +146,6 @@ class EventStats {
     if (const auto* id = value<ref_value>(stat)) return (*names_)[*id].name;
     const auto* text = value<str_value>(stat);
     return text != nullptr ? clean_name(*text) : std::string_view();
-  }
-
-  [[nodiscard]] std::string_view bytes(Stat stat) const {
-    const auto* bytes = value<bytes_value>(stat);
-    return bytes != nullptr ? *bytes : std::string_view();
   }
 
  private:

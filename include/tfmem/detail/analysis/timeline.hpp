@@ -2,9 +2,9 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <vector>
 
 #include "tfmem/analysis/memory_use.hpp"
+#include "tfmem/detail/analysis/list.hpp"
 
 namespace tfmem::inline TFMEM_RELEASE::detail {
 
@@ -25,20 +25,29 @@ class Timeline {
       for (std::size_t i = 0; i < max_samples_ / 2; ++i) {
         samples_[i] = higher(samples_[2 * i], samples_[2 * i + 1]);
       }
-      while (samples_.size() > max_samples_ / 2) samples_.pop_back();
+      samples_.keep_first(max_samples_ / 2);
       stretch_ *= 2;
     }
     samples_.push_back(sample);
   }
 
-  [[nodiscard]] const std::vector<Sample>& samples() const { return samples_; }
+  /// Puts first a sample that is above all others, and so stands for the first stretch if need be.
+  void put_first(Sample highest) {
+    if (samples_.size() < max_samples_) {
+      samples_.push_back({});
+      for (std::size_t i = samples_.size() - 1; i > 0; --i) samples_[i] = samples_[i - 1];
+    }
+    samples_[0] = highest;
+  }
+
+  [[nodiscard]] const List<Sample>& samples() const { return samples_; }
 
  private:
   static Sample higher(Sample first, Sample second) {
     return second.bytes > first.bytes ? second : first;
   }
 
-  std::vector<Sample> samples_;
+  List<Sample> samples_;
   std::size_t max_samples_;
   std::uint64_t added_ = 0;
   std::uint64_t stretch_ = 1;

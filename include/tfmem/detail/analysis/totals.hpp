@@ -50,18 +50,17 @@ constexpr std::string_view shortened(std::string_view name) {
 }
 
 /// A tree, so that no choice of names can make it slow.
-template <class T>
-using ByName = std::map<std::string, T, std::less<>>;
+using CountsByName = std::map<std::string, std::int64_t, std::less<>>;
 
-/// Like `map[name]`, but copies the name only when it is new.
-template <class T>
-T& entry_for(ByName<T>& map, std::string_view name) {
-  const auto found = map.find(name);
-  return found != map.end() ? found->second : map[std::string(name)];
+/// Like `counts[name]`, but copies the name only when it is new.
+TFMEM_NOINLINE inline std::int64_t& entry_for(CountsByName& counts, std::string_view name) {
+  const auto next = counts.lower_bound(name);
+  if (next != counts.end() && next->first == name) return next->second;
+  return counts.emplace_hint(next, name, 0)->second;
 }
 
 /// Numbers `shortened` names from 0 as they come, so that what belongs to them can live in a
-/// vector.
+/// list.
 class Names {
  public:
   static constexpr std::size_t absent = SIZE_MAX;
@@ -73,8 +72,7 @@ class Names {
   }
 
   /// The element of `items` for `name`, which is added if it is new.
-  template <class T>
-  T& item_of(std::string_view name, std::vector<T>& items) {
+  auto& item_of(std::string_view name, auto& items) {
     const std::size_t number = number_of(name);
     return number < items.size() ? items[number] : items.emplace_back();
   }
@@ -94,16 +92,28 @@ class Names {
 
  private:
   /// For each name, how many there were once it had come.
-  ByName<std::int64_t> counts_;
+  CountsByName counts_;
 };
 
 /// By an id or an address.
 template <class T>
 using ByNumber = std::map<std::uint64_t, T>;
 
-/// Puts the largest first. Equals keep their order.
-TFMEM_COLD inline void sort_holders(std::vector<Holder>& holders) {
-  sort_by(holders, [](const Holder& holder) { return largest_first(holder.bytes); });
+/// A `Holder` that borrows its name.
+struct Share {
+  std::string_view name;
+  std::int64_t bytes = 0;
+};
+
+/// The largest first. Equals keep their order.
+TFMEM_COLD inline void write_holders(std::vector<Holder>& holders, List<Share>& shares) {
+  sort_by(shares, [](const Share& share) { return largest_first(share.bytes); });
+  std::vector<Holder>(shares.size()).swap(holders);
+  Holder* holder = holders.data();
+  for (const Share& share : shares) {
+    append_text(holder->name, share.name);
+    holder++->bytes = share.bytes;
+  }
 }
 
 }  // namespace tfmem::inline TFMEM_RELEASE::detail

@@ -5,7 +5,6 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
-#include <utility>
 #include <vector>
 
 #include "tfmem/analysis/allocator.hpp"
@@ -18,17 +17,29 @@ namespace tfmem::inline TFMEM_RELEASE::detail {
 /// The allocators of one task.
 class TaskRecords {
  public:
-  /// Appends them to `all`. `runs` are in the trace's order.
-  TFMEM_COLD static void analyze(std::string_view task, std::vector<NodeRun> runs,
-                                 std::vector<TracedAllocator>& all) {
-    TaskRecords records(task);
-    for (const NodeRun& run : runs) records.add_records(run);
-    sort_runs(runs);
-    records.add_unrecorded(runs);
-    records.check_readings(runs);
-    records.names_.for_each([&](const std::string&, std::size_t number) {
-      all.push_back(records.allocators_[number].finish());
+  /// Comes first, in the trace's order.
+  void add(const DeviceStepStats& device) {
+    const std::size_t number = devices_.number_of(device.device);
+    for (const NodeExecStats& node : device.node_stats) runs_.push_back({&node, number});
+  }
+
+  /// Gives the number of allocators.
+  TFMEM_COLD std::size_t analyze() {
+    for (const NodeRun& run : runs_) add_records(run);
+    sort_runs(runs_);
+    add_unrecorded();
+    check_readings();
+    return names_.size();
+  }
+
+  /// Fills so many elements from `next`, and gives their end.
+  TFMEM_COLD TracedAllocator* write_to(TracedAllocator* next, std::string_view task) {
+    names_.for_each([&](const std::string& name, std::size_t number) {
+      append_text(next->name, name);
+      append_text(next->process, task);
+      allocators_[number].write_to(*next++);
     });
+    return next;
   }
 
  private:
@@ -38,12 +49,10 @@ class TaskRecords {
     std::int64_t bytes = -1;
   };
 
-  explicit TaskRecords(std::string_view task) : task_(task) {}
-
   TFMEM_NOINLINE AllocatorRecords& allocator(std::string_view name) {
     const std::size_t known = names_.size();
     AllocatorRecords& records = names_.item_of(name, allocators_);
-    if (names_.size() != known) records.name(name, task_);
+    if (names_.size() != known) records.name(name);
     return records;
   }
 
@@ -56,9 +65,9 @@ class TaskRecords {
     }
   }
 
-  void add_unrecorded(const std::vector<NodeRun>& runs) {
+  void add_unrecorded() {
     OutputFollower outputs;
-    for (const NodeRun& run : runs) {
+    for (const NodeRun& run : runs_) {
       const NodeLabel label(run.stats->timeline_label);
       outputs.add(run, label);
       if (!runs_compiled_code(label.type)) continue;
@@ -73,22 +82,22 @@ class TaskRecords {
     }
   }
 
-  void check_readings(const std::vector<NodeRun>& runs) {
+  void check_readings() {
     // A node lets go of its inputs between computing and its end. So a free is done once all the
     // nodes that had finished computing have ended.
-    std::vector<std::int64_t> latest_ends(runs.size());
-    for (std::size_t i = 0; i < runs.size(); ++i) {
+    List<std::int64_t> latest_ends(runs_.size());
+    for (std::size_t i = 0; i < runs_.size(); ++i) {
       latest_ends[i] =
-          i > 0 && latest_ends[i - 1] > runs[i].end() ? latest_ends[i - 1] : runs[i].end();
+          i > 0 && latest_ends[i - 1] > runs_[i].end() ? latest_ends[i - 1] : runs_[i].end();
     }
     const auto settled = [&](std::int64_t time) {
-      const auto next = std::partition_point(
-          runs.begin(), runs.end(), [&](const NodeRun& run) { return run.computed() <= time; });
+      const NodeRun* const next = std::partition_point(
+          runs_.begin(), runs_.end(), [&](const NodeRun& run) { return run.computed() <= time; });
       // `time` is never before the freeing record's own run has computed.
-      const std::int64_t end = latest_ends[static_cast<std::size_t>(next - runs.begin()) - 1];
+      const std::int64_t end = latest_ends[static_cast<std::size_t>(next - runs_.begin()) - 1];
       return end > time ? end : time;
     };
-    for (const NodeRun& run : runs) {
+    for (const NodeRun& run : runs_) {
       for (const AllocatorMemoryUsed& memory : run.stats->memory) {
         AllocatorRecords& records = allocator(memory.allocator_name);
         if (records.has_readings()) records.check(run, memory, settled);
@@ -96,11 +105,12 @@ class TaskRecords {
     }
   }
 
-  std::string_view task_;
+  Names devices_;
+  List<NodeRun> runs_;
   Names names_;
-  std::vector<AllocatorRecords> allocators_;
+  BoxedList<AllocatorRecords> allocators_;
   /// By device.
-  std::vector<MainAllocator> main_allocators_;
+  List<MainAllocator> main_allocators_;
 };
 
 /// The time of the first sample of any allocator that did something.
@@ -119,21 +129,18 @@ TFMEM_COLD inline Result<std::vector<TracedAllocator>> allocators_of(const StepS
     return no_answer("there are no step stats; run the step with trace_level=FULL_TRACE");
   }
   Names tasks;
-  struct Task {
-    Names devices;
-    std::vector<NodeRun> runs;
-  };
-  std::vector<Task> of_task;
+  BoxedList<TaskRecords> records;
   for (const DeviceStepStats& device : trace.dev_stats) {
-    Task& task = tasks.item_of(task_of(device.device), of_task);
-    const std::size_t number = task.devices.number_of(device.device);
-    for (const NodeExecStats& node : device.node_stats) task.runs.push_back({&node, number});
+    tasks.item_of(task_of(device.device), records).add(device);
   }
-  std::vector<TracedAllocator> all;
+  std::size_t count = 0;
+  for (std::size_t i = 0; i < records.size(); ++i) count += records[i].analyze();
+  if (count == 0) return no_answer("the trace has no allocation records");
+  std::vector<TracedAllocator> all(count);
+  TracedAllocator* next = all.data();
   tasks.for_each([&](const std::string& task, std::size_t number) {
-    TaskRecords::analyze(task, std::move(of_task[number].runs), all);
+    next = records[number].write_to(next, task);
   });
-  if (all.empty()) return no_answer("the trace has no allocation records");
   const std::int64_t start_time = start_time_of(all);
   for (TracedAllocator& allocator : all) {
     if (!allocator.use || allocator.use->timeline.front() != Sample{INT64_MAX, 0}) continue;

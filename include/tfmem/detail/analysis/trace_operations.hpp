@@ -3,7 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <string>
-#include <utility>
+#include <string_view>
 #include <vector>
 
 #include "tfmem/analysis/operation.hpp"
@@ -43,7 +43,17 @@ inline std::string persistent_identity(std::size_t device, std::size_t operation
   return identity;
 }
 
-inline void add_run(const NodeExecStats& node, OperationMemory& operation) {
+/// An `OperationMemory` that borrows its name.
+struct OperationSums {
+  std::string_view name;
+  std::size_t runs = 0;
+  std::int64_t allocated_bytes = 0;
+  std::int64_t output_bytes = 0;
+  std::int64_t temporary_bytes = 0;
+  std::int64_t persistent_bytes = 0;
+};
+
+inline void add_run(const NodeExecStats& node, OperationSums& operation) {
   for (const AllocatorMemoryUsed& memory : node.memory) {
     add_saturating(operation.allocated_bytes, memory.total_bytes);
   }
@@ -60,7 +70,7 @@ TFMEM_COLD inline std::vector<OperationMemory> operations_of(const StepStats& tr
   Names names;
   Names devices;
   Names persistent;
-  std::vector<OperationMemory> sums;
+  List<OperationSums> sums;
   for (const DeviceStepStats& device : trace.dev_stats) {
     const std::size_t device_number = devices.number_of(device.device);
     for (const NodeExecStats& node : device.node_stats) {
@@ -68,27 +78,36 @@ TFMEM_COLD inline std::vector<OperationMemory> operations_of(const StepStats& tr
       // Streams and host threads list the nodes again, with times only.
       if (node.memory.empty() && node.output.empty() && temporary_bytes_of(node) == 0 && kept == 0)
         continue;
-      OperationMemory& operation = names.item_of(node.node_name, sums);
+      OperationSums& operation = names.item_of(node.node_name, sums);
       add_run(node, operation);
       const std::size_t known = persistent.size();
-      if (kept != 0 && persistent.number_of(persistent_identity(
-                           device_number, names.find(node.node_name), node)) == known) {
+      if (kept != 0 &&
+          persistent.number_of(persistent_identity(
+              device_number, static_cast<std::size_t>(&operation - sums.begin()), node)) == known) {
         add_saturating(operation.persistent_bytes, kept);
       }
     }
   }
-  std::vector<OperationMemory> operations;
+  List<OperationSums> listed;
   names.for_each([&](const std::string& name, std::size_t number) {
-    OperationMemory& sum = sums[number];
-    if ((sum.allocated_bytes | sum.output_bytes | sum.temporary_bytes | sum.persistent_bytes) == 0)
-      return;
-    append_text(sum.name, name);
-    operations.emplace_back() = std::move(sum);
+    const OperationSums& sum = sums[number];
+    if ((sum.allocated_bytes | sum.output_bytes | sum.temporary_bytes | sum.persistent_bytes) != 0)
+      listed.push_back(sum).name = name;
   });
   // The last sort decides first.
-  for (const auto size : {&OperationMemory::persistent_bytes, &OperationMemory::temporary_bytes,
-                          &OperationMemory::output_bytes, &OperationMemory::allocated_bytes}) {
-    sort_by(operations, [size](const OperationMemory& sum) { return largest_first(sum.*size); });
+  for (const auto size : {&OperationSums::persistent_bytes, &OperationSums::temporary_bytes,
+                          &OperationSums::output_bytes, &OperationSums::allocated_bytes}) {
+    sort_by(listed, [size](const OperationSums& sum) { return largest_first(sum.*size); });
+  }
+  std::vector<OperationMemory> operations(listed.size());
+  OperationMemory* operation = operations.data();
+  for (const OperationSums& sum : listed) {
+    append_text(operation->name, sum.name);
+    operation->runs = sum.runs;
+    operation->allocated_bytes = sum.allocated_bytes;
+    operation->output_bytes = sum.output_bytes;
+    operation->temporary_bytes = sum.temporary_bytes;
+    operation++->persistent_bytes = sum.persistent_bytes;
   }
   return operations;
 }

@@ -5,10 +5,8 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <span>
 #include <string>
 #include <string_view>
-#include <vector>
 
 #include "tfmem/detail/analysis/node_run.hpp"
 #include "tfmem/detail/analysis/totals.hpp"
@@ -19,17 +17,17 @@ namespace tfmem::inline TFMEM_RELEASE::detail {
 class TiedRuns {
  public:
   /// Puts each after its producers, and keeps the order otherwise.
-  TFMEM_NOINLINE static void order(std::span<NodeRun> runs) {
-    TiedRuns tied(runs);
-    for (std::size_t i = 0; i < runs.size(); ++i) tied.place(i);
-    for (std::size_t i = 0; i < runs.size(); ++i) runs[i] = tied.ordered_[i];
+  TFMEM_NOINLINE static void order(NodeRun* runs, std::size_t count) {
+    TiedRuns tied(runs, count);
+    for (std::size_t i = 0; i < count; ++i) tied.place(i);
+    for (std::size_t i = 0; i < count; ++i) runs[i] = tied.ordered_[i];
   }
 
  private:
   enum State : std::size_t { waiting, opened, placed };
 
-  explicit TiedRuns(std::span<const NodeRun> runs) : runs_(runs), states_(runs.size()) {
-    for (std::size_t i = 0; i < runs.size(); ++i) {
+  TiedRuns(const NodeRun* runs, std::size_t count) : runs_(runs), states_(count) {
+    for (std::size_t i = 0; i < count; ++i) {
       const NodeExecStats& node = *runs[i].stats;
       // Its consumer is in the loop's next round, so it may rightly be listed later.
       if (node.output.empty() || NodeLabel(node.timeline_label).type.ends_with("NextIteration")) {
@@ -92,16 +90,16 @@ class TiedRuns {
     }
   }
 
-  std::span<const NodeRun> runs_;
-  std::vector<std::size_t> states_;
+  const NodeRun* runs_;
+  List<std::size_t> states_;
   /// Nodes' names and buffers' identities, each with the first run to give it.
   Names products_;
-  std::vector<std::size_t> producers_;
-  std::vector<std::size_t> stack_;
-  std::vector<NodeRun> ordered_;
+  List<std::size_t> producers_;
+  List<std::size_t> stack_;
+  List<NodeRun> ordered_;
 };
 
-TFMEM_NOINLINE inline void sort_runs(std::vector<NodeRun>& runs) {
+TFMEM_NOINLINE inline void sort_runs(List<NodeRun>& runs) {
   sort_by(runs, [](const NodeRun& run) { return run.computed(); });
   for (std::size_t first = 0, end = 0; first < runs.size(); first = end) {
     // Only a run with outputs that is not the first can be in the wrong place.
@@ -109,7 +107,7 @@ TFMEM_NOINLINE inline void sort_runs(std::vector<NodeRun>& runs) {
     for (end = first + 1; end < runs.size() && runs[end].computed() == runs[first].computed();) {
       if (!runs[end++].stats->output.empty()) in_doubt = true;
     }
-    if (in_doubt) TiedRuns::order({&runs[first], end - first});
+    if (in_doubt) TiedRuns::order(&runs[first], end - first);
   }
 }
 

@@ -10,7 +10,6 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
-#include <vector>
 
 #include "tfmem/detail/analysis/ledger.hpp"
 
@@ -30,13 +29,13 @@ class RunningTotal {
   }
 
   [[nodiscard]] TFMEM_NOINLINE std::int64_t before(std::int64_t time) const {
-    const auto next = std::partition_point(totals_.begin(), totals_.end(),
-                                           [&](const Change& total) { return total.time < time; });
+    const Change* const next = std::partition_point(
+        totals_.begin(), totals_.end(), [&](const Change& total) { return total.time < time; });
     return next == totals_.begin() ? 0 : next[-1].bytes;
   }
 
  private:
-  std::vector<Change> totals_;
+  List<Change> totals_;
 };
 
 class ReadingCheck {
@@ -60,11 +59,11 @@ class ReadingCheck {
   }
 
   /// For each reading that the changes cannot explain, the level that it proves for the step.
-  TFMEM_NOINLINE std::vector<Sample> proven_levels() {
+  TFMEM_NOINLINE List<Sample> proven_levels() {
     for (RunningTotal* total :
          {&maybe_allocated_, &surely_allocated_, &maybe_freed_, &surely_freed_})
       total->close();
-    std::vector<Sample> levels;
+    List<Sample> levels;
     std::int64_t earlier_at_most = INT64_MAX;
     std::size_t finished = 0;
     for (const Reading& reading : readings_) {
@@ -98,7 +97,7 @@ class ReadingCheck {
   RunningTotal surely_allocated_;
   RunningTotal maybe_freed_;
   RunningTotal surely_freed_;
-  std::vector<Reading> readings_;
+  List<Reading> readings_;
 };
 
 }  // namespace tfmem::inline TFMEM_RELEASE::detail

@@ -4,7 +4,6 @@
 #include <cstdint>
 #include <string_view>
 #include <utility>
-#include <vector>
 
 #include "tfmem/analysis/allocator.hpp"
 #include "tfmem/core/limits.hpp"
@@ -22,13 +21,13 @@ class AllocatorRecords {
     const std::size_t account = ledger_.account_of(run.stats->node_name);
     for (const AllocationRecord& record : memory.allocation_records) {
       changes_.push_back({record.alloc_micros, record.alloc_bytes, account});
-      ++(record.alloc_bytes < 0 ? result_.frees : result_.allocations);
+      ++(record.alloc_bytes < 0 ? frees_ : allocations_);
     }
     if (memory.allocation_records.empty() && (memory.total_bytes > 0 || memory.peak_bytes > 0)) {
       lacks_records_ = true;
     }
-    if (memory.allocator_bytes_in_use > result_.highest_reported_bytes.value_or(0)) {
-      result_.highest_reported_bytes = memory.allocator_bytes_in_use;
+    if (memory.allocator_bytes_in_use > highest_reading_) {
+      highest_reading_ = memory.allocator_bytes_in_use;
     }
   }
 
@@ -48,7 +47,7 @@ class AllocatorRecords {
     ledger_.note_unrecorded(ledger_.account_of(run.stats->node_name), 0);
   }
 
-  [[nodiscard]] bool has_readings() const { return result_.highest_reported_bytes.has_value(); }
+  [[nodiscard]] bool has_readings() const { return highest_reading_ != 0; }
 
   /// After `add`, in the order in which runs finish computing. `settled(time)` is when every free
   /// that was stamped at `time` is surely done.
@@ -67,36 +66,34 @@ class AllocatorRecords {
     readings_.add_reading(run.computed(), run.end(), memory.allocator_bytes_in_use);
   }
 
-  void name(std::string_view name, std::string_view process) {
-    append_text(result_.name, shortened(name));
-    append_text(result_.process, process);
-  }
+  void name(std::string_view name) { is_one_dnn_ = name == "mklcpu"; }
 
-  /// An idle allocator's only sample is at `INT64_MAX`, since the start is not known here.
-  TFMEM_COLD TracedAllocator finish() {
-    result_.records = static_cast<std::size_t>(result_.allocations + result_.frees);
-    if (lacks_records_ && result_.records == 0) {
-      result_.use =
-          no_answer("the trace has no allocation records for it, as before TensorFlow 1.5");
-      return std::move(result_);
+  /// Sets all but the name and the process. An idle allocator's only sample is at `INT64_MAX`,
+  /// since the start is not known here.
+  TFMEM_COLD void write_to(TracedAllocator& allocator) {
+    allocator.allocations = allocations_;
+    allocator.frees = frees_;
+    allocator.records = static_cast<std::size_t>(allocations_ + frees_);
+    if (has_readings()) allocator.highest_reported_bytes = highest_reading_;
+    if (lacks_records_ && allocator.records == 0) {
+      return mark_unknown(allocator,
+                          "the trace has no allocation records for it, as before TensorFlow 1.5");
     }
-    const std::vector<Sample> proven = readings_.proven_levels();
+    const List<Sample> proven = readings_.proven_levels();
     const std::int64_t lowest = post_all(proven);
     if (lowest < 0 && ledger_.peak().bytes <= 0) {
-      result_.use = no_answer("its records show no memory being allocated");
-      return std::move(result_);
+      return mark_unknown(allocator, "its records show no memory being allocated");
     }
-    ledger_.write_to(result_);
+    ledger_.write_to(allocator);
     if (!proven.empty())
-      mark_lower_bound(result_, "its own readings rise by more than the records");
-    if (lacks_records_) mark_lower_bound(result_, "some operations allocate but have no records");
-    if (lowest < 0) mark_lower_bound(result_, "its records free more than they allocate");
-    return std::move(result_);
+      mark_lower_bound(allocator, "its own readings rise by more than the records");
+    if (lacks_records_) mark_lower_bound(allocator, "some operations allocate but have no records");
+    if (lowest < 0) mark_lower_bound(allocator, "its records free more than they allocate");
   }
 
  private:
-  void check_change(std::int64_t earliest, std::int64_t latest, std::int64_t bytes) {
-    if (result_.name != "mklcpu") return readings_.add_change(earliest, latest, bytes, bytes);
+  TFMEM_NOINLINE void check_change(std::int64_t earliest, std::int64_t latest, std::int64_t bytes) {
+    if (!is_one_dnn_) return readings_.add_change(earliest, latest, bytes, bytes);
     // oneDNN's allocator records the size that was asked for. Its readings leave out a small
     // buffer, and count a large one's whole chunk, which may be twice the size rounded up to 256.
     constexpr std::int64_t large = 256 << 10;
@@ -105,9 +102,9 @@ class AllocatorRecords {
   }
 
   /// Returns the lowest level.
-  std::int64_t post_all(const std::vector<Sample>& proven) {
+  std::int64_t post_all(const List<Sample>& proven) {
     constexpr std::size_t reading = Names::absent;
-    std::vector<Change> all = std::move(changes_);
+    List<Change> all = std::move(changes_);
     for (const Sample& level : proven) all.push_back({level.time, level.bytes, reading});
     if (all.empty()) ledger_.reach({INT64_MAX, 0});
     sort_by_time(all);
@@ -126,10 +123,13 @@ class AllocatorRecords {
     return lowest;
   }
 
-  TracedAllocator result_;
+  std::uint64_t allocations_ = 0;
+  std::uint64_t frees_ = 0;
+  std::int64_t highest_reading_ = 0;
   Ledger ledger_{unlimited};
-  std::vector<Change> changes_;
+  List<Change> changes_;
   ReadingCheck readings_;
+  bool is_one_dnn_ = false;
   bool lacks_records_ = false;
 };
 

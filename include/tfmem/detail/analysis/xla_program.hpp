@@ -6,10 +6,8 @@
 #include <cstdint>
 #include <optional>
 #include <string_view>
-#include <utility>
 #include <vector>
 
-#include "tfmem/analysis/operation.hpp"
 #include "tfmem/detail/analysis/totals.hpp"
 #include "tfmem/view.hpp"
 
@@ -50,26 +48,27 @@ constexpr auto tfmem_schema(Type<XlaProgram>) {
   return message("xla.HloProto", field(3, "buffer_assignment", &XlaProgram::assignment));
 }
 
+/// A `ProgramMemory` that borrows its name.
+struct ProgramSums {
+  std::string_view name;
+  std::int64_t argument_bytes = 0;
+  std::int64_t output_bytes = 0;
+  std::int64_t temporary_bytes = 0;
+};
+
 /// Appends nothing for a program that was saved without its buffers.
 TFMEM_COLD inline Result<void> append_program(std::string_view name, std::string_view bytes,
-                                              std::vector<ProgramMemory>& programs) {
-  const auto failure = [name](Error error) {
-    // An offset would count from the program, and not from the file.
-    error.offset.reset();
-    prepend_field(error, name);
-    return error;
-  };
-  Result<View<XlaProgram>> program = view<XlaProgram>(bytes);
-  if (!program) return failure(std::move(program).error());
+                                              List<ProgramSums>& programs) {
+  const Result<View<XlaProgram>> program = view<XlaProgram>(bytes);
+  if (!program) return program.error();
   if (!has<"buffer_assignment">(*program)) return {};
-  ProgramMemory& sums = programs.emplace_back();
-  append_text(sums.name, name);
+  ProgramSums& sums = programs.push_back({name});
   std::int64_t total = 0;
   for (const auto& block : get<"buffer_allocations">(get<"buffer_assignment">(*program))) {
     using T = XlaAllocation;
     const std::int64_t size = get<&T::size>(block);
     if (size < 0 || !add_saturating(total, size))
-      return failure(no_answer("a buffer has an impossible size"));
+      return no_answer("a buffer has an impossible size");
     if (get<&T::is_argument>(block)) sums.argument_bytes += size;
     if (get<&T::is_output>(block)) sums.output_bytes += size;
     if (!get<&T::is_argument>(block) && !get<&T::is_output>(block) &&

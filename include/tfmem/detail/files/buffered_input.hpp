@@ -8,7 +8,6 @@
 #include <fstream>
 #include <functional>
 #include <istream>
-#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -26,7 +25,7 @@ namespace tfmem::inline TFMEM_RELEASE::detail {
 struct BufferedInput {
   static constexpr std::size_t block_size = std::size_t{64} << 10;
 
-  std::unique_ptr<std::ifstream> owned;
+  std::ifstream owned;
   std::istream* stream = nullptr;
   std::string name;
   std::optional<std::uint64_t> size;
@@ -41,18 +40,25 @@ struct BufferedInput {
   [[nodiscard]] std::string_view ahead() const { return {buffer.data() + begin, end - begin}; }
 
   TFMEM_COLD void fail(std::string_view cause) {
-    failure = Error{.code = ErrorCode::io, .cause = std::string(cause), .file = name};
+    Error& error = failure.emplace();
+    error.code = ErrorCode::io;
+    append_text(error.cause, cause);
+    append_text(error.file, name);
   }
 
   TFMEM_COLD void open(const std::filesystem::path& path) {
+#ifdef _WIN32
     const std::u8string utf8 = path.u8string();
     name.assign(reinterpret_cast<const char*>(utf8.data()), utf8.size());
+#else
+    name = path.native();
+#endif
     std::error_code irregular;
     if (std::filesystem::is_directory(path, irregular)) return fail("a directory, not a file");
     if (const auto bytes = std::filesystem::file_size(path, irregular); !irregular) size = bytes;
     errno = 0;
-    owned = std::make_unique<std::ifstream>(path, std::ios::binary);
-    stream = owned.get();
+    owned.open(path, std::ios::binary);
+    stream = &owned;
     if (!stream->fail()) return;
     const int why = errno;
     fail("cannot be opened");

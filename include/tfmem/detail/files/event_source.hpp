@@ -40,7 +40,7 @@ class EventSource {
     }
     // Lending the last trace to the decoder reuses its capacity.
     metadata_.step_stats.emplace().dev_stats.swap(trace.step_stats.dev_stats);
-    if (auto decoded = decode_into(run_metadata_, metadata_, limits_); !decoded) {
+    if (auto decoded = decode_unaliased(run_metadata_, metadata_, limits_); !decoded) {
       prepend_field(decoded.error(), "run_metadata");
       return in_record(std::move(decoded).error());
     }

@@ -120,7 +120,7 @@ TFMEM_COLD Result<void> parse_content(const InputFile& file, const FileContent& 
   const std::string_view bytes = content.bytes.substr(content.begin);
   Result<void> parsed =
       content.format == FileFormat::binary
-          ? decode_into(bytes, message, limits)
+          ? decode_unaliased(bytes, message, limits)
           : parse_textual(content.format, bytes, descriptor_of<T>, &message, limits);
   if (parsed) return parsed;
   const auto end = end_before_other_text(bytes, parsed.error());

@@ -208,10 +208,10 @@ class ReportDraft {
     if (!keeps_chunks_) return;
     memory_ += cost;
     append_text(chunk.op_name, statement.operation);
-    failure.dump.chunk.push_back(std::move(chunk));
+    failure.dump.chunk.emplace_back() = std::move(chunk);
   }
 
-  void drop_chunks() {
+  TFMEM_COLD void drop_chunks() {
     keeps_chunks_ = false;
     memory_ = 0;
     failure.dump.chunk = std::vector<MemChunk>();
@@ -236,9 +236,10 @@ class ReportDraft {
     if (!whole) drop_chunks();
     for (int index = 0; keeps_chunks_ && index < bin_count; ++index) {
       const BinUse& bin = sums_.bins[index];
-      dump.bin_summary.push_back({index, bin.used.bytes, bin.used.bytes + bin.free.bytes,
-                                  static_cast<std::int64_t>(bin.used.chunks),
-                                  static_cast<std::int64_t>(bin.used.chunks + bin.free.chunks)});
+      dump.bin_summary.emplace_back() = {
+          index, bin.used.bytes, bin.used.bytes + bin.free.bytes,
+          static_cast<std::int64_t>(bin.used.chunks),
+          static_cast<std::int64_t>(bin.used.chunks + bin.free.chunks)};
     }
     for (const Figure counter : {allocations_, failure.used, failure.peak, largest_allocation_}) {
       if (counter.precision != Precision::exact) return;
