@@ -90,6 +90,13 @@ class List : public ListStorage {
   void pop_back() { size_ -= sizeof(T); }
   void reserve_more(std::size_t count) { make_room(count * sizeof(T)); }
 
+  /// Requires at least one item, from another list.
+  void assign(const T* first, const T* last) {
+    const std::size_t bytes = static_cast<std::size_t>(last - first) * sizeof(T);
+    clear();
+    std::memcpy(extend(bytes), first, bytes);
+  }
+
   /// Requires that there are so many.
   void keep_first(std::size_t count) { size_ = count * sizeof(T); }
   void keep_last(std::size_t count) {

@@ -1,8 +1,8 @@
 #pragma once
 
-// The one sort of the analysis. Each further `std::sort` would add to every user's compile time.
+// The one sort of the analysis. Its keys come in long sorted runs, one for each thread or node,
+// which merging is quicker at than `std::sort`, and quicker to compile.
 
-#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 
@@ -22,8 +22,34 @@ struct SortKey {
   }
 };
 
-TFMEM_NOINLINE inline void sort_keys(List<SortKey>& keys) {
-  if (!std::is_sorted(keys.begin(), keys.end())) std::sort(keys.begin(), keys.end());
+/// `spare` is working space, which grows to half of `count` at most.
+TFMEM_NOINLINE inline void merge_sort(SortKey* keys, std::size_t count, List<SortKey>& spare) {
+  constexpr std::size_t few = 16;
+  if (count <= few) {
+    for (std::size_t i = 1; i < count; ++i) {
+      const SortKey key = keys[i];
+      SortKey* at = keys + i;
+      for (; at != keys && key < at[-1]; --at) *at = at[-1];
+      *at = key;
+    }
+    return;
+  }
+  SortKey* right = keys + count / 2;
+  SortKey* const end = keys + count;
+  merge_sort(keys, count / 2, spare);
+  merge_sort(right, count - count / 2, spare);
+  if (!(*right < right[-1])) return;
+  while (!(*right < *keys)) ++keys;
+  spare.assign(keys, right);
+  for (const SortKey& left : spare) {
+    while (right != end && *right < left) *keys++ = *right++;
+    *keys++ = left;
+  }
+}
+
+inline void sort_keys(List<SortKey>& keys) {
+  List<SortKey> spare;
+  merge_sort(keys.begin(), keys.size(), spare);
 }
 
 /// A stable sort by `key_of(item)`, lowest first.
@@ -31,7 +57,13 @@ template <class T, class KeyOf>
 void sort_by(List<T>& items, KeyOf key_of) {
   List<SortKey> keys;
   keys.reserve_more(items.size());
-  for (const T& item : items) keys.push_back({key_of(item), keys.size()});
+  bool in_order = true;
+  for (const T& item : items) {
+    const std::int64_t key = key_of(item);
+    if (!keys.empty() && key < keys.back().key) in_order = false;
+    keys.push_back({key, keys.size()});
+  }
+  if (in_order) return;
   sort_keys(keys);
   const List<T> unsorted = items;
   T* next = items.begin();

@@ -50,10 +50,11 @@ class TaskRecords {
   };
 
   TFMEM_NOINLINE AllocatorRecords& allocator(std::string_view name) {
-    const std::size_t known = names_.size();
-    AllocatorRecords& records = names_.item_of(name, allocators_);
-    if (names_.size() != known) records.name(name);
-    return records;
+    if (last_ != nullptr && name == last_name_) return *last_;
+    last_name_ = name;
+    last_ = &names_.item_of(name, allocators_);
+    last_->name(name);
+    return *last_;
   }
 
   void add_records(const NodeRun& run) {
@@ -109,6 +110,9 @@ class TaskRecords {
   List<NodeRun> runs_;
   Names names_;
   BoxedList<AllocatorRecords> allocators_;
+  /// Most runs use the allocator of the run before.
+  AllocatorRecords* last_ = nullptr;
+  std::string_view last_name_;
   /// By device.
   List<MainAllocator> main_allocators_;
 };

@@ -102,10 +102,16 @@ class TiedRuns {
 TFMEM_NOINLINE inline void sort_runs(List<NodeRun>& runs) {
   sort_by(runs, [](const NodeRun& run) { return run.computed(); });
   for (std::size_t first = 0, end = 0; first < runs.size(); first = end) {
-    // Only a run with outputs that is not the first can be in the wrong place.
+    // A producer has outputs, and starts no later than its consumer.
     bool in_doubt = false;
-    for (end = first + 1; end < runs.size() && runs[end].computed() == runs[first].computed();) {
-      if (!runs[end++].stats->output.empty()) in_doubt = true;
+    std::int64_t latest_start = runs[first].start();
+    for (end = first + 1; end < runs.size() && runs[end].computed() == runs[first].computed();
+         ++end) {
+      if (runs[end].start() > latest_start) {
+        latest_start = runs[end].start();
+      } else if (!runs[end].stats->output.empty()) {
+        in_doubt = true;
+      }
     }
     if (in_doubt) TiedRuns::order(&runs[first], end - first);
   }
