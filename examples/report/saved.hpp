@@ -22,10 +22,9 @@ inline bool is_saved_report(std::string_view start) {
 /// `baseline` has its one file already. The text may have been edited, so this takes only what a
 /// comparison needs, and makes that consistent.
 inline tfmem::Result<void> restore_baseline(std::string_view json, Findings& baseline) {
-  Findings saved;
-  if (auto read = tfmem::from_json_into(json, saved, {.ignore_unknown_fields = true}); !read) {
-    return read;
-  }
+  auto read = tfmem::from_json<Findings>(json, {.ignore_unknown_fields = true});
+  if (!read) return read.error();
+  Findings& saved = *read;
   File& file = baseline.files.back();
   set_text(file.kind, "saved report");
   set_text(file.format, "JSON");
