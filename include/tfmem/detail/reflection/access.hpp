@@ -66,12 +66,12 @@ TFMEM_INLINE bool precedes(Key left, Key right) {
 }
 
 /// Most lists are short. This moves them less often than doubling would, and still leaves at most
-/// half of a list unused.
+/// half of a list unused. For large elements a second way to grow is not worth its code.
 template <class Value>
 TFMEM_INLINE void lengthen(std::vector<Value>& list) {
-  if (list.size() == list.capacity()) list.reserve(2 * list.size() + (sizeof(Value) <= 64 ? 2 : 1));
-  // Spares the code of a second way to grow.
-  if (list.size() == list.capacity()) TFMEM_UNREACHABLE();
+  if constexpr (sizeof(Value) <= 64) {
+    if (list.size() == list.capacity()) list.reserve(2 * list.size() + 2);
+  }
   list.emplace_back();
 }
 

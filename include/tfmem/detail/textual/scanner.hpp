@@ -24,6 +24,7 @@ class Scanner {
         end_(begin_ + text.size()),
         at_(begin_),
         budget_(limits, text.size()) {}
+  Scanner(std::string_view, const Limits&&) = delete;
   Scanner(const Scanner&) = delete;
   Scanner& operator=(const Scanner&) = delete;
 
@@ -92,12 +93,16 @@ class Scanner {
     return true;
   }
 
-  /// Passes one white space character and the indentation after it.
+  /// Passes one white space character and, except near the end, the indentation after it.
   TFMEM_INLINE void skip_indented() {
     const char* at = at_ + 1;
-    std::uint64_t others = 0;
-    while ((others = padded_word(text(), at) ^ in_each_byte(' ')) == 0) at += 8;
-    at_ = at + leading_zero_bytes(others);
+    for (; end_ - at >= 8; at += 8) {
+      if (const std::uint64_t others = load<std::uint64_t>(at) ^ in_each_byte(' ')) {
+        at += leading_zero_bytes(others);
+        break;
+      }
+    }
+    at_ = at;
   }
 
   /// Passes `fewest` to `most` digits, and fails without an error if there are fewer.
