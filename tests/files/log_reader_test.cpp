@@ -369,12 +369,13 @@ TEST(LogReader, GivesRecordsAndFailuresInOnePass) {
 }
 
 TEST(LogReader, KeepsTheFiguresOfAListThatIsTooLongToHold) {
-  constexpr int chunks = 250'000;
+  constexpr std::size_t chunks = (24 << 20) / sizeof(tfmem::MemChunk) + 1;
+  const std::string pool = std::to_string(2 * chunks);
   std::string log;
-  for (int i = 0; i < chunks; ++i)
+  for (std::size_t i = 0; i < chunks; ++i)
     log += i % 2 == 0 ? "Free at 1 of size 2\n" : "Free at 3 of size 2\n";
-  EXPECT_THAT(summaries_of(log + "Total bytes in pool: 500000 memory_limit_: 600000 available"),
-              ElementsAre("? 0 500000 2 600000 0 ?"));
+  log += "Total bytes in pool: " + pool + " memory_limit_: 9000000 available";
+  EXPECT_THAT(summaries_of(log), ElementsAre("? 0 " + pool + " 2 9000000 0 ?"));
 }
 
 }  // namespace
