@@ -155,7 +155,7 @@ TEST(View, HasRangesThatOutliveIt) {
   const std::string bytes =
       payload_field(4, varint_field(1, 1)) + payload_field(4, varint_field(1, 2));
   const auto first = std::ranges::begin(get<&Tree::children>(tfmem::view<Tree>(bytes).value()));
-  const auto second = std::ranges::next(first);
+  const auto second = std::next(first);
   EXPECT_EQ(second->to_message().weight, 2);
 }
 
