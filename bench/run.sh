@@ -8,7 +8,7 @@
 #
 #   CXX                the compiler; by default conda-forge's GCC 15
 #   OPTIMIZE           -O3 by default
-#   BUILD_FOLDER       build/bench by default; it gets each PART.json, and chart.svg after a whole run
+#   BUILD_FOLDER       build/bench by default; it gets each PART.N.json, and chart.svg after a whole run
 #   BUILD_ONLY         if set, nothing is run
 #   TFMEM_BENCH_FILES  more inputs, separated by colons: *.xplane.pb for a profile, *.binpb for a
 #                      RunMetadata with a trace, *.graph.pb for a GraphDef
@@ -51,12 +51,15 @@ cmake --build "$build" --target "${targets[@]}" >&2
 
 results=()
 # Many short runs in random order, of which the report takes the best: noise only ever adds time.
+# There are three processes, since where one happens to lie in memory can slow a row by a third.
 compare() {
-  "$build/bench/tfmem_bench_$1" --benchmark_min_time=0.004s --benchmark_repetitions=25 \
-    --benchmark_enable_random_interleaving=true --benchmark_out="$build/$1.json" "${options[@]}" \
-    >/dev/null
-  python3 -B bench/report.py "$build/$1.json"
-  results+=("$build/$1.json")
+  local output outputs=("$build/$1".{1,2,3}.json)
+  for output in "${outputs[@]}"; do
+    "$build/bench/tfmem_bench_$1" --benchmark_min_time=0.004s --benchmark_repetitions=10 \
+      --benchmark_enable_random_interleaving=true --benchmark_out="$output" "${options[@]}" >/dev/null
+  done
+  python3 -B bench/report.py "${outputs[@]}"
+  results+=("${outputs[@]}")
 }
 
 for part in "${parts[@]}"; do
