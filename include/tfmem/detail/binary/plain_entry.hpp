@@ -5,9 +5,9 @@
 //
 // They reach the scan's verdict, and stand aside when a failure has to be described.
 
-#include <string>
 #include <cstddef>
 #include <cstdint>
+#include <string>
 #include <string_view>
 #include <type_traits>
 #include <utility>
@@ -56,8 +56,7 @@ class PlainEntry {
   [[nodiscard]] TFMEM_INLINE bool decode_over(Guarded<typename F::Value> value,
                                               Input& input) const {
     Reader<PortableBuild> reader{value_, end_, input};
-    return input.enter(value_) &&
-           reader.leave(decode_value<ValueField>(reader, value));
+    return input.enter(value_) && reader.leave(decode_value<ValueField>(reader, value));
   }
 
  private:
@@ -78,8 +77,8 @@ class PlainEntry {
   const char* end_;
 };
 
-/// A run of plain entries that has just the keys of a small old map, in any order, as a graph's nodes
-/// have from one step to the next. Each value is decoded over the old one, and no node moves.
+/// A run of plain entries that has just the keys of a small old map, in any order, as a graph's
+/// nodes have from one step to the next. Each value is decoded over the old one, and no node moves.
 template <class F>
 class SameKeys {
  public:
@@ -105,7 +104,8 @@ class SameKeys {
   TFMEM_INLINE const char* overwrite(Input& input) const {
     for (std::size_t i = 0; i != size_; ++i) {
       const PlainEntry<F>& entry = entries_[i];
-      if (!entry.charge(input) || !entry.decode_over(Guarded(old_[i]->second), input)) return nullptr;
+      if (!entry.charge(input) || !entry.decode_over(Guarded(old_[i]->second), input))
+        return nullptr;
     }
     return entries_[size_ - 1].end();
   }
