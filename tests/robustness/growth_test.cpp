@@ -55,6 +55,16 @@ constexpr auto tfmem_schema(tfmem::Type<Table>) {
   return tfmem::message("Table", tfmem::field(1, "rows", &Table::rows));
 }
 
+struct Tags {
+  std::map<std::string, bool> by_name{};
+  std::vector<Tags> children{};
+};
+
+constexpr auto tfmem_schema(tfmem::Type<Tags>) {
+  return tfmem::message("Tags", tfmem::field(1, "by_name", &Tags::by_name),
+                        tfmem::field(2, "children", &Tags::children));
+}
+
 struct Link {
   std::string text{};
   tfmem::Box<Link> next{};
@@ -108,6 +118,23 @@ TEST(Growth, MergesUnderASmallLimitSeldomMoveTheList) {
             }),
             40U);
   EXPECT_EQ(row.cells.size(), 20'000U);
+}
+
+TEST(Growth, KeysThatWereOnceLongDoNotPileUp) {
+  constexpr tfmem::Limits limits{.max_memory = 128 << 10};
+  const auto child = [](std::size_t key_size) {
+    return payload_field(
+        2, payload_field(1, payload_field(1, std::string(key_size, 'x')) + varint_field(2, 1)));
+  };
+  Tags used;
+  for (std::size_t place = 0; place < 20; ++place) {
+    const std::string bytes =
+        repeat(child(1), place) + child(100'000) + repeat(child(1), 20 - place);
+    tfmem::decode_into(bytes, used, limits).value();
+    std::size_t held = 0;
+    for (const Tags& tags : used.children) held += tags.by_name.begin()->first.capacity();
+    ASSERT_LT(held, 4 * *limits.max_memory);
+  }
 }
 
 TEST(Growth, MergesIntoABorrowingMessageDoNotSearchItsMap) {

@@ -106,6 +106,7 @@ class SameKeys {
       const PlainEntry<F>& entry = entries_[i];
       if (!entry.charge(input) || !entry.decode_over(Guarded(old_[i]->second), input))
         return nullptr;
+      note_spare(old_[i]->first, input);
     }
     return entries_[size_ - 1].end();
   }

@@ -49,7 +49,7 @@ inline constexpr std::size_t leaf_reach = []<class... Fields>(FieldList<Fields..
   return sum_of({max_tag_size + max_varint_size, number_reach<tag_for<Fields>>...});
 }(FieldsOf<T>{});
 
-/// `write_submessage`, with one test for room, no change of depth and no code for a failure.
+/// `write_submessage`, with one test of room for all its numbers, and no code for a failure.
 template <std::uint32_t tag, class W, class Leaf>
 TFMEM_INLINE bool write_leaf(W& writer, const Leaf& leaf) {
   using Build = Roomy<typename W::Build, leaf_reach<Leaf>>;

@@ -77,7 +77,7 @@ class Scanner {
   /// `looks_at` for a name from a descriptor, given `peek_word()`. One step settles most names.
   [[nodiscard]] TFMEM_INLINE bool looks_at_name(std::string_view name, std::uint64_t word) const {
     const std::uint64_t differences = word ^ load<std::uint64_t>(name.data());
-    if (name.size() <= 8) return differences << (64 - 8 * name.size()) == 0;
+    if (name.size() <= 8) return first_bytes_of(differences, name.size()) == 0;
     return differences == 0 && looks_at(name);
   }
 
