@@ -73,10 +73,14 @@ class RecordSource {
   TFMEM_COLD static Result<void> check_is_log(InputFile& file) {
     const std::string_view first = file.peek(foreign_start_size);
     if (const char* const cause = packing_of(first, file.name())) return wrong_file(cause);
-    if (!has_binary_characters(first.substr(0, foreign_start_size))) return {};
-    const Recognition found = recognize(file.peek(identifying_size).substr(0, identifying_size),
-                                        file.name(), FileKind::memory_log);
-    if (!found.kind || found.format != FileFormat::binary) return {};
+    // A log may be a pipe that is still being written, so only a suspect is read further.
+    Recognition found;
+    for (const std::size_t size : {foreign_start_size, identifying_size}) {
+      const std::string_view start = file.peek(size).substr(0, size);
+      if (!has_binary_characters(start)) return {};
+      found = recognize(start, file.name(), FileKind::memory_log);
+      if (!found.kind || found.format != FileFormat::binary) return {};
+    }
     return another_kind(file, found.kind, "log");
   }
 
