@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "analysis/shared.hpp"
+#include "support/bytes.hpp"
 #include "tfmem/binary.hpp"
 
 namespace {
@@ -260,6 +261,14 @@ TEST(AnalyzeProfile, TellsJoinedHostsApart) {
   EXPECT_EQ(hosts_in(host_file({}, 10) + host_file({"a", "a:80"}, 20) + host_file({"b"}, 0) +
                      host_file({"c", "c:80"}, 30)),
             "[] 10 step 10;[a] 20 step 20;[b] unknown;[c] 30 step 30;");
+}
+
+TEST(AnalyzeProfile, RefusesMoreHostsThanItsSizePaysFor) {
+  const std::string idle_host = support::from_hex("0a00 2200");
+  EXPECT_TRUE(analyze_bytes(host_file({"a"}, 10) + support::repeat(idle_host, 1000)));
+  EXPECT_THAT(
+      analyze_bytes(host_file({"a"}, 10) + support::repeat(idle_host, 40'000)).error().cause,
+      HasSubstr("too many hosts"));
 }
 
 TEST(AnalyzeProfile, GivesJoinedProfilesTheirOwnFigures) {

@@ -55,7 +55,7 @@ inline void write_holders(std::vector<Holder>& holders, const std::vector<MemChu
     if (chunk.in_use && chunk.size != 0 && !chunk.op_name.empty())
       entry_for(by_name, chunk.op_name) += chunk.size;
   }
-  List<Share> shares;
+  std::vector<Share> shares;
   for (const auto& [name, bytes] : by_name) shares.push_back({name, bytes});
   write_holders(holders, shares);
 }

@@ -22,7 +22,7 @@ struct Change {
   std::size_t account = 0;
 };
 
-TFMEM_NOINLINE inline void sort_by_time(List<Change>& changes) {
+TFMEM_NOINLINE inline void sort_by_time(std::vector<Change>& changes) {
   sort_by(changes, [](const Change& change) { return change.time; });
 }
 
@@ -52,7 +52,7 @@ class Ledger {
   /// The number by which the other calls know a holder.
   TFMEM_NOINLINE std::size_t account_of(std::string_view holder) {
     const Account& account = names_.item_of(holder, accounts_);
-    return static_cast<std::size_t>(&account - accounts_.begin());
+    return static_cast<std::size_t>(&account - accounts_.data());
   }
 
   /// Changes a holder's balance and the level alike.
@@ -166,7 +166,7 @@ class Ledger {
   }
 
   TFMEM_COLD void write_gains(std::vector<Holder>& holders, Moment from, Moment to) const {
-    List<Share> gains;
+    std::vector<Share> gains;
     names_.for_each([&](const std::string& name, std::size_t number) {
       const Account& account = accounts_[number];
       const std::int64_t gain = saturated_difference(balance(account, to), balance(account, from));
@@ -177,7 +177,7 @@ class Ledger {
 
   void write_unrecorded(MemoryUse& use) const {
     constexpr std::size_t named = 3;
-    List<Share> all;
+    std::vector<Share> all;
     names_.for_each([&](const std::string& name, std::size_t number) {
       if (accounts_[number].unrecorded >= 0) all.push_back({name, accounts_[number].unrecorded});
     });
@@ -194,7 +194,7 @@ class Ledger {
   }
 
   Names names_;
-  List<Account> accounts_;
+  std::vector<Account> accounts_;
   std::uint64_t marked_[marks] = {};
   std::uint64_t marks_set_ = 0;
   std::int64_t level_ = 0;
@@ -202,7 +202,7 @@ class Ledger {
   Moment peak_moment_ = at_peak;
   bool overflowed_ = false;
   Timeline timeline_;
-  List<StepLevel> steps_;
+  std::vector<StepLevel> steps_;
   bool in_step_ = false;
 };
 

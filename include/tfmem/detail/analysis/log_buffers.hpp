@@ -5,6 +5,7 @@
 #include <string>
 #include <string_view>
 #include <utility>
+#include <vector>
 
 #include "tfmem/analysis/allocator.hpp"
 #include "tfmem/detail/analysis/log_deferred.hpp"
@@ -223,7 +224,7 @@ class BufferPairing {
   /// The id at each address.
   ByNumber<std::uint64_t> ids_;
   /// From the allocation to the reuse of its address, for each buffer whose free is not in the log.
-  List<SortKey> lost_frees_;
+  std::vector<SortKey> lost_frees_;
 
   DeferredFrees deferred_;
 

@@ -5,6 +5,7 @@
 #include <string>
 #include <string_view>
 #include <variant>
+#include <vector>
 
 #include "tfmem/detail/analysis/log_buffers.hpp"
 #include "tfmem/detail/analysis/tensor.hpp"
@@ -36,8 +37,8 @@ class LoggedProcess {
   }
 
   [[nodiscard]] bool has_clash() const {
-    for (std::size_t i = 0; i < pairings_.size(); ++i) {
-      if (pairings_[i].has_clash()) return true;
+    for (const BufferPairing& pairing : pairings_) {
+      if (pairing.has_clash()) return true;
     }
     return false;
   }
@@ -94,7 +95,7 @@ class LoggedProcess {
 
   LogPlace place_;
   Names names_;
-  BoxedList<BufferPairing> pairings_;
+  std::vector<BufferPairing> pairings_;
 };
 
 }  // namespace tfmem::inline TFMEM_RELEASE::detail

@@ -5,7 +5,6 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
-#include <utility>
 #include <vector>
 
 #include "tfmem/detail/analysis/log_process.hpp"
@@ -21,8 +20,7 @@ class TaggedLog {
   TFMEM_NOINLINE void add(const MemoryLogRecord& record, std::size_t line, std::string_view tag) {
     if (tags_.size() == 1) {
       if (tags_.find(tag) != Names::absent) return processes_[0].add(record, line);
-      as_one_.clear();
-      as_one_.add(std::as_const(processes_[0]));
+      as_one_ = std::vector(processes_);
     }
     if (!as_one_.empty()) {
       as_one_[0].add(record, line);
@@ -35,7 +33,7 @@ class TaggedLog {
 
   [[nodiscard]] TFMEM_COLD std::vector<LoggedAllocator> allocators() const {
     std::size_t count = 0;
-    for (std::size_t i = 0; i < processes_.size(); ++i) count += processes_[i].allocator_count();
+    for (const LoggedProcess& process : processes_) count += process.allocator_count();
     std::vector<LoggedAllocator> apart(count);
     LoggedAllocator* next = apart.data();
     tags_.for_each([&](const std::string& tag, std::size_t number) {
@@ -62,9 +60,9 @@ class TaggedLog {
   }
 
   Names tags_;
-  BoxedList<LoggedProcess> processes_;
+  std::vector<LoggedProcess> processes_;
   /// Empty while there is one tag, and after a clash.
-  BoxedList<LoggedProcess> as_one_;
+  std::vector<LoggedProcess> as_one_;
   std::uint64_t records_ = 0;
 };
 

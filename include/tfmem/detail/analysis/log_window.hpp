@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <vector>
 
 #include "tfmem/detail/analysis/ledger.hpp"
 
@@ -42,9 +43,8 @@ class LogWindow {
 
   /// Ids rise with time, so a buffer was there by the line on which a higher id first appears.
   [[nodiscard]] std::int64_t first_line_after(std::int64_t id, std::int64_t otherwise) const {
-    const SortKey* const higher =
-        std::partition_point(highest_ids_.begin(), highest_ids_.end(),
-                             [id](const SortKey& seen) { return seen.key <= id; });
+    const auto higher = std::partition_point(highest_ids_.begin(), highest_ids_.end(),
+                                             [id](const SortKey& seen) { return seen.key <= id; });
     return higher == highest_ids_.end() ? otherwise : static_cast<std::int64_t>(higher->place);
   }
 
@@ -64,8 +64,9 @@ class LogWindow {
         ledger.post({change.time / 2, change.bytes, change.account});
       }
     }
-    pending_.keep_last(pending_.size() - done);
-    if (highest_ids_.size() > kept) highest_ids_.keep_last(kept);
+    pending_.erase(pending_.begin(), pending_.begin() + static_cast<std::ptrdiff_t>(done));
+    if (highest_ids_.size() > kept)
+      highest_ids_.erase(highest_ids_.begin(), highest_ids_.end() - kept);
   }
 
  private:
@@ -95,11 +96,11 @@ class LogWindow {
     if (pending_.size() == size) flush(size / 2);
   }
 
-  List<Change> pending_;
+  std::vector<Change> pending_;
   bool in_order_ = true;
   std::int64_t posted_until_ = 0;
   /// Each id that was the highest so far, with its line.
-  List<SortKey> highest_ids_;
+  std::vector<SortKey> highest_ids_;
 };
 
 }  // namespace tfmem::inline TFMEM_RELEASE::detail

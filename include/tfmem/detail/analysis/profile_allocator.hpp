@@ -105,13 +105,13 @@ class AllocatorEvents {
   [[nodiscard]] bool is_first() const { return allocations_ == 0 && frees_ == 0; }
 
   /// The level is not known in the steps that end before the first event.
-  void start(const List<ProfileStep>& steps, SortKey time, std::int64_t level) {
+  void start(const std::vector<ProfileStep>& steps, SortKey time, std::int64_t level) {
     while (step_ < steps.size() && steps[step_].end < time) ++step_;
     start_ = {time.key, level > 0 ? level : 0};
     ledger_.start_at(start_.bytes);
   }
 
-  void pass_steps(const List<ProfileStep>& steps, SortKey time) {
+  void pass_steps(const std::vector<ProfileStep>& steps, SortKey time) {
     for (; step_ < steps.size() && !(time < steps[step_].start); ++step_) {
       if (!in_step_) ledger_.begin_step(steps[step_].id);
       in_step_ = time < steps[step_].end;
@@ -142,7 +142,7 @@ class AllocatorEvents {
       std::size_t buffers = 0;
       std::int64_t bytes = 0;
     };
-    List<Alike> sums;
+    std::vector<Alike> sums;
     Names texts_seen;
     Names names;
     EventStats stats;
@@ -183,7 +183,7 @@ class AllocatorEvents {
     if (use.earlier_bytes < 0) {
       // Frees were lost, and nothing says whose.
       use.earlier_bytes = 0;
-      List<Share> all;
+      std::vector<Share> all;
       all.push_back({{}, use.peak.bytes - use.reserved_bytes});
       write_holders(use.holders_at_peak, all);
       allocator.buffers_at_peak.clear();
@@ -208,7 +208,7 @@ class AllocatorEvents {
   ByNumber<LiveBuffer> live_;
   std::int64_t peak_position_ = -1;
   /// The positions of the buffers that were live at the peak and no longer are.
-  List<std::size_t> freed_since_peak_;
+  std::vector<std::size_t> freed_since_peak_;
   std::optional<std::int64_t> lifetime_peak_;
   /// The highest that the allocator's own peak rose to after its first event.
   std::int64_t highest_new_peak_ = 0;

@@ -7,6 +7,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <string_view>
+#include <vector>
 
 #include "tfmem/detail/analysis/order.hpp"
 #include "tfmem/detail/analysis/profile_plane.hpp"
@@ -52,7 +53,7 @@ class ProfileEvents {
   /// Gives the tables to fill before `add`.
   Plane& begin_plane(std::size_t event_count, std::size_t stat_count) {
     first_events_.push_back(bodies_.size());
-    return planes_.add(event_count, stat_count);
+    return planes_.emplace_back(event_count, stat_count);
   }
 
   TFMEM_NOINLINE void add(const View<XPlane>& plane) {
@@ -82,15 +83,14 @@ class ProfileEvents {
   }
 
   /// One key for each memory event, in order of time and then of the file.
-  [[nodiscard]] const List<SortKey>& order() const { return order_; }
+  [[nodiscard]] const std::vector<SortKey>& order() const { return order_; }
   /// In order of their ends.
-  [[nodiscard]] const List<ProfileStep>& steps() const { return steps_; }
+  [[nodiscard]] const std::vector<ProfileStep>& steps() const { return steps_; }
 
   TFMEM_NOINLINE EventKind read(SortKey key, EventStats& stats) const {
     const auto number = static_cast<std::size_t>(key.place & number_mask);
-    const std::size_t* const next =
-        std::partition_point(first_events_.begin(), first_events_.end(),
-                             [number](std::size_t first) { return first <= number; });
+    const auto next = std::partition_point(first_events_.begin(), first_events_.end(),
+                                           [number](std::size_t first) { return first <= number; });
     return read(bodies_[number],
                 planes_[static_cast<std::size_t>(next - first_events_.begin()) - 1], stats);
   }
@@ -115,7 +115,7 @@ class ProfileEvents {
     for (const View<XEvent>& event : get<&XLine::events>(line)) {
       const std::int64_t offset = get<"offset_ps">(event);
       if (kind_of(event, plane) != EventKind::other) {
-        if (order_.is_full()) reserve_from(event.bytes().data());
+        if (order_.size() == order_.capacity()) reserve_from(event.bytes().data());
         order_.push_back(time_of(line_ns, offset));
         order_.back().place |= bodies_.size();
         bodies_.push_back(event.bytes());
@@ -136,8 +136,8 @@ class ProfileEvents {
     constexpr std::size_t event_size = 80;
     const std::size_t count =
         order_.size() / 2 + static_cast<std::size_t>(input_end_ - at) / event_size + 1;
-    order_.reserve_more(count);
-    bodies_.reserve_more(count);
+    order_.reserve(order_.size() + count);
+    bodies_.reserve(order_.capacity());
   }
 
   /// Several threads or devices may each mark the same step.
@@ -155,7 +155,7 @@ class ProfileEvents {
         *end = step.end;
       }
     }
-    steps_.keep_first(kept);
+    steps_.erase(steps_.begin() + static_cast<std::ptrdiff_t>(kept), steps_.end());
     sort_steps(&ProfileStep::end);
   }
 
@@ -170,11 +170,11 @@ class ProfileEvents {
 
   const char* input_end_;
   /// Those with memory events, and the number of the first in each.
-  BoxedList<Plane> planes_;
-  List<std::size_t> first_events_;
-  List<SortKey> order_;
-  List<std::string_view> bodies_;
-  List<ProfileStep> steps_;
+  std::vector<Plane> planes_;
+  std::vector<std::size_t> first_events_;
+  std::vector<SortKey> order_;
+  std::vector<std::string_view> bodies_;
+  std::vector<ProfileStep> steps_;
 };
 
 }  // namespace tfmem::inline TFMEM_RELEASE::detail

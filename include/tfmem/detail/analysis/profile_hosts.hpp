@@ -62,10 +62,13 @@ class ProfiledHosts {
     if (!start_time_) return no_events();
     if (!is_too_large_) return std::move(allocators_);
     return Error{.code = ErrorCode::memory_limit,
-                 .cause = "the profile has too many allocators times steps for its size"};
+                 .cause = "the profile has too many hosts, allocators and steps for its size"};
   }
 
  private:
+  /// What an allocator's or an idle host's result weighs, apart from its steps.
+  static constexpr std::uint64_t levels_in_a_result = 32;
+
   static Error no_events() {
     return no_answer(
         "the profile has no memory events. A GPU or TPU writes them while host_tracer_level is "
@@ -73,12 +76,18 @@ class ProfiledHosts {
         "TF_CPU_ALLOCATOR_USE_BFC=true and TF_ENABLE_ONEDNN_OPTS=0; JAX on a CPU writes none");
   }
 
+  bool spend(std::uint64_t step_levels) {
+    is_too_large_ = is_too_large_ || step_levels > step_levels_left_;
+    if (!is_too_large_) step_levels_left_ -= step_levels;
+    return !is_too_large_;
+  }
+
   TFMEM_COLD void finish_host(std::size_t host) {
     const std::string process = parts_.name_of(host);
     if (parts_.size() == 1) append_text(name_, process);
     events_.sort();
     if (events_.order().empty()) {
-      mark_unknown(add_allocator("", process), no_events());
+      if (spend(levels_in_a_result)) mark_unknown(add_allocator("", process), no_events());
     } else {
       const std::int64_t first = events_.order()[0].key;
       if (!start_time_ || first < *start_time_) start_time_ = first;
@@ -89,7 +98,7 @@ class ProfiledHosts {
 
   TFMEM_NOINLINE void follow_events(std::string_view process) {
     Names names;
-    BoxedList<AllocatorEvents> followed;
+    std::vector<AllocatorEvents> followed;
     EventStats stats;
     std::string index;
     std::uint64_t step_levels = 0;
@@ -102,11 +111,10 @@ class ProfiledHosts {
         allocator = index;
       }
       names.item_of(allocator, followed).add(events_, position, kind, stats);
-      step_levels = followed.size() * std::uint64_t{events_.steps().size()};
-      is_too_large_ = step_levels > step_levels_left_;
-      if (is_too_large_) return;
+      step_levels = followed.size() * (events_.steps().size() + levels_in_a_result);
+      if (step_levels > step_levels_left_) break;
     }
-    step_levels_left_ -= step_levels;
+    if (!spend(step_levels)) return;
     names.for_each([&](const std::string& allocator, std::size_t number) {
       followed[number].write_to(add_allocator(allocator, process), events_);
     });
@@ -173,7 +181,7 @@ class ProfiledHosts {
   /// Of the current host.
   ProfileEvents events_;
   std::string name_;
-  List<ProgramSums> programs_;
+  std::vector<ProgramSums> programs_;
   Names programs_seen_;
   std::vector<ProfiledAllocator> allocators_;
   std::optional<std::int64_t> start_time_;

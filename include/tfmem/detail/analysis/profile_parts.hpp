@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "tfmem/detail/analysis/profile_plane.hpp"
 
@@ -32,7 +33,7 @@ class ProfileParts {
     return host < size() && parts_[host].first_plane == plane;
   }
 
-  /// Ask once for each host. No two get the same name: a second `vm` is `vm #2`.
+  /// Ask once for each host. A repeated name gets the host's number, as in `vm #2`.
   TFMEM_COLD std::string name_of(std::size_t host) {
     // A program that has parsed the file writes all the names last.
     const std::size_t first = names_.size() == size() ? host : parts_[host].names_before;
@@ -69,8 +70,8 @@ class ProfileParts {
     ++planes_;
   }
 
-  List<std::string_view> names_;
-  List<Part> parts_;
+  std::vector<std::string_view> names_;
+  std::vector<Part> parts_;
   Names given_;
   /// The planes with events of the last host so far.
   Names sources_;

@@ -8,6 +8,7 @@
 #include <span>
 #include <string_view>
 #include <variant>
+#include <vector>
 
 #include "tfmem/detail/analysis/totals.hpp"
 #include "tfmem/messages/xplane.hpp"
@@ -102,7 +103,7 @@ class NameTable {
 
   std::span<const std::string_view> known_;
   /// Those of the small ids, one with no name, and those of the large ids.
-  List<Entry> entries_;
+  std::vector<Entry> entries_;
   std::size_t small_ids_;
   ByNumber<std::uint64_t> large_ids_;
   std::uint32_t kinds_ = 0;

@@ -2,9 +2,9 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <vector>
 
 #include "tfmem/analysis/memory_use.hpp"
-#include "tfmem/detail/analysis/list.hpp"
 
 namespace tfmem::inline TFMEM_RELEASE::detail {
 
@@ -25,7 +25,7 @@ class Timeline {
       for (std::size_t i = 0; i < max_samples_ / 2; ++i) {
         samples_[i] = higher(samples_[2 * i], samples_[2 * i + 1]);
       }
-      samples_.keep_first(max_samples_ / 2);
+      samples_.resize(max_samples_ / 2);
       stretch_ *= 2;
     }
     samples_.push_back(sample);
@@ -40,14 +40,14 @@ class Timeline {
     samples_[0] = highest;
   }
 
-  [[nodiscard]] const List<Sample>& samples() const { return samples_; }
+  [[nodiscard]] const std::vector<Sample>& samples() const { return samples_; }
 
  private:
   static Sample higher(Sample first, Sample second) {
     return second.bytes > first.bytes ? second : first;
   }
 
-  List<Sample> samples_;
+  std::vector<Sample> samples_;
   std::size_t max_samples_;
   std::uint64_t added_ = 0;
   std::uint64_t stretch_ = 1;

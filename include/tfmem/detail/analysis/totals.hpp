@@ -106,7 +106,7 @@ struct Share {
 };
 
 /// The largest first. Equals keep their order.
-TFMEM_COLD inline void write_holders(std::vector<Holder>& holders, List<Share>& shares) {
+TFMEM_COLD inline void write_holders(std::vector<Holder>& holders, std::vector<Share>& shares) {
   sort_by(shares, [](const Share& share) { return largest_first(share.bytes); });
   std::vector<Holder>(shares.size()).swap(holders);
   Holder* holder = holders.data();

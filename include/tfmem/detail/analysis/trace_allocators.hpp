@@ -86,13 +86,13 @@ class TaskRecords {
   void check_readings() {
     // A node lets go of its inputs between computing and its end. So a free is done once all the
     // nodes that had finished computing have ended.
-    List<std::int64_t> latest_ends(runs_.size());
+    std::vector<std::int64_t> latest_ends(runs_.size());
     for (std::size_t i = 0; i < runs_.size(); ++i) {
       latest_ends[i] =
           i > 0 && latest_ends[i - 1] > runs_[i].end() ? latest_ends[i - 1] : runs_[i].end();
     }
     const auto settled = [&](std::int64_t time) {
-      const NodeRun* const next = std::partition_point(
+      const auto next = std::partition_point(
           runs_.begin(), runs_.end(), [&](const NodeRun& run) { return run.computed() <= time; });
       // `time` is never before the freeing record's own run has computed.
       const std::int64_t end = latest_ends[static_cast<std::size_t>(next - runs_.begin()) - 1];
@@ -107,14 +107,14 @@ class TaskRecords {
   }
 
   Names devices_;
-  List<NodeRun> runs_;
+  std::vector<NodeRun> runs_;
   Names names_;
-  BoxedList<AllocatorRecords> allocators_;
+  std::vector<AllocatorRecords> allocators_;
   /// Most runs use the allocator of the run before.
   AllocatorRecords* last_ = nullptr;
   std::string_view last_name_;
   /// By device.
-  List<MainAllocator> main_allocators_;
+  std::vector<MainAllocator> main_allocators_;
 };
 
 /// The time of the first sample of any allocator that did something.
@@ -133,12 +133,12 @@ TFMEM_COLD inline Result<std::vector<TracedAllocator>> allocators_of(const StepS
     return no_answer("there are no step stats; run the step with trace_level=FULL_TRACE");
   }
   Names tasks;
-  BoxedList<TaskRecords> records;
+  std::vector<TaskRecords> records;
   for (const DeviceStepStats& device : trace.dev_stats) {
     tasks.item_of(task_of(device.device), records).add(device);
   }
   std::size_t count = 0;
-  for (std::size_t i = 0; i < records.size(); ++i) count += records[i].analyze();
+  for (TaskRecords& task : records) count += task.analyze();
   if (count == 0) return no_answer("the trace has no allocation records");
   std::vector<TracedAllocator> all(count);
   TracedAllocator* next = all.data();

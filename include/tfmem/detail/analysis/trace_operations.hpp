@@ -70,7 +70,7 @@ TFMEM_COLD inline std::vector<OperationMemory> operations_of(const StepStats& tr
   Names names;
   Names devices;
   Names persistent;
-  List<OperationSums> sums;
+  std::vector<OperationSums> sums;
   for (const DeviceStepStats& device : trace.dev_stats) {
     const std::size_t device_number = devices.number_of(device.device);
     for (const NodeExecStats& node : device.node_stats) {
@@ -83,16 +83,16 @@ TFMEM_COLD inline std::vector<OperationMemory> operations_of(const StepStats& tr
       const std::size_t known = persistent.size();
       if (kept != 0 &&
           persistent.number_of(persistent_identity(
-              device_number, static_cast<std::size_t>(&operation - sums.begin()), node)) == known) {
+              device_number, static_cast<std::size_t>(&operation - sums.data()), node)) == known) {
         add_saturating(operation.persistent_bytes, kept);
       }
     }
   }
-  List<OperationSums> listed;
+  std::vector<OperationSums> listed;
   names.for_each([&](const std::string& name, std::size_t number) {
     const OperationSums& sum = sums[number];
     if ((sum.allocated_bytes | sum.output_bytes | sum.temporary_bytes | sum.persistent_bytes) != 0)
-      listed.push_back(sum).name = name;
+      listed.emplace_back(sum).name = name;
   });
   // The last sort decides first.
   for (const auto size : {&OperationSums::persistent_bytes, &OperationSums::temporary_bytes,

@@ -7,6 +7,7 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "tfmem/detail/analysis/node_run.hpp"
 #include "tfmem/detail/analysis/totals.hpp"
@@ -91,15 +92,15 @@ class TiedRuns {
   }
 
   const NodeRun* runs_;
-  List<std::size_t> states_;
+  std::vector<std::size_t> states_;
   /// Nodes' names and buffers' identities, each with the first run to give it.
   Names products_;
-  List<std::size_t> producers_;
-  List<std::size_t> stack_;
-  List<NodeRun> ordered_;
+  std::vector<std::size_t> producers_;
+  std::vector<std::size_t> stack_;
+  std::vector<NodeRun> ordered_;
 };
 
-TFMEM_NOINLINE inline void sort_runs(List<NodeRun>& runs) {
+TFMEM_NOINLINE inline void sort_runs(std::vector<NodeRun>& runs) {
   sort_by(runs, [](const NodeRun& run) { return run.computed(); });
   for (std::size_t first = 0, end = 0; first < runs.size(); first = end) {
     // A producer has outputs, and starts no later than its consumer.

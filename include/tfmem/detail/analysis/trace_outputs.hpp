@@ -7,6 +7,7 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "tfmem/detail/analysis/node_run.hpp"
 #include "tfmem/detail/analysis/totals.hpp"
@@ -58,8 +59,8 @@ class OutputFollower {
 
   /// Two keys for each buffer, in the order that holds within a microsecond. A run's inputs are
   /// live along with its outputs, unless an output takes their place, and no longer.
-  [[nodiscard]] List<SortKey> starts_and_ends() const {
-    List<SortKey> turns(2 * buffers_.size());
+  [[nodiscard]] std::vector<SortKey> starts_and_ends() const {
+    std::vector<SortKey> turns(2 * buffers_.size());
     for (std::size_t i = 0; i < buffers_.size(); ++i) {
       const UnrecordedBuffer& buffer = buffers_[i];
       turns[2 * i] = {2 * buffer.first_run, 2 * i};
@@ -229,15 +230,15 @@ class OutputFollower {
     if (buffer.replaced) buffer.until = time;
   }
 
-  List<UnrecordedBuffer> buffers_;
+  std::vector<UnrecordedBuffer> buffers_;
   /// For each address, how many sightings there were once it had its own.
   ByNumber<std::uint64_t> sighting_counts_;
-  List<Sighting> sightings_;
+  std::vector<Sighting> sightings_;
   /// The unrecorded buffer that each output, such as `a` or `a:1`, last was.
   Names output_names_;
-  List<std::size_t> outputs_;
+  std::vector<std::size_t> outputs_;
   Names allocator_names_;
-  List<Recorded> recorded_;
+  std::vector<Recorded> recorded_;
 
   /// The current run, its number and type, and by size its inputs that have shown no address yet.
   NodeRun run_;

@@ -10,6 +10,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <vector>
 
 #include "tfmem/detail/analysis/ledger.hpp"
 
@@ -29,13 +30,13 @@ class RunningTotal {
   }
 
   [[nodiscard]] TFMEM_NOINLINE std::int64_t before(std::int64_t time) const {
-    const Change* const next = std::partition_point(
-        totals_.begin(), totals_.end(), [&](const Change& total) { return total.time < time; });
+    const auto next = std::partition_point(totals_.begin(), totals_.end(),
+                                           [&](const Change& total) { return total.time < time; });
     return next == totals_.begin() ? 0 : next[-1].bytes;
   }
 
  private:
-  List<Change> totals_;
+  std::vector<Change> totals_;
 };
 
 class ReadingCheck {
@@ -59,11 +60,11 @@ class ReadingCheck {
   }
 
   /// For each reading that the changes cannot explain, the level that it proves for the step.
-  TFMEM_NOINLINE List<Sample> proven_levels() {
+  TFMEM_NOINLINE std::vector<Sample> proven_levels() {
     for (RunningTotal* total :
          {&maybe_allocated_, &surely_allocated_, &maybe_freed_, &surely_freed_})
       total->close();
-    List<Sample> levels;
+    std::vector<Sample> levels;
     std::int64_t earlier_at_most = INT64_MAX;
     std::size_t finished = 0;
     for (const Reading& reading : readings_) {
@@ -97,7 +98,7 @@ class ReadingCheck {
   RunningTotal surely_allocated_;
   RunningTotal maybe_freed_;
   RunningTotal surely_freed_;
-  List<Reading> readings_;
+  std::vector<Reading> readings_;
 };
 
 }  // namespace tfmem::inline TFMEM_RELEASE::detail

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <string_view>
 #include <utility>
+#include <vector>
 
 #include "tfmem/analysis/allocator.hpp"
 #include "tfmem/core/limits.hpp"
@@ -79,7 +80,7 @@ class AllocatorRecords {
       return mark_unknown(allocator,
                           "the trace has no allocation records for it, as before TensorFlow 1.5");
     }
-    const List<Sample> proven = readings_.proven_levels();
+    const std::vector<Sample> proven = readings_.proven_levels();
     const std::int64_t lowest = post_all(proven);
     if (lowest < 0 && ledger_.peak().bytes <= 0) {
       return mark_unknown(allocator, "its records show no memory being allocated");
@@ -102,9 +103,9 @@ class AllocatorRecords {
   }
 
   /// Returns the lowest level.
-  std::int64_t post_all(const List<Sample>& proven) {
+  std::int64_t post_all(const std::vector<Sample>& proven) {
     constexpr std::size_t reading = Names::absent;
-    List<Change> all = std::move(changes_);
+    std::vector<Change> all = std::move(changes_);
     for (const Sample& level : proven) all.push_back({level.time, level.bytes, reading});
     if (all.empty()) ledger_.reach({INT64_MAX, 0});
     sort_by_time(all);
@@ -127,7 +128,7 @@ class AllocatorRecords {
   std::uint64_t frees_ = 0;
   std::int64_t highest_reading_ = 0;
   Ledger ledger_{unlimited};
-  List<Change> changes_;
+  std::vector<Change> changes_;
   ReadingCheck readings_;
   bool is_one_dnn_ = false;
   bool lacks_records_ = false;

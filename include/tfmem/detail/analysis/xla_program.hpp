@@ -58,11 +58,11 @@ struct ProgramSums {
 
 /// Appends nothing for a program that was saved without its buffers.
 TFMEM_COLD inline Result<void> append_program(std::string_view name, std::string_view bytes,
-                                              List<ProgramSums>& programs) {
+                                              std::vector<ProgramSums>& programs) {
   const Result<View<XlaProgram>> program = view<XlaProgram>(bytes);
   if (!program) return program.error();
   if (!has<"buffer_assignment">(*program)) return {};
-  ProgramSums& sums = programs.push_back({name});
+  ProgramSums& sums = programs.emplace_back(ProgramSums{name});
   std::int64_t total = 0;
   for (const auto& block : get<"buffer_allocations">(get<"buffer_assignment">(*program))) {
     using T = XlaAllocation;
