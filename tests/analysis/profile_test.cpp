@@ -265,10 +265,11 @@ TEST(AnalyzeProfile, TellsJoinedHostsApart) {
 
 TEST(AnalyzeProfile, RefusesMoreHostsThanItsSizePaysFor) {
   const std::string idle_host = support::from_hex("0a00 2200");
-  EXPECT_TRUE(analyze_bytes(host_file({"a"}, 10) + support::repeat(idle_host, 1000)));
-  EXPECT_THAT(
-      analyze_bytes(host_file({"a"}, 10) + support::repeat(idle_host, 40'000)).error().cause,
-      HasSubstr("too many hosts"));
+  const auto with_idle_hosts = [&](std::size_t count) {
+    return analyze_bytes(host_file({"a"}, 10) + support::repeat(idle_host, count)).value();
+  };
+  EXPECT_EQ(with_idle_hosts(1000).allocators.value().size(), 1001U);
+  EXPECT_THAT(with_idle_hosts(40'000).allocators.error().cause, HasSubstr("too many hosts"));
 }
 
 TEST(AnalyzeProfile, GivesJoinedProfilesTheirOwnFigures) {
