@@ -66,7 +66,8 @@ class LogWindow {
     }
     pending_.erase(pending_.begin(), pending_.begin() + static_cast<std::ptrdiff_t>(done));
     if (highest_ids_.size() > kept)
-      highest_ids_.erase(highest_ids_.begin(), highest_ids_.end() - kept);
+      highest_ids_.erase(highest_ids_.begin(),
+                         highest_ids_.end() - static_cast<std::ptrdiff_t>(kept));
   }
 
  private:
