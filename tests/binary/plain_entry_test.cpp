@@ -96,9 +96,10 @@ TEST(PlainEntry, TheLimitsBindAtTheSamePoint) {
   const std::string note = payload_field(2, varint_field(1, 7) + payload_field(2, long_text));
   const std::string bytes = attribute(long_text, long_text) +
                             payload_field(1, payload_field(1, "T") + payload_field(2, note));
-  std::vector<tfmem::Limits> all_limits;
-  for (int depth = 0; depth < 5; ++depth) all_limits.push_back({.max_depth = depth});
-  for (std::size_t memory = 0; memory < 700; ++memory) all_limits.push_back({.max_memory = memory});
+  std::vector<tfmem::Limits> all_limits(700);
+  for (std::size_t i = 0; i < all_limits.size(); ++i) all_limits[i].max_memory = i;
+  for (int depth = 0; depth < 5; ++depth)
+    all_limits.insert(all_limits.begin(), tfmem::Limits{.max_depth = depth});
   for (const tfmem::Limits& limits : all_limits) {
     Node merged;
     const std::string expected = outcome_of(tfmem::merge_from(bytes, merged, limits));

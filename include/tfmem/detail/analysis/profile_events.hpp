@@ -119,7 +119,7 @@ class ProfileEvents {
         order_.push_back(time_of(line_ns, offset));
         order_.back().place |= bodies_.size();
         bodies_.push_back(event.bytes());
-      } else if (wants_steps && get<&XEvent::stats>(event).size() != 0) {
+      } else if (wants_steps && !get<&XEvent::stats>(event).empty()) {
         read(event.bytes(), plane, stats);
         const auto id = stats.integer(Stat::step);
         if (!id) continue;

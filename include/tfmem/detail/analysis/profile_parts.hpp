@@ -59,7 +59,7 @@ class ProfileParts {
       ++names_passed_;
     }
     const std::string_view name = get<&XPlane::name>(plane);
-    const bool is_source = !name.empty() && get<&XPlane::lines>(plane).size() != 0;
+    const bool is_source = !name.empty() && !get<&XPlane::lines>(plane).empty();
     if (parts_.empty() || names_passed_ != passed ||
         (is_source && sources_.find(name) != Names::absent)) {
       parts_.push_back({planes_, names_passed_});
