@@ -279,6 +279,25 @@ TEST(AnalyzeTrace, LetsGoOfAnUnrecordedInputWithinAMicrosecond) {
                            120, false);
 }
 
+TEST(AnalyzeTrace, LetsGoOfAnUnrecordedInputBeforeALaterRunAllocates) {
+  const auto first = giving(run(0, "a", "PartitionedCall()"), 64, 100);
+  // Its last consumer finishes at 14, and that one's own allocation still meets it.
+  const auto recorded = giving(run(10, "b", "Sum(a)", {{14, 4}}), 640, 4);
+  const auto unrecorded = giving(run(10, "b", "PartitionedCall(a)"), 640, 4);
+  for (const tfmem::NodeExecStats& consumer : {recorded, unrecorded}) {
+    EXPECT_THAT(use_of({first, consumer, run(14, "c", "Fill(b)", {{14, 80}})})->holders_at_peak,
+                ElementsAre(Holder{"a", 100}, Holder{"b", 4}));
+    expect_peak_in_any_order({first, consumer, run(14, "c", "Fill(b)", {{14, 500}})}, 504, false);
+    expect_peak_in_any_order({first, consumer, run(10, "c", "Fill()", {{13, 80}})}, 184, false);
+  }
+}
+
+TEST(AnalyzeTrace, CountsTheFreesOfAMicrosecondBeforeAnUnrecordedOutput) {
+  expect_peak_in_any_order({giving(run(0, "a", "PartitionedCall()"), 64, 100),
+                            run(1, "b", "Sum()", {{2, 80}, {4, -80}})},
+                           100, false);
+}
+
 TEST(AnalyzeTrace, KeepsTheOrderOfALoopWithinAMicrosecond) {
   const auto use = use_of({giving(run(0, "fill", "Fill()", {{1, 100}}), 64, 100),
                            passing(run(10, "merge", "Merge(fill, next)"), 64, 100),

@@ -22,10 +22,6 @@ struct Change {
   std::size_t account = 0;
 };
 
-TFMEM_NOINLINE inline void sort_by_time(std::vector<Change>& changes) {
-  sort_by(changes, [](const Change& change) { return change.time; });
-}
-
 /// A buffer that is not yet freed.
 struct LiveBuffer {
   std::uint64_t address = 0;

@@ -34,6 +34,8 @@ struct NodeRun {
   const NodeExecStats* stats = nullptr;
   /// The same number for devices of the same name.
   std::size_t device = 0;
+  /// Its place in the order in which the task's runs finished computing.
+  std::int64_t number = 0;
 
   [[nodiscard]] std::int64_t start() const { return stats->all_start_micros; }
   /// From here to `end()` it hands on its outputs, reads its allocators and lets go of its inputs.

@@ -44,6 +44,11 @@ void sort_by(std::vector<T>& items, KeyOf key_of) {
   for (const SortKey& key : keys) *next++ = unsorted[static_cast<std::size_t>(key.place)];
 }
 
+template <class T>
+TFMEM_NOINLINE void sort_by_time(std::vector<T>& items) {
+  sort_by(items, [](const T& item) { return item.time; });
+}
+
 /// A key that reverses the order of sizes. Unlike negation, it cannot overflow.
 constexpr std::int64_t largest_first(std::int64_t bytes) { return ~bytes; }
 

@@ -20,13 +20,13 @@ class TaskRecords {
   /// Comes first, in the trace's order.
   void add(const DeviceStepStats& device) {
     const std::size_t number = devices_.number_of(device.device);
-    for (const NodeExecStats& node : device.node_stats) runs_.push_back({&node, number});
+    for (const NodeExecStats& node : device.node_stats) listed_.push_back({&node, number});
   }
 
   /// Gives the number of allocators.
   TFMEM_COLD std::size_t analyze() {
-    for (const NodeRun& run : runs_) add_records(run);
-    sort_runs(runs_);
+    runs_ = number_runs(listed_);
+    for (const NodeRun& run : listed_) add_records(run);
     add_unrecorded();
     check_readings();
     return names_.size();
@@ -107,6 +107,8 @@ class TaskRecords {
   }
 
   Names devices_;
+  /// The runs as the trace lists them, and by their numbers.
+  std::vector<NodeRun> listed_;
   std::vector<NodeRun> runs_;
   Names names_;
   std::vector<AllocatorRecords> allocators_;

@@ -118,4 +118,18 @@ TFMEM_NOINLINE inline void sort_runs(std::vector<NodeRun>& runs) {
   }
 }
 
+/// Gives each run its number, and returns them in that order.
+inline std::vector<NodeRun> number_runs(std::vector<NodeRun>& listed) {
+  std::int64_t next = 0;
+  for (NodeRun& run : listed) run.number = next++;
+  std::vector<NodeRun> sorted = listed;
+  sort_runs(sorted);
+  next = 0;
+  for (NodeRun& run : sorted) {
+    listed[static_cast<std::size_t>(run.number)].number = next;
+    run.number = next++;
+  }
+  return sorted;
+}
+
 }  // namespace tfmem::inline TFMEM_RELEASE::detail

@@ -29,8 +29,7 @@ struct UnrecordedBuffer {
   bool replaced = false;
   /// Where only a part of it surely has no record, that part; otherwise 0.
   std::int64_t part = 0;
-  /// The numbers of the first and the last run that need it.
-  std::int64_t first_run = 0;
+  /// The number of the last run that needs it.
   std::int64_t last_run = 0;
 };
 
@@ -40,7 +39,6 @@ class OutputFollower {
   /// Runs come in the order in which they finish computing.
   TFMEM_NOINLINE void add(const NodeRun& run, const NodeLabel& label) {
     run_ = run;
-    ++run_number_;
     type_ = shortened(label.type);
     received_inputs_.clear();
     if (!buffers_.empty()) take_inputs(label.inputs);
@@ -63,7 +61,7 @@ class OutputFollower {
     std::vector<SortKey> turns(2 * buffers_.size());
     for (std::size_t i = 0; i < buffers_.size(); ++i) {
       const UnrecordedBuffer& buffer = buffers_[i];
-      turns[2 * i] = {2 * buffer.first_run, 2 * i};
+      turns[2 * i] = {2 * buffer.producer.number, 2 * i};
       turns[2 * i + 1] = {2 * buffer.last_run + (buffer.replaced ? 0 : 1), 2 * i + 1};
     }
     sort_keys(turns);
@@ -186,11 +184,8 @@ class OutputFollower {
   }
 
   TFMEM_NOINLINE std::size_t begin(const AllocationDescription& now) {
-    buffers_.push_back({.producer = run_,
-                        .description = &now,
-                        .until = run_.computed(),
-                        .first_run = run_number_,
-                        .last_run = run_number_});
+    buffers_.push_back(
+        {.producer = run_, .description = &now, .until = run_.computed(), .last_run = run_.number});
     return buffers_.size() - 1;
   }
 
@@ -221,7 +216,7 @@ class OutputFollower {
   void extend(UnrecordedBuffer& buffer, std::int64_t time) const {
     if (buffer.ended || time < buffer.until) return;
     buffer.until = time;
-    buffer.last_run = run_number_;
+    buffer.last_run = run_.number;
   }
 
   static void end(UnrecordedBuffer& buffer, std::int64_t time) {
@@ -240,9 +235,8 @@ class OutputFollower {
   Names allocator_names_;
   std::vector<Recorded> recorded_;
 
-  /// The current run, its number and type, and by size its inputs that have shown no address yet.
+  /// The current run, its type, and by size its inputs that have shown no address yet.
   NodeRun run_;
-  std::int64_t run_number_ = 0;
   std::string_view type_;
   ByNumber<std::uint64_t> received_inputs_;
 };

@@ -3,7 +3,6 @@
 #include <cstddef>
 #include <cstdint>
 #include <string_view>
-#include <utility>
 #include <vector>
 
 #include "tfmem/analysis/allocator.hpp"
@@ -21,7 +20,7 @@ class AllocatorRecords {
   void add(const NodeRun& run, const AllocatorMemoryUsed& memory) {
     const std::size_t account = ledger_.account_of(run.stats->node_name);
     for (const AllocationRecord& record : memory.allocation_records) {
-      changes_.push_back({record.alloc_micros, record.alloc_bytes, account});
+      records_.push_back({{record.alloc_micros, record.alloc_bytes, account}, run.number});
       ++(record.alloc_bytes < 0 ? frees_ : allocations_);
     }
     if (memory.allocation_records.empty() && (memory.total_bytes > 0 || memory.peak_bytes > 0)) {
@@ -40,7 +39,9 @@ class AllocatorRecords {
     ledger_.note_unrecorded(account, bytes);
     const Change change{is_end ? buffer.until : buffer.producer.computed(), is_end ? -bytes : bytes,
                         account};
-    if (!is_end || change.time != INT64_MAX) changes_.push_back(change);
+    if (!is_end || change.time != INT64_MAX) {
+      inferred_.push_back({change, is_end ? buffer.last_run : buffer.producer.number});
+    }
     check_change(change.time, change.time, change.bytes);
   }
 
@@ -81,18 +82,26 @@ class AllocatorRecords {
                           "the trace has no allocation records for it, as before TensorFlow 1.5");
     }
     const std::vector<Sample> proven = readings_.proven_levels();
-    const std::int64_t lowest = post_all(proven);
-    if (lowest < 0 && ledger_.peak().bytes <= 0) {
+    post_all(proven);
+    if (lowest_ < 0 && ledger_.peak().bytes <= 0) {
       return mark_unknown(allocator, "its records show no memory being allocated");
     }
     ledger_.write_to(allocator);
     if (!proven.empty())
       mark_lower_bound(allocator, "its own readings rise by more than the records");
     if (lacks_records_) mark_lower_bound(allocator, "some operations allocate but have no records");
-    if (lowest < 0) mark_lower_bound(allocator, "its records free more than they allocate");
+    if (lowest_ < 0) mark_lower_bound(allocator, "its records free more than they allocate");
   }
 
  private:
+  struct RunChange : Change {
+    /// The number of the run that made it.
+    std::int64_t run = 0;
+  };
+
+  /// In place of an account, for a change whose `bytes` is a level that the readings prove.
+  static constexpr std::size_t reading = Names::absent;
+
   TFMEM_NOINLINE void check_change(std::int64_t earliest, std::int64_t latest, std::int64_t bytes) {
     if (!is_one_dnn_) return readings_.add_change(earliest, latest, bytes, bytes);
     // oneDNN's allocator records the size that was asked for. Its readings leave out a small
@@ -102,33 +111,47 @@ class AllocatorRecords {
     readings_.add_change(earliest, latest, bytes >= large || bytes <= -large ? bytes : 0, most);
   }
 
-  /// Returns the lowest level.
-  std::int64_t post_all(const std::vector<Sample>& proven) {
-    constexpr std::size_t reading = Names::absent;
-    std::vector<Change> all = std::move(changes_);
-    for (const Sample& level : proven) all.push_back({level.time, level.bytes, reading});
-    if (all.empty()) ledger_.reach({INT64_MAX, 0});
-    sort_by_time(all);
-    std::int64_t lowest = 0;
-    for (const Change& change : all) {
-      if (change.account != reading) {
-        ledger_.post(change);
-        if (ledger_.level() < lowest) lowest = ledger_.level();
-      } else if (change.bytes > ledger_.level()) {
-        // Nothing says who held the rest, or for how long.
-        const std::int64_t rest = saturated_difference(change.bytes, ledger_.level());
-        ledger_.post({change.time, rest, ledger_.account_of("")});
-        ledger_.post({change.time, -rest, ledger_.account_of("")});
-      }
+  /// Within a microsecond, a run may have let go of its inputs before a later run allocates.
+  static bool precedes(const RunChange& inferred, const RunChange& record) {
+    if (inferred.time != record.time) return inferred.time < record.time;
+    return record.bytes > 0 && inferred.run < record.run;
+  }
+
+  void post_all(const std::vector<Sample>& proven) {
+    for (const Sample& level : proven) {
+      inferred_.push_back({{level.time, level.bytes, reading}, INT64_MAX});
     }
-    return lowest;
+    if (records_.empty() && inferred_.empty()) ledger_.reach({INT64_MAX, 0});
+    sort_by_time(records_);
+    sort_by_time(inferred_);
+    auto next = inferred_.begin();
+    for (const RunChange& record : records_) {
+      while (next != inferred_.end() && precedes(*next, record)) post(*next++);
+      post(record);
+    }
+    while (next != inferred_.end()) post(*next++);
+  }
+
+  TFMEM_NOINLINE void post(const Change& change) {
+    if (change.account != reading) {
+      ledger_.post(change);
+      if (ledger_.level() < lowest_) lowest_ = ledger_.level();
+    } else if (change.bytes > ledger_.level()) {
+      // Nothing says who held the rest, or for how long.
+      const std::int64_t rest = saturated_difference(change.bytes, ledger_.level());
+      ledger_.post({change.time, rest, ledger_.account_of("")});
+      ledger_.post({change.time, -rest, ledger_.account_of("")});
+    }
   }
 
   std::uint64_t allocations_ = 0;
   std::uint64_t frees_ = 0;
   std::int64_t highest_reading_ = 0;
   Ledger ledger_{unlimited};
-  std::vector<Change> changes_;
+  std::int64_t lowest_ = 0;
+  std::vector<RunChange> records_;
+  /// What outputs and readings show.
+  std::vector<RunChange> inferred_;
   ReadingCheck readings_;
   bool is_one_dnn_ = false;
   bool lacks_records_ = false;
