@@ -82,7 +82,7 @@ foreach(folder IN LISTS folders)
   tfmem_add_test_program(${folder} ${sources})
   if(folder STREQUAL "differential")
     target_link_libraries(${folder}_test PRIVATE tfmem_test_support tfmem_generated)
-  else()
+  elseif(NOT folder STREQUAL "threads")  # Its own build then has nothing else to compile.
     target_link_libraries(${folder}_test PRIVATE tfmem_test_checks)
   endif()
 endforeach()
