@@ -108,7 +108,6 @@ void print_times(std::string_view bytes) {
 [[gnu::noinline]] void operator delete(void* block) noexcept { std::free(block); }
 [[gnu::noinline]] void operator delete(void* block, std::size_t) noexcept { std::free(block); }
 
-// NOLINTNEXTLINE(bugprone-exception-escape): a missing file may end this program.
 int main(int argc, char** argv) {
   const std::string_view command = argc > 1 ? argv[1] : "";
   if (command == "repeat" && argc == 5) {

@@ -26,7 +26,7 @@ class RepeatingBuffer : public std::streambuf {
 
   [[nodiscard]] std::uint64_t served() const { return served_; }
 
- private:
+ protected:
   int_type underflow() override {
     if (served_ >= total_ || content_.empty()) return traits_type::eof();
     served_ += content_.size();
@@ -34,6 +34,7 @@ class RepeatingBuffer : public std::streambuf {
     return traits_type::to_int_type(content_.front());
   }
 
+ private:
   std::string content_;
   std::uint64_t total_;
   std::uint64_t served_ = 0;
@@ -77,7 +78,6 @@ bool measure(const char* name, const std::string& path, std::uint64_t total) {
 
 }  // namespace
 
-// NOLINTNEXTLINE(bugprone-exception-escape): only allocation can throw.
 int main(int argc, char** argv) {
   const std::string folder = argc > 1 ? argv[1] : TFMEM_DATA;
   const std::uint64_t total = (argc > 2 ? std::strtoull(argv[2], nullptr, 10) : 1000) * 1'000'000;

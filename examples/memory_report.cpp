@@ -24,7 +24,6 @@
 #include <unistd.h>
 #endif
 
-// NOLINTNEXTLINE(bugprone-exception-escape): only allocation can throw, and the handler ends that.
 int main(int argc, char** argv) {
 #ifdef _WIN32
   _setmode(_fileno(stdin), _O_BINARY);

@@ -43,13 +43,20 @@ check_headers() {
 check_tidy() {
   test_packages
   debian_packages clang-19 clang-tidy-19 libclang-rt-19-dev libbenchmark-dev libprotozero-dev
+  # Version 22 leaves out the system's headers, which halves the time.
+  conda_environment "$root/llvm" clang-tools=22 clang-22
   local build=$root/tidy
   cmake --preset tests -B "$build" -DCMAKE_CXX_COMPILER=clang++-19 -DTFMEM_BUILD_BENCHMARKS=ON \
     -DTFMEM_BUILD_FUZZERS=ON >/dev/null
   cmake --build "$build" --target tfmem_bench_protoc tfmem_bench_graph_tfmem plugin_headers_tfmem
   # These targets compile, with other flags, sources that another target has too.
   local repeats='next_release|tfmem_fuzz_\w+|(?!binary_)\w+_fuzzer'
-  run-clang-tidy-19 -quiet -j "$jobs" -p "$build" -config-file .clang-tidy "^(?!.*/($repeats)[.]dir/)"
+  PATH=$root/llvm/bin:$PATH run-clang-tidy -quiet -j "$jobs" -p "$build" -config-file .clang-tidy \
+    "^(?!.*/($repeats)[.]dir/)"
+  # It takes exponential time to see what `main` may throw, so that one check is left to version 19.
+  for_files '*.cpp' grep -l '^int main' | grep -rlFf - --include='unity_*' "$build" |
+    xargs -n 1 -P "$jobs" clang-tidy-19 -quiet -p "$build" --config-file .clang-tidy \
+      --checks='-*,bugprone-exception-escape'
 }
 
 (($# > 0)) || set -- format scripts headers tidy

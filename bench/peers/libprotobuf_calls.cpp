@@ -24,6 +24,7 @@ namespace {
 
 namespace protobuf = google::protobuf;
 
+// NOLINTNEXTLINE(bugprone-throwing-static-initialization): only allocation can throw.
 const Contender peer{"libprotobuf"};
 
 template <class Message, class Objects>

@@ -16,10 +16,11 @@ std::string check_allocator(const tfmem::AllocatorMemory& allocator) {
   if (!allocator.use) return allocator.steps.empty() ? "" : "an unknown level has steps";
   const tfmem::MemoryUse& use = *allocator.use;
   // Unsigned, since only the whole sum has to fit.
+  const auto peak = static_cast<std::uint64_t>(use.peak.bytes);
   auto parts = static_cast<std::uint64_t>(use.earlier_bytes + use.reserved_bytes);
   for (const tfmem::Holder& holder : use.holders_at_peak)
     parts += static_cast<std::uint64_t>(holder.bytes);
-  if (parts != static_cast<std::uint64_t>(use.peak.bytes)) return "the parts are not the peak";
+  if (parts != peak) return "the parts are not the peak";
   bool has_peak = false;
   for (std::size_t i = 0; i < use.timeline.size(); ++i) {
     if (use.timeline[i].bytes > use.peak.bytes) return "a sample is above the peak";

@@ -15,7 +15,7 @@
 #define TFMEM_INLINE_LAMBDA
 #endif
 
-#if defined(__GNUC__)
+#ifdef __GNUC__
 #define TFMEM_NOINLINE [[gnu::noinline]]
 #define TFMEM_COLD [[gnu::noinline, gnu::cold]]
 #define TFMEM_FLATTEN [[gnu::flatten]]
@@ -45,7 +45,7 @@
 #define TFMEM_ASSERT(...) static_cast<void>(sizeof(__VA_ARGS__))
 #endif
 
-#if defined(__GNUC__)
+#ifdef __GNUC__
 #define TFMEM_UNREACHABLE() (TFMEM_ASSERT(false), __builtin_unreachable())
 #else
 #define TFMEM_UNREACHABLE() std::abort()

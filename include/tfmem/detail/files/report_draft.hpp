@@ -94,11 +94,11 @@ class ReportDraft {
       // Early releases count only the free chunks, and recent ones may keep one out of the bins.
       const std::int64_t unbinned = static_cast<std::int64_t>(sums_.free.chunks) - free_in_bins_;
       return (unbinned == 0 || (unbinned == 1 && has(ReportPart::region))) &&
-             (has_all_used || static_cast<std::int64_t>(sums_.used.chunks) == used_in_bins_);
+             (has_all_used || std::cmp_equal(sums_.used.chunks, used_in_bins_));
     }
     return has_all_used && has(bit(ReportPart::heading) | bit(ReportPart::request_bin)) &&
            has(ReportPart::summary) && (has(ReportPart::region) || !has_gap_) &&
-           static_cast<std::int64_t>(sums_.free.chunks) >= free_in_bins_;
+           std::cmp_greater_equal(sums_.free.chunks, free_in_bins_);
   }
 
   /// Fills in what follows from the statements together.

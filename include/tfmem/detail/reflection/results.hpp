@@ -72,7 +72,7 @@ TFMEM_COLD Error wrong_request(const FieldDescriptor& field) {
 /// Makes any `Value` that `MessageView::get` offers.
 template <class Value>
 TFMEM_INLINE Result<Value> to_value(const FieldDescriptor& field, Cell cell) {
-  if constexpr (requires { std::variant_size<Value>::value; }) {
+  if constexpr (requires { typename std::variant_alternative_t<0, Value>; }) {
     return to_variant<Value>(field, field.type, cell);
   } else {
     constexpr bool is_view = std::is_constructible_v<Value, ErasedMessage>;
