@@ -50,7 +50,7 @@ class View {
   [[nodiscard]] T to_message() const { return *to_message(detail::no_limits); }
   explicit operator T() const { return to_message(); }
 
-  /// The same within `max_memory` and `max_depth`.
+  /// The same within `max_memory` and `max_depth`, which have the defaults of `decode`.
   Result<T> to_message(const Limits& limits) const {
     return detail::decode_source<T>(source_, limits);
   }

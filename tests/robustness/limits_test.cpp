@@ -2,6 +2,7 @@
 
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
+#include <sys/mman.h>
 
 #include <cstddef>
 #include <cstdint>
@@ -16,6 +17,8 @@
 #include "support/results.hpp"
 #include "support/subject.hpp"
 #include "tfmem/binary.hpp"
+#include "tfmem/files/log_reader.hpp"
+#include "tfmem/files/memory_log_reader.hpp"
 #include "tfmem/json.hpp"
 #include "tfmem/messages.hpp"
 #include "tfmem/text.hpp"
@@ -161,6 +164,49 @@ TEST(Limits, ManyPiecesOfOneSubmessageTakeLinearWork) {
   const std::string bytes = repeat(payload_field(1, payload_field(1, "")), 300000);
   const auto run = support::blank_subject("RunMetadata");
   EXPECT_EQ(outcome_of(within(200 * mebibyte, [&] { return run->decode_into(bytes); })), "ok");
+}
+
+TEST(Limits, ACallsOwnDefaultFillsOnlyAnUnsetSize) {
+  static_assert(Limits{}.max_bytes == INT32_MAX);
+  constexpr Limits filled = Limits{.max_depth = 9, .max_memory = 7}.with_default_max_bytes(5);
+  static_assert(filled.max_bytes == 5 && filled.max_depth == 9 && filled.max_memory == 7);
+  static_assert(filled.with_default_max_bytes(6).max_bytes == 5);
+  for (const std::size_t bytes : {std::size_t{0}, std::size_t{INT32_MAX}, tfmem::unlimited}) {
+    Limits limits;
+    limits.max_bytes = bytes;
+    EXPECT_EQ(limits.with_default_max_bytes(5).max_bytes, bytes);
+  }
+}
+
+TEST(Limits, ALogReaderKeepsItsOwnSizeLimitUnlessThatOneIsSet) {
+  const std::string log =
+      "__LOG_MEMORY__ MemoryLogStep { handle: \"" + std::string(16 * mebibyte, 'x') + "\" }\n";
+  const auto read = [&](const Limits& limits) {
+    std::istringstream records(log);
+    std::istringstream entries(log);
+    return std::vector{outcome_of(*tfmem::MemoryLogReader(records, limits).begin()),
+                       outcome_of(*tfmem::LogReader(entries, limits).begin())};
+  };
+  EXPECT_THAT(read({.max_depth = 9}), all_say("limit of 16777216 bytes (Limits::max_bytes)"));
+  EXPECT_THAT(read({.max_bytes = INT32_MAX}), testing::Each("ok"));
+}
+
+TEST(Limits, ForEachHasNoSizeLimitUnlessThatOneIsSet) {
+  if (sizeof(void*) < 8) GTEST_SKIP() << "2 GiB of input needs a larger address space";
+  // The visitor stops at the first device, so only the first page is ever touched.
+  const std::size_t size = std::size_t{INT32_MAX} + 1;
+  void* const pages = mmap(nullptr, size, PROT_READ | PROT_WRITE,
+                           MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+  ASSERT_NE(pages, MAP_FAILED);
+  const std::string devices = repeat(payload_field(1, ""), 2);
+  devices.copy(static_cast<char*>(pages), devices.size());
+  const auto walk = [&](const Limits& limits) {
+    return outcome_of(tfmem::for_each<tfmem::DeviceStepStats, tfmem::StepStats>(
+        tfmem::Bytes(pages, size), [](const auto&) { return false; }, limits));
+  };
+  EXPECT_EQ(walk({.max_depth = 9}), "ok");
+  EXPECT_THAT(walk({.max_bytes = INT32_MAX}), HasSubstr("Limits::max_bytes"));
+  munmap(pages, size);
 }
 
 TEST(Limits, NoRealFileComesNearThem) {

@@ -14,14 +14,14 @@ namespace tfmem::inline TFMEM_RELEASE {
 ///
 /// The elements of one list are visited in order; the order between fields is unspecified. Fields
 /// off the route may be checked for framing only, and visits may come before an error.
-/// `max_memory` applies to one target at a time, with the keys of any maps around it.
+/// `max_memory` applies to one target at a time, with the keys of any maps around it. `max_bytes`
+/// is unlimited by default.
 template <class Target, class Root, ByteRange Range = Bytes, class Visit>
-Result<void> for_each(Range&& bytes, Visit&& visit,
-                      const Limits& limits = {.max_bytes = unlimited}) {
+Result<void> for_each(Range&& bytes, Visit&& visit, const Limits& limits = {}) {
   static_assert(std::is_same_v<Root, Target> || detail::can_contain<Root, Target>,
                 "tfmem: for_each's Root has no Target anywhere inside it");
   detail::require_lasting_input<Target, Range>();
-  return detail::find_all<Target, Root>(bytes, visit, limits);
+  return detail::find_all<Target, Root>(bytes, visit, limits.with_default_max_bytes(unlimited));
 }
 
 }  // namespace tfmem::inline TFMEM_RELEASE

@@ -21,8 +21,8 @@ using LogEntry = std::variant<MemoryLogRecord, AllocationFailure>;
 /// A failure comes once its report is known to be over, which may be at the end of the log.
 class LogReader : public detail::RecordRange<detail::EntrySource, LogEntry> {
  public:
-  explicit LogReader(InputFile file, const Limits& limits = {.max_bytes = 16 << 20})
-      : RecordRange(std::move(file), limits) {}
+  explicit LogReader(InputFile file, const Limits& limits = {})
+      : RecordRange(std::move(file), limits.with_default_max_bytes(16 << 20)) {}
 
   /// As `MemoryLogReader`'s, for a record. A failure has its own.
   [[nodiscard]] std::size_t line() const { return source().records().line().number; }

@@ -18,8 +18,8 @@ namespace tfmem::inline TFMEM_RELEASE {
 /// and a notebook's outputs are.
 class MemoryLogReader : public detail::RecordRange<detail::RecordSource, MemoryLogRecord> {
  public:
-  explicit MemoryLogReader(InputFile file, const Limits& limits = {.max_bytes = 16 << 20})
-      : RecordRange(std::move(file), limits) {}
+  explicit MemoryLogReader(InputFile file, const Limits& limits = {})
+      : RecordRange(std::move(file), limits.with_default_max_bytes(16 << 20)) {}
 
   /// The line of the current record, counted from 1.
   [[nodiscard]] std::size_t line() const { return source().line().number; }

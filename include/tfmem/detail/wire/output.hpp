@@ -36,7 +36,8 @@ class Output {
   TFMEM_INLINE Output(std::span<char> buffer, const Limits& limits, Result<void>* outcome)
       : begin_(buffer.data()),
         budget_(limits),
-        end_(begin_ + (buffer.size() < limits.max_bytes ? buffer.size() : limits.max_bytes)),
+        end_(begin_ +
+             (buffer.size() < limits.max_bytes ? buffer.size() : std::size_t{limits.max_bytes})),
         outcome_(outcome) {}
 
   [[nodiscard]] char* begin() const { return begin_; }
