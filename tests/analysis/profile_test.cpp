@@ -342,4 +342,16 @@ TEST(AnalyzeProfile, RefusesLevelsThatWouldGrowWithTheSquareOfTheFile) {
   EXPECT_THAT(outcome_of(analyze_planes({writer.plane}).value().allocators), HasSubstr("too many"));
 }
 
+TEST(AnalyzeProfile, LeavesTheHostsMemoryOutOfAProgram) {
+  PlaneWriter writer;
+  const std::int64_t stat = writer.id_of(writer.plane.stat_metadata, "Hlo Proto");
+  // An argument, an output and a temporary of color 5, and then an output of color 1.
+  const std::string program = support::from_hex(
+      "1a1e 1a06 1064 2801 4005 1a06 1064 3801 4005 1a04 1064 4005 1a06 1020 3801 4001");
+  writer.plane.event_metadata[1] = {.name = "jit_f",
+                                    .stats = {{stat, Value(std::in_place_index<5>, program)}}};
+  EXPECT_THAT(analyze_planes({writer.plane}).value().programs,
+              ElementsAre(tfmem::ProgramMemory{"jit_f", 0, 32, 0}));
+}
+
 }  // namespace

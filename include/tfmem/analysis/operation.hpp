@@ -24,6 +24,7 @@ struct OperationMemory {
 };
 
 /// The buffers that XLA planned for one compiled program, as JAX's `memory_analysis()` sums them.
+/// Those that it keeps in the host's memory are left out.
 struct ProgramMemory {
   std::string name{};
   std::int64_t argument_bytes = 0;

@@ -19,15 +19,19 @@ struct XlaAllocation {
   bool is_thread_local = false;
   bool is_argument = false;
   bool is_output = false;
+  /// Its memory space.
+  std::int64_t color = 0;
   bool is_constant = false;
 };
+
+inline constexpr std::int64_t host_memory_color = 5;
 
 constexpr auto tfmem_schema(Type<XlaAllocation>) {
   using T = XlaAllocation;
   return message("xla.BufferAllocationProto", field(2, "size", &T::size),
                  field(3, "is_thread_local", &T::is_thread_local),
                  field(5, "is_entry_computation_parameter", &T::is_argument),
-                 field(7, "maybe_live_out", &T::is_output),
+                 field(7, "maybe_live_out", &T::is_output), field(8, "color", &T::color),
                  field(12, "is_constant", &T::is_constant));
 }
 
@@ -69,6 +73,7 @@ TFMEM_COLD inline Result<void> append_program(std::string_view name, std::string
     const std::int64_t size = get<&T::size>(block);
     if (size < 0 || !add_saturating(total, size))
       return no_answer("a buffer has an impossible size");
+    if (get<&T::color>(block) == host_memory_color) continue;
     if (get<&T::is_argument>(block)) sums.argument_bytes += size;
     if (get<&T::is_output>(block)) sums.output_bytes += size;
     if (!get<&T::is_argument>(block) && !get<&T::is_output>(block) &&
