@@ -29,6 +29,7 @@ inline std::string missing_allocator(const Findings& findings,
   Index present;
   for (const Allocator& allocator : findings.allocators) position_of(present, allocator.name, 0);
   for (const Failure& failure : findings.failures) position_of(present, failure.allocator, 0);
+  present.erase("");
   std::string complaint;
   for (const std::string& wanted : names) {
     if (present.contains(std::string_view(wanted))) continue;
@@ -52,11 +53,13 @@ void keep_if(std::vector<T>& items, Test test) {
   while (items.size() > kept) items.pop_back();
 }
 
-/// Keeps only what concerns the allocators in `names`. A failure that names none may be theirs.
+/// Keeps only what concerns the allocators in `names`. What names no allocator may be theirs, such
+/// as a program's error or a host with no data.
 inline void narrow(Findings& findings, const std::vector<std::string>& names) {
   if (names.empty()) return;
-  keep_if(findings.allocators,
-          [&](const Allocator& allocator) { return is_among(allocator.name, names); });
+  keep_if(findings.allocators, [&](const Allocator& allocator) {
+    return allocator.name.empty() || is_among(allocator.name, names);
+  });
   keep_if(findings.failures, [&](const Failure& failure) {
     return failure.allocator.empty() || is_among(failure.allocator, names);
   });

@@ -41,6 +41,8 @@ struct Step {
   Reason reason{};
   Figure bytes_at_start{};
   Figure bytes_at_end{};
+  /// Since the end of the step before.
+  Figure growth_bytes{};
 };
 
 struct Bin {
@@ -143,6 +145,8 @@ struct Failure {
   /// Those that are unknown, but have a lower bound.
   std::vector<Holder> lower_bounds{};
   tfmem::Box<Pool> pool{};
+  /// The program's error, where the log has nothing else of this failure.
+  std::optional<std::string> message{};
 };
 
 /// An allocator beside the baseline's.
@@ -169,6 +173,9 @@ struct File {
   std::int64_t damaged_records = 0;
   /// Why it gives no allocator.
   Reason reason{};
+  /// What may be missing from its figures. Each of these fails a gate.
+  std::vector<std::string> errors{};
+  std::vector<std::string> warnings{};
 };
 
 struct Findings {

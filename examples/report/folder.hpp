@@ -1,16 +1,22 @@
 #pragma once
 
 // Finding the newest profile run in a folder. The profiler writes
-// LOGDIR/plugins/profile/2027_01_02_17_10_43/HOST.xplane.pb, with one file for each host.
+// LOGDIR/plugins/profile/2027_01_02_17_10_43/HOST.xplane.pb, with one file for each host. JAX takes
+// that time from each host's own clock, so one run may lie in several folders.
 
+#include <algorithm>
+#include <chrono>
 #include <cstddef>
 #include <filesystem>
+#include <map>
+#include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 #include <system_error>
 #include <tfmem/files.hpp>
+#include <vector>
 
-#include "gather.hpp"
 #include "words.hpp"
 
 namespace report {
@@ -23,27 +29,102 @@ inline std::string_view base_name(std::string_view path) {
 
 inline std::string_view folder_of(std::string_view path) { return path.substr(0, path.rfind('/')); }
 
-/// The digits of a run's name if that is a date and time, such as `2027_01_02_17_10_43`.
-inline std::string time_in_name(std::string_view run) {
-  std::string digits;
-  for (const char letter : base_name(run)) {
-    if (letter >= '0' && letter <= '9') {
-      digits += letter;
-    } else if (letter != '_' && letter != '-') {
-      return {};
-    }
-  }
-  if (digits.size() != 14) digits.clear();
-  return digits;
+/// The time in a folder's name such as `2027_01_02_17_10_43`.
+inline std::optional<std::chrono::seconds> time_in_name(std::string_view folder) {
+  std::string digits(base_name(folder));
+  std::erase_if(digits, [](char letter) { return letter == '_' || letter == '-'; });
+  if (digits.size() != 14 || digits.find_first_not_of("0123456789") != std::string::npos) return {};
+  const auto number = [&](std::size_t at, std::size_t size) {
+    return std::stoi(digits.substr(at, size));
+  };
+  const std::chrono::sys_days day = std::chrono::year(number(0, 4)) / number(4, 2) / number(6, 2);
+  return day.time_since_epoch() + std::chrono::hours(number(8, 2)) +
+         std::chrono::minutes(number(10, 2)) + std::chrono::seconds(number(12, 2));
 }
 
-/// The paths of the newest run's profiles, as the keys of `run`. Copying a folder changes its
-/// files' times, so those decide only where the runs' names do not.
-inline tfmem::Result<void> find_newest_run(const std::string& folder, Index& run) {
-  namespace fs = std::filesystem;
-  Index profiles;
-  std::string events;
+struct ProfileFolder {
+  std::string path{};
+  /// Such as `host0.xplane.pb`.
+  std::set<std::string> hosts{};
+  /// Only the difference between two folders' times has a meaning.
+  std::chrono::microseconds time{};
+};
+
+struct ProfileFolders {
+  std::vector<ProfileFolder> newest_first{};
+  /// Copying a folder changes its files' times, so those serve only where the names do not.
   bool named_by_time = true;
+};
+
+inline ProfileFolders sort_into_folders(const std::vector<std::string>& profiles) {
+  ProfileFolders folders{.named_by_time =
+                             std::ranges::all_of(profiles, [](const std::string& path) {
+                               return time_in_name(folder_of(path)).has_value();
+                             })};
+  std::map<std::string_view, ProfileFolder> by_path;
+  for (const std::string& profile : profiles) {
+    const std::string_view path = folder_of(profile);
+    std::error_code ignored;
+    const auto written = std::chrono::floor<std::chrono::microseconds>(
+        std::filesystem::last_write_time(profile, ignored).time_since_epoch());
+    const auto named = folders.named_by_time ? time_in_name(path) : std::nullopt;
+    const std::chrono::microseconds time = named ? *named : written;
+    ProfileFolder& folder =
+        by_path.try_emplace(path, ProfileFolder{std::string(path), {}, time}).first->second;
+    folder.hosts.emplace(base_name(profile));
+    folder.time = std::max(folder.time, time);
+  }
+  for (const auto& [path, folder] : by_path) folders.newest_first.push_back(folder);
+  std::ranges::stable_sort(folders.newest_first, {}, &ProfileFolder::time);
+  std::ranges::reverse(folders.newest_first);
+  return folders;
+}
+
+struct ProfileRun {
+  /// In order of their paths.
+  std::set<std::string> files{};
+  /// Other files from about the same time, which may belong to the run as well.
+  std::vector<std::string> in_doubt{};
+};
+
+/// A folder is part of the newest run if its name is within a minute of the run's, and it has only
+/// hosts that the run lacks. A host that is there twice, in one log directory, ran twice.
+inline ProfileRun newest_run_of(const ProfileFolders& folders) {
+  using namespace std::chrono_literals;
+  ProfileRun run;
+  std::set<std::string> hosts;
+  std::set<std::string_view> log_directories;
+  std::chrono::microseconds start = folders.newest_first.front().time;
+  bool has_met_older_run = false;
+  for (const ProfileFolder& folder : folders.newest_first) {
+    if (start - folder.time >= 1h) break;
+    const bool is_close = start - folder.time <= 1min;
+    const auto is_known = [&](const std::string& host) { return hosts.contains(host); };
+    const bool joins =
+        run.files.empty() || (folders.named_by_time && is_close && !has_met_older_run &&
+                              std::ranges::none_of(folder.hosts, is_known));
+    const bool is_beside_run = log_directories.contains(folder_of(folder.path));
+    for (const std::string& host : folder.hosts) {
+      const std::string path = folder.path + "/" + host;
+      if (joins) {
+        run.files.insert(path);
+      } else if (!is_known(host) || (is_close && !is_beside_run)) {
+        run.in_doubt.push_back(path);
+      }
+    }
+    has_met_older_run = has_met_older_run || (!joins && is_beside_run);
+    if (!joins) continue;
+    hosts.insert(folder.hosts.begin(), folder.hosts.end());
+    log_directories.insert(folder_of(folder.path));
+    start = folder.time;
+  }
+  return run;
+}
+
+inline tfmem::Result<ProfileRun> find_newest_run(const std::string& folder) {
+  namespace fs = std::filesystem;
+  std::vector<std::string> profiles;
+  std::string events;
   std::error_code error;
   for (fs::recursive_directory_iterator entry(folder, fs::directory_options::skip_permission_denied,
                                               error);
@@ -53,27 +134,9 @@ inline tfmem::Result<void> find_newest_run(const std::string& folder, Index& run
     if (base_name(path).starts_with("._")) continue;
     if (base_name(path).find(".tfevents.") != std::string_view::npos && path > events)
       events = path;
-    if (!path.ends_with(profile_suffix)) continue;
-    position_of(profiles, path, 0);
-    named_by_time = named_by_time && !time_in_name(folder_of(path)).empty();
+    if (path.ends_with(profile_suffix)) profiles.push_back(path);
   }
-
-  std::string_view newest;
-  std::string newest_name;
-  auto newest_time = (fs::file_time_type::min)();
-  for (const auto& [path, unused] : profiles) {
-    std::error_code ignored;
-    const std::string name = time_in_name(named_by_time ? folder_of(path) : "");
-    const fs::file_time_type time = fs::last_write_time(path, ignored);
-    if (name != newest_name ? name < newest_name : time < newest_time) continue;
-    newest = folder_of(path);
-    newest_name = name;
-    newest_time = time;
-  }
-  for (const auto& [path, unused] : profiles) {
-    if (folder_of(path) == newest) position_of(run, path, 0);
-  }
-  if (!error && !run.empty()) return {};
+  if (!error && !profiles.empty()) return newest_run_of(sort_into_folders(profiles));
 
   tfmem::Error failure{.code = tfmem::ErrorCode::io};
   if (error) {

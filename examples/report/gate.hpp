@@ -1,6 +1,6 @@
 #pragma once
 
-// `--max-peak` and `--max-growth`. A gate passes only on what is known exactly.
+// `--max-peak` and `--max-growth`. A gate passes only when all that could fail it is known exactly.
 
 #include <cstdint>
 #include <string>
@@ -18,15 +18,13 @@ namespace report {
   append(findings.gate_reasons.emplace_back(), pattern, words);
 }
 
-inline void check_files(Findings& findings, const std::vector<File>& files, bool narrowed) {
+inline void check_files(Findings& findings, const std::vector<File>& files) {
   for (const File& file : files) {
     if (file.damaged_records != 0) {
       fail_gate(findings, "{} has {}", {file.name, count(file.damaged_records, "damaged record")});
     }
-    // One host may well lack the allocators that were asked for.
-    if (file.reason && !narrowed) {
-      fail_gate(findings, "{} gives no peak: {}", {file.name, *file.reason});
-    }
+    if (file.reason) fail_gate(findings, "{} gives no peak: {}", {file.name, *file.reason});
+    if (!file.errors.empty()) fail_gate(findings, "{}: {}", {file.name, file.errors.front()});
   }
 }
 
@@ -61,14 +59,20 @@ inline void check_growth(Findings& findings, const Allowance& allowance) {
 }
 
 inline void apply_gates(Findings& findings, const Arguments& arguments) {
-  const bool narrowed = !arguments.allocators.empty();
-  check_files(findings, findings.files, narrowed);
+  check_files(findings, findings.files);
   if (!findings.failures.empty() || findings.failures_left_out != 0) {
     fail_gate(findings, "the program ran out of memory, so the peak that it needs is unknown", {});
   }
+  // An allocator writes a dump only when it has found no room for a request.
+  if (findings.files.front().kind == name_of(tfmem::FileKind::memory_dump)) {
+    fail_gate(
+        findings,
+        "a dump is written when a request fails, so the peak that the program needs is unknown",
+        {});
+  }
   if (arguments.max_peak) check_peaks(findings, arguments.max_peak->bytes());
   if (arguments.max_growth) {
-    check_files(findings, findings.baseline_files, narrowed);
+    check_files(findings, findings.baseline_files);
     check_growth(findings, *arguments.max_growth);
   }
   if (findings.allocators.empty() && findings.gate_reasons.empty()) {

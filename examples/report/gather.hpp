@@ -97,12 +97,15 @@ inline void gather(Allocator& allocator, const tfmem::AllocatorMemory& found,
   for (const tfmem::Sample& sample : use.timeline) {
     allocator.timeline.emplace_back() = {difference(sample.time, start_time), sample.bytes};
   }
+  Figure end_before;
   for (const tfmem::StepLevel& level : found.steps) {
     Step& step = allocator.steps.emplace_back();
     step.step = level.step_id;
     step.peak_bytes = level.peak_bytes;
     step.bytes_at_start = level.bytes_at_start;
     step.bytes_at_end = level.bytes_at_end;
+    step.growth_bytes = difference(level.bytes_at_end, end_before.value_or(level.bytes_at_start));
+    end_before = level.bytes_at_end;
   }
   if (!found.growth) return;
   allocator.rising_steps = static_cast<std::int64_t>(found.growth->steps);
@@ -170,9 +173,14 @@ inline void gather(Findings& findings, const tfmem::ProfileAnalysis& profile,
     program.output_bytes = found.output_bytes;
     program.temporary_bytes = found.temporary_bytes;
   }
-  if (!profile.allocators) {
-    return set_text(findings.files.back().reason, profile.allocators.error());
+  File& file = findings.files.back();
+  for (const std::string& error : profile.errors) {
+    set_text(file.errors.emplace_back(), "the profiler says: " + error);
   }
+  for (const std::string& warning : profile.warnings) {
+    set_text(file.warnings.emplace_back(), "the profiler says: " + warning);
+  }
+  if (!profile.allocators) return set_text(file.reason, profile.allocators.error());
   for (const tfmem::ProfiledAllocator& found : *profile.allocators) {
     gather(findings.allocators.emplace_back(), found, profile.start_time);
     if (!host) continue;

@@ -84,8 +84,15 @@ inline void gather(Allocator& allocator, const tfmem::MemoryDump& dump) {
   if (peak < 0 || (peak == 0 && !dump.chunk.empty())) {
     return set_text(allocator.reason, "the dump's stats give none");
   }
+  const Pool& pool = *allocator.pool;
+  if (peak < dump.stats->bytes_in_use || peak < pool.used_bytes) {
+    return set_text(allocator.reason, "the dump's stats give {}, but more than that is in use",
+                    {amount(peak)});
+  }
   allocator.peak_bytes = peak;
-  allocator.exact = true;
+  const std::string_view uncounted = tfmem::uncounted_memory(dump.allocator_name);
+  allocator.exact = uncounted.empty();
+  if (!allocator.exact) set_text(allocator.reason, uncounted);
 }
 
 [[gnu::noinline]] inline Figure figure_of(Failure& failure, std::string_view key,
@@ -100,6 +107,7 @@ inline void gather(Failure& failure, const tfmem::RepeatedFailure& found) {
   const tfmem::AllocationFailure& first = found.first;
   set_text(failure.allocator, first.dump.allocator_name);
   failure.line = static_cast<std::int64_t>(first.line);
+  if (!first.message.empty()) set_text(failure.message, first.message);
   if (found.cause) {
     set_text(failure.cause, name_of(*found.cause));
   } else {

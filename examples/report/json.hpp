@@ -47,7 +47,8 @@ constexpr auto tfmem_schema(Type<Step>) {
                  field(3, "peak_bytes", &T::peak_bytes),
                  field(4, "reason", &T::reason),
                  field(5, "bytes_at_start", &T::bytes_at_start),
-                 field(6, "bytes_at_end", &T::bytes_at_end));
+                 field(6, "bytes_at_end", &T::bytes_at_end),
+                 field(7, "growth_bytes", &T::growth_bytes));
 }
 
 constexpr auto tfmem_schema(Type<Bin>) {
@@ -151,7 +152,8 @@ constexpr auto tfmem_schema(Type<Failure>) {
                  field(13, "peak_bytes", &T::peak_bytes),
                  field(14, "approximate", &T::approximate),
                  field(15, "lower_bounds", &T::lower_bounds),
-                 field(16, "pool", &T::pool));
+                 field(16, "pool", &T::pool),
+                 field(17, "message", &T::message));
 }
 
 constexpr auto tfmem_schema(Type<Change>) {
@@ -177,7 +179,9 @@ constexpr auto tfmem_schema(Type<File>) {
                  field(4, "records", &T::records),
                  field(5, "traces", &T::traces),
                  field(6, "damaged_records", &T::damaged_records),
-                 field(7, "reason", &T::reason));
+                 field(7, "reason", &T::reason),
+                 field(8, "errors", &T::errors),
+                 field(9, "warnings", &T::warnings));
 }
 
 constexpr auto tfmem_schema(Type<Findings>) {

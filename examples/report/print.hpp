@@ -17,11 +17,21 @@
 
 namespace report {
 
+inline void print_notes(Page& page, const char* kind, const std::vector<std::string>& notes) {
+  for (std::size_t i = 0; i < notes.size() && i < table_rows; ++i) {
+    page.say("  {}: {}", {kind, notes[i]});
+  }
+  if (notes.size() <= table_rows) return;
+  page.say("  and {} more", {static_cast<std::int64_t>(notes.size() - table_rows)});
+}
+
 inline void print_files(Page& page, const char* role, const std::vector<File>& files) {
   for (const File& file : files) {
     // A path is never shortened or broken, so that it can be copied.
     page.add(file.records || file.kind == "profile" ? "{}{}: {}\n" : "{}{}: {} ({})\n",
              {role, file.name, file.kind, file.format});
+    print_notes(page, "Error", file.errors);
+    print_notes(page, "Warning", file.warnings);
     if (file.traces) {
       page.add("{} read, with {}", {count(*file.records, "event"), count(*file.traces, "trace")});
     } else if (file.records > 0 || file.damaged_records != 0) {

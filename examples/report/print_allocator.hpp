@@ -140,9 +140,18 @@ inline void print_steps(Page& page, const Allocator& allocator) {
     }
     const Step& step = steps[i];
     table.add({step.step, *step.peak_bytes, mebibytes(*step.peak_bytes), *step.bytes_at_start,
-               *step.bytes_at_end, difference(*step.bytes_at_end, *step.bytes_at_start), ""});
+               *step.bytes_at_end, *step.growth_bytes, ""});
   }
   table.print(page);
+}
+
+/// More than the rise where some holders lost memory.
+inline std::int64_t sum_of_gains(const std::vector<Holder>& holders) {
+  std::int64_t sum = 0;
+  for (const Holder& holder : holders) {
+    if (holder.bytes > 0) sum = difference(sum, -holder.bytes);
+  }
+  return sum;
 }
 
 /// A line for a figure that is known.
@@ -201,7 +210,7 @@ inline void print_allocator(Page& page, const Findings& findings, const Allocato
   }
   print_steps(page, allocator);
   print_holders(page, "  Kept from step to step", allocator.rising_holders,
-                allocator.rising_bytes.value_or(0));
+                sum_of_gains(allocator.rising_holders));
 }
 
 }  // namespace report

@@ -74,6 +74,7 @@ inline void print_verdict(Page& page, const Failure& failure) {
     if (failure.requested_bytes) page.add(" on a request for {}", {requested});
     page.say(", and the cause is unknown: {}.", {*failure.reason});
   }
+  if (failure.message) return page.say("  The error says: {}", {*failure.message});
   page.say("\n    requested             {}\n    in use                {}", {requested, used});
   page.say("    free in the pool      {}\n    largest free chunk    {}", {free, largest});
   page.say("    limit                 {}\n    highest use so far    {}",
@@ -116,10 +117,11 @@ inline void print_failures(Page& page, const Findings& findings) {
   }
   if (left_out != 0) page.say("\nNot shown: {}", {count(left_out, "later failure")});
   if (findings.tolerated_failures == 0) return;
-  page.say(
-      "\nThe log has {} about memory that the program could do without. That is no failure, but "
-      "more memory might make it faster.",
-      {count(findings.tolerated_failures, "warning")});
+  page.say(findings.failures.empty()
+               ? "\nThe log has {} about memory that the program could do without. That is no "
+                 "failure, but more memory might make it faster."
+               : "\nThe log also has {} about memory that the program went on without.",
+           {count(findings.tolerated_failures, "warning")});
 }
 
 }  // namespace report

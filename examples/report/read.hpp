@@ -7,6 +7,7 @@
 #include <filesystem>
 #include <istream>
 #include <ostream>
+#include <streambuf>
 #include <string>
 #include <string_view>
 #include <system_error>
@@ -33,6 +34,16 @@ struct Console {
   bool progress = false;
 };
 
+/// Lets a stream read text that stays where it is.
+class BorrowedText : public std::streambuf {
+ public:
+  explicit BorrowedText(std::string_view text) {
+    // A stream that only reads writes nothing through these pointers.
+    char* const begin = const_cast<char*>(text.data());
+    setg(begin, begin, begin + text.size());
+  }
+};
+
 /// Reads one file, or one folder's newest profile run, into `findings`.
 class Reader {
  public:
@@ -45,12 +56,18 @@ class Reader {
     if (std::error_code ignored; path == "-" || !std::filesystem::is_directory(path, ignored)) {
       return read_file(path);
     }
-    Index run;
-    if (auto found = find_newest_run(path, run); !found) return found;
+    const tfmem::Result<ProfileRun> run = find_newest_run(path);
+    if (!run) return run.error();
     if (!options_.kind) options_.kind = tfmem::FileKind::profile;
-    several_hosts_ = run.size() > 1;
-    for (const auto& [profile, unused] : run) {
+    several_hosts_ = run->files.size() > 1;
+    for (const std::string& profile : run->files) {
       if (auto done = read_file(profile); !done) return done;
+    }
+    for (const std::string& other : run->in_doubt) {
+      set_text(file().errors.emplace_back(),
+               sentence("{} was not read, and may be another host of this run; put the files of "
+                        "one run in a folder of their own",
+                        {other}));
     }
     return {};
   }
@@ -90,11 +107,43 @@ class Reader {
         return read_log(input);
       case FileKind::event_file:
         return read_events(input);
-      case FileKind::memory_dump:
-        return read_dump(input);
       default:
-        return read_trace(input);
+        return read_message(input, *type);
     }
+  }
+
+  /// A trace or a dump. One that is printed may be only the start of a job's output.
+  tfmem::Result<void> read_message(tfmem::InputFile& input, tfmem::FileType type) {
+    const bool is_printed = type.format != tfmem::FileFormat::binary;
+    if (is_printed) read_log_around_message(input);
+    tfmem::Result<void> done =
+        type.kind == tfmem::FileKind::memory_dump ? read_dump(input) : read_trace(input);
+    if (done || findings_.failures.empty()) return done;
+    done.error().file.clear();
+    set_text(file().reason, done.error());
+    return {};
+  }
+
+  /// Leaves `input` where it was.
+  void read_log_around_message(tfmem::InputFile& input) {
+    // The loader refuses a larger file.
+    if (input.size() > options_.limits.max_bytes) return;
+    BorrowedText text(input.peek(options_.limits.max_bytes));
+    std::istream stream(&text);
+    tfmem::FailureAnalyzer failures;
+    std::int64_t records = 0;
+    for (auto& entry : tfmem::LogReader(stream)) {
+      if (auto* const failure = entry ? std::get_if<tfmem::AllocationFailure>(&*entry) : nullptr) {
+        failures.add(std::move(*failure));
+      } else {
+        ++records;
+      }
+    }
+    gather(findings_, failures);
+    if (records == 0) return;
+    set_text(file().errors.emplace_back(),
+             sentence("the figures leave out its {}; read it with --as memory_log too",
+                      {count(records, "memory log record")}));
   }
 
   tfmem::Result<void> read_saved_report(tfmem::InputFile& input) {
@@ -163,7 +212,7 @@ class Reader {
     } else if (findings_.allocators.empty()) {
       set_text(file().reason, *findings_.empty_traces.back().reason);
     }
-    allow_for_damage();
+    allow_for_damaged_events();
     return {};
   }
 
@@ -176,6 +225,7 @@ class Reader {
     for (auto& entry : reader) {
       if (!entry) {
         if (!note_damage(entry.error())) return entry.error();
+        levels.add(entry.error());
       } else if (const auto* record = std::get_if<tfmem::MemoryLogRecord>(&*entry)) {
         levels.add(*record, reader.line(), reader.process());
         ++records;
@@ -199,7 +249,6 @@ class Reader {
     } else if (records != 0) {
       set_text(file().reason, allocators.error());
     }
-    allow_for_damage();
     return {};
   }
 
@@ -226,24 +275,13 @@ class Reader {
     return true;
   }
 
-  /// A lost record may hold a higher peak. One before a log's peak may be a free as well.
-  void allow_for_damage() {
+  /// A lost event may hold a trace with a higher peak.
+  void allow_for_damaged_events() {
     if (file().damaged_records == 0) return;
-    const Word damaged = count(file().damaged_records, "damaged record");
     for (Allocator& allocator : findings_.allocators) {
-      if (findings_.timed_by_line &&
-          allocator.peak_time > static_cast<std::int64_t>(first_damage_.line)) {
-        // Its levels, holders and steps are as doubtful as its peak.
-        Allocator unknown;
-        set_text(unknown.reason, "the rest of the log gives {}, but {} may allocate or free",
-                 {amount(*allocator.peak_bytes), damaged});
-        unknown.name.swap(allocator.name);
-        unknown.process.swap(allocator.process);
-        replace(allocator, unknown);
-      } else if (allocator.exact) {
-        set_text(allocator.reason, "{} may hold a higher one", {damaged});
-      }
-      allocator.exact = false;
+      if (!std::exchange(allocator.exact, false)) continue;
+      set_text(allocator.reason, "{} may hold a higher one",
+               {count(file().damaged_records, "damaged record")});
     }
   }
 

@@ -25,8 +25,12 @@ enum Status : int { reported = 0, unreadable = 1, wrong_arguments = 2, gate_not_
 }
 
 [[gnu::noinline]] inline bool succeeded(const Console& console, const tfmem::Result<void>& result) {
-  if (!result) complain(console, "{}", result.error().message());
-  return result.has_value();
+  if (result) return true;
+  // The library names the option that raises a limit, which this program's user cannot set.
+  tfmem::Error error = result.error();
+  error.cause = error.cause.substr(0, error.cause.find(" (Limits::"));
+  complain(console, "{}", error.message());
+  return false;
 }
 
 [[gnu::noinline]] inline bool read(Findings& findings, Reader::Role role,

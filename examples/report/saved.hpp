@@ -30,6 +30,7 @@ inline tfmem::Result<void> restore_baseline(std::string_view json, Findings& bas
   set_text(file.format, "JSON");
   for (const File& source : saved.files) {
     if (source.reason) set_text(file.reason, *source.reason);
+    file.errors.insert(file.errors.end(), source.errors.begin(), source.errors.end());
   }
   baseline.includes_earlier = saved.includes_earlier;
   baseline.allocators.swap(saved.allocators);

@@ -76,4 +76,12 @@ TEST(FailureAnalyzer, HoldsBoundedMemory) {
   EXPECT_EQ(analyzer.failures()[1].first.dump.chunk.capacity(), 0U);
 }
 
+TEST(FailureAnalyzer, ListsFailuresByLineAndKeepsDifferentErrorsApart) {
+  FailureAnalyzer analyzer;
+  analyzer.add({.line = 9, .message = "no VMEM"});
+  analyzer.add({.line = 2, .message = "no HBM"});
+  ASSERT_EQ(analyzer.failures().size(), 2U);
+  EXPECT_EQ(analyzer.failures()[0].first.message, "no HBM");
+}
+
 }  // namespace

@@ -303,4 +303,113 @@ TEST(LogAnalyzer, FollowsAnUnloggedBufferThroughALongLog) {
   EXPECT_EQ(analyzer.allocators().value().at(0).use.value().peak.bytes, 109);
 }
 
+/// Follows a log as the manual does.
+tfmem::Result<std::vector<tfmem::LoggedAllocator>> follow_fault(const std::string& name) {
+  tfmem::MemoryLogReader reader(analysis_test::fault_path(name));
+  tfmem::LogAnalyzer analyzer;
+  for (const auto& record : reader) {
+    if (record) {
+      analyzer.add(*record, reader.line(), reader.process());
+    } else {
+      analyzer.add(record.error());
+    }
+  }
+  return analyzer.allocators();
+}
+
+TEST(LogAnalyzer, GivesNoPeakAfterADamagedRecordAndALowerBoundBeforeOne) {
+  EXPECT_THAT(outcome_of(follow_fault("cut_free.log").value().at(0).use),
+              HasSubstr("gives 3000 bytes, but 1 damaged record may"));
+  for (const std::size_t line : {2U, 0U}) {
+    tfmem::LogAnalyzer analyzer;
+    analyzer.add(allocation(1, 100), 1);
+    analyzer.add(tfmem::Error{.code = tfmem::ErrorCode::truncated, .line = line});
+    const tfmem::MemoryUse use = analyzer.allocators().value().at(0).use.value();
+    EXPECT_EQ(use.peak.bytes, 100);
+    EXPECT_THAT(use.lower_bound_reason, HasSubstr("1 damaged record"));
+  }
+}
+
+TEST(LogAnalyzer, GivesALowerBoundWhereIdsAreMissing) {
+  const tfmem::MemoryUse use = follow_fault("id_gap.log").value().at(0).use.value();
+  EXPECT_EQ(use.peak.bytes, 1000);
+  EXPECT_THAT(use.lower_bound_reason, HasSubstr("skips 4998 of its allocation ids"));
+
+  const auto is_exact = [](const std::vector<std::int64_t>& ids) {
+    std::vector<tfmem::MemoryLogRecord> records;
+    for (const std::int64_t id : ids)
+      records.insert(records.end(), {allocation(id, 1), release(id)});
+    return follow(records).use.value().exact();
+  };
+  EXPECT_FALSE(is_exact({1, 3}));
+  EXPECT_FALSE(is_exact({1, 3, 1, 2, 3}));
+  // Threads log out of order, a log may begin late, and a run may be repeated.
+  EXPECT_TRUE(is_exact({1, 3, 2, 4}));
+  EXPECT_TRUE(is_exact({700, 701}));
+  EXPECT_TRUE(is_exact({1, 2, 3, 1, 2}));
+}
+
+TEST(LogAnalyzer, TakesTagsThatShareAPidForOneProcess) {
+  const auto allocators = follow_fault("same_pid.log").value();
+  ASSERT_EQ(allocators.size(), 1U);
+  EXPECT_EQ(allocators[0].use.value().peak.bytes, std::int64_t{2} << 30);
+
+  tfmem::LogAnalyzer analyzer;
+  analyzer.add(allocation(1, 5), 1, "train pid=7, ip=a");
+  analyzer.add(allocation(1, 5), 2, "train pid=7, ip=b");
+  EXPECT_EQ(analyzer.allocators().value().size(), 2U);
+}
+
+/// A run that allocates and frees `count` buffers of 1,000 bytes, one at a time.
+std::vector<tfmem::MemoryLogRecord> run_of(std::int64_t count) {
+  std::vector<tfmem::MemoryLogRecord> records;
+  for (std::int64_t id = 1; id <= count; ++id) {
+    records.insert(records.end(), {placed(id, 1000, 64), release(id)});
+  }
+  return records;
+}
+
+TEST(LogAnalyzer, PassesOverALineCounterThoughTheRunIsRepeated) {
+  for (const std::int64_t count : {10, 5000}) {
+    for (const bool counts_anew : {false, true}) {
+      tfmem::LogAnalyzer analyzer;
+      std::size_t line = 0;
+      for (const auto& run : {run_of(5), run_of(count)}) {
+        std::size_t tag = counts_anew ? 0 : line;
+        for (const auto& record : run) analyzer.add(record, ++line, std::to_string(++tag));
+      }
+      const auto allocators = analyzer.allocators().value();
+      ASSERT_EQ(allocators.size(), 1U) << count;
+      EXPECT_EQ(allocators[0].use.value().peak.bytes, 1000);
+    }
+  }
+}
+
+TEST(LogAnalyzer, FollowsUpTo4096ProcessesAndSaysSoPastThat) {
+  const auto follow_ranks = [](int ranks) {
+    tfmem::LogAnalyzer analyzer;
+    std::size_t line = 0;
+    for (const auto& record : run_of(1)) {
+      for (int rank = 0; rank < ranks; ++rank) analyzer.add(record, ++line, std::to_string(rank));
+    }
+    return analyzer.allocators();
+  };
+  EXPECT_EQ(follow_ranks(4096).value().size(), 4096U);
+  EXPECT_THAT(outcome_of(follow_ranks(4097)), HasSubstr("more than 4096 processes"));
+}
+
+TEST(LogAnalyzer, SaysThatALogIsInReverse) {
+  const auto run = run_of(20);
+  EXPECT_THAT(outcome_of(follow({run.rbegin(), run.rend()}).use), HasSubstr("in reverse"));
+}
+
+TEST(LogAnalyzer, ListsALossSoThatTheGainsAddUpToTheRise) {
+  std::vector<tfmem::MemoryLogRecord> records{allocation(1, 5, "warm_up")};
+  for (std::int64_t id = 2; id < 6; ++id) {
+    records.insert(records.end(), {step(id), allocation(id, 100, "cache")});
+  }
+  records.push_back(release(1));
+  EXPECT_EQ(follow(records).growth, (tfmem::Growth{3, 295, {{"cache", 300}, {"warm_up", -5}}}));
+}
+
 }  // namespace

@@ -34,7 +34,7 @@ tfmem::ProfileAnalysis analyze_file(const std::string& name) {
 void expect_figures(const tfmem::ProfiledAllocator& allocator, const support::JsonValue& facts) {
   SCOPED_TRACE(allocator.name);
   const tfmem::MemoryUse& use = allocator.use.value();
-  EXPECT_EQ(use.lower_bound_reason, "");
+  EXPECT_EQ(use.exact(), allocator.name != "mklcpu") << use.lower_bound_reason;
   EXPECT_EQ(std::to_string(allocator.allocations), facts["allocations"].text);
   EXPECT_EQ(std::to_string(allocator.frees), facts["frees"].text);
   EXPECT_EQ(use.peak.bytes, facts["peak_bytes"].integer());
@@ -352,6 +352,100 @@ TEST(AnalyzeProfile, LeavesTheHostsMemoryOutOfAProgram) {
                                     .stats = {{stat, Value(std::in_place_index<5>, program)}}};
   EXPECT_THAT(analyze_planes({writer.plane}).value().programs,
               ElementsAre(tfmem::ProgramMemory{"jit_f", 0, 32, 0}));
+}
+
+tfmem::ProfileAnalysis analyze_faulty_profile(const std::string& name) {
+  return analyze_bytes(support::read_file(analysis_test::fault_path(name + ".xplane.pb"))).value();
+}
+
+TEST(AnalyzeProfile, GivesALowerBoundForAnAllocatorThatLeavesOutSmallBuffers) {
+  const tfmem::MemoryUse use =
+      analyze_file("profile_keras_default").allocators.value().at(0).use.value();
+  EXPECT_EQ(use.peak.bytes, 16'416'768);
+  EXPECT_THAT(use.lower_bound_reason, HasSubstr("under 256 KiB"));
+}
+
+TEST(AnalyzeProfile, BlamesNoOperationThatOnlyReplacesBuffers) {
+  const std::string remainder(tfmem::Growth::remainder);
+  EXPECT_EQ(analyze_faulty_profile("leak_beside_queue").allocators.value().at(0).growth,
+            (tfmem::Growth{7, 1'439'744, {{"Tanh", 458'752}, {remainder, 980'992}}}));
+  EXPECT_EQ(analyze_faulty_profile("leak_between_steps").allocators.value().at(0).growth,
+            (tfmem::Growth{7, 3'846'656, {{"Tanh", 3'846'656}}}));
+}
+
+TEST(AnalyzeProfile, CancelsAnEarlierBufferWithTheNearestOfItsSize) {
+  PlaneWriter writer;
+  std::int64_t level = 1000;
+  for (std::int64_t step = 0; step < 4; ++step) {
+    const std::int64_t start = 10 * step;
+    writer.step(step, start, start + 9);
+    writer.allocate(start + 1, level += 50, start + 1, 50, {{"tf_op", text("leak")}});
+    writer.allocate(start + 2, level += 50, start + 2, 50, {{"tf_op", text("queue")}});
+    writer.free(start + 3, level -= 50, 500 + step);
+    writer.free(start + 4, level -= 7, 600 + step);
+  }
+  const std::string remainder(tfmem::Growth::remainder);
+  EXPECT_EQ(allocator_of(writer).growth,
+            (tfmem::Growth{3, 129, {{"leak", 150}, {remainder, -21}}}));
+}
+
+TEST(AnalyzeProfile, TellsSubprocessesAndDevicesApart) {
+  const auto peaks = [](const std::string& name) {
+    return hosts_in(support::read_file(analysis_test::fault_path(name + ".xplane.pb")));
+  };
+  EXPECT_EQ(peaks("subprocess"), "[h] 1000;[h pid 77] 5000;");
+  EXPECT_EQ(peaks("ordinal"), "[h] 1000;[h] 3000;");
+  EXPECT_EQ(analyze_faulty_profile("ordinal").allocators.value().at(1).name, "1");
+
+  PlaneWriter threads{.plane = {.name = "/host:CPU"}};
+  for (const std::int64_t device : {0, 1}) {
+    threads.allocate(device, 10 + device, 1, 10,
+                     {{"allocator_name", text("pool")}, {"device_ordinal", whole(device)}});
+  }
+  PlaneWriter idle_subprocess{.plane = {.name = "/host:CPU [8]"}};
+  idle_subprocess.step(1, 0, 5);
+  const tfmem::XSpace profile{.planes = {idle_subprocess.plane, threads.plane}};
+  EXPECT_EQ(hosts_in(tfmem::encode(profile).value()), "[device 0] 10;[device 1] 11;");
+}
+
+TEST(AnalyzeProfile, GivesLowerBoundsWhereTheProfilerReportsAnError) {
+  PlaneWriter writer;
+  writer.allocate(1, 10, 1, 10);
+  tfmem::XSpace profile{.planes = {writer.plane}, .warnings = {"slow", "slow"}};
+  const auto analyze = [&] { return analyze_bytes(tfmem::encode(profile).value()).value(); };
+  EXPECT_THAT(analyze().warnings, ElementsAre("slow"));
+  EXPECT_TRUE(analyze().allocators.value().at(0).use.value().exact());
+  profile.errors = {"lost"};
+  EXPECT_THAT(analyze().errors, ElementsAre("lost"));
+  EXPECT_FALSE(analyze().allocators.value().at(0).use.value().exact());
+}
+
+/// A stat that names one of the plane's own names, which is stored once however often it is used.
+Value long_name(PlaneWriter& writer) {
+  const std::int64_t id = writer.id_of(writer.plane.stat_metadata, std::string(4000, 'x'));
+  return Value(std::in_place_index<6>, static_cast<std::uint64_t>(id));
+}
+
+TEST(AnalyzeProfile, DoesNotRepeatALongNameForEachBuffer) {
+  PlaneWriter writer;
+  const Value name = long_name(writer);
+  for (std::int64_t i = 1; i <= 2000; ++i) {
+    writer.allocate(i, 10 * i, i, 10, {{"tf_op", name}, {"shape", text(std::to_string(i))}});
+  }
+  const tfmem::ProfiledAllocator allocator = allocator_of(writer);
+  std::int64_t bytes = 0;
+  for (const tfmem::BufferGroup& group : allocator.buffers_at_peak) bytes += group.bytes;
+  EXPECT_EQ(bytes, 20'000);
+  EXPECT_LT(allocator.buffers_at_peak.size(), 400U);
+}
+
+TEST(AnalyzeProfile, RefusesALongNameThatThousandsOfAllocatorsWouldRepeat) {
+  PlaneWriter writer;
+  const Value name = long_name(writer);
+  for (std::int64_t i = 0; i < 8000; ++i) {
+    writer.allocate(0, 1, 1, 1, {{"tf_op", name}, {"index_on_host", whole(i)}});
+  }
+  EXPECT_THAT(outcome_of(analyze_planes({writer.plane}).value().allocators), HasSubstr("too many"));
 }
 
 }  // namespace

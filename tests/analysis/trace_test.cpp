@@ -378,4 +378,13 @@ TEST(AnalyzeTrace, GivesAnIdleAllocatorZeroAndAllOneStartTime) {
   EXPECT_THAT(operations.at(0), FieldsAre("matmul", 1, 1024, 0, 256, 0));
 }
 
+TEST(AnalyzeTrace, RefusesALongNameThatThousandsOfAllocatorsWouldRepeat) {
+  tfmem::StepStats trace;
+  tfmem::NodeExecStats& node = trace.dev_stats.emplace_back().node_stats.emplace_back();
+  for (int i = 0; i < 3000; ++i) node.memory.push_back({.allocator_name = std::to_string(i)});
+  EXPECT_EQ(tfmem::analyze_trace(trace).allocators.value().size(), 3000U);
+  node.node_name.assign(4000, 'x');
+  EXPECT_EQ(tfmem::analyze_trace(trace).allocators.error().code, tfmem::ErrorCode::memory_limit);
+}
+
 }  // namespace

@@ -9,6 +9,7 @@
 #include "files/event_writer.hpp"
 #include "support/data.hpp"
 #include "support/results.hpp"
+#include "tfmem/binary.hpp"
 #include "tfmem/files.hpp"
 
 namespace {
@@ -313,6 +314,19 @@ TEST(Identify, KnowsLogsAndEventFiles) {
   EXPECT_EQ(type_of(events), "TensorBoard event file, binary");
   events[0] = '\x7f';
   EXPECT_EQ(type_of(events), "TensorBoard event file, binary");
+}
+
+TEST(Load, RefusesDumpsThatAreJoinedInOneFile) {
+  const std::string tiny = read_capture(tiny_dump);
+  const std::string joined = read_capture("memdump_jax_h100_GPU_0_bfc.1798883343580667") + tiny;
+  const std::string saved_again =
+      tfmem::encode(tfmem::decode<tfmem::MemoryDump>(joined).value()).value();
+  const std::string json = read_capture("memdump_tiny.json");
+  const std::string text = read_capture("memdump_tiny.pbtxt");
+  for (const std::string& file :
+       {joined, saved_again, tiny + tiny, json + "\n" + json, text + text}) {
+    EXPECT_THAT(outcome_of(load_dump(file)), HasSubstr("several dumps are joined"));
+  }
 }
 
 }  // namespace

@@ -3,12 +3,15 @@
 #include <cstdint>
 #include <map>
 #include <random>
+#include <span>
 #include <sstream>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "files/event_writer.hpp"
 #include "support/data.hpp"
+#include "support/streams.hpp"
 #include "tfmem/files.hpp"
 
 namespace {
@@ -325,6 +328,7 @@ TEST(MemoryLogReader, NamesTheProcessThatALauncherTagged) {
   EXPECT_EQ(process("[pod/a/b] "), "pod/a/b");
   EXPECT_EQ(process("worker-1  | "), "worker-1");
   EXPECT_EQ(process("\x1b[36m(Worker pid=12)\x1b[0m "), "Worker pid=12");
+  EXPECT_EQ(process("10:00:00 (Actor(index=1) pid=12, ip=a) "), "Actor(index=1) pid=12, ip=a");
   EXPECT_EQ(process("Nov  3 10:00:00 host python[812]: "), "812");
   EXPECT_EQ(process("", " {time=5, pod=a}"), "a");
   for (const char* other : {"", "[INFO] ", "[10:00:01] ", "[  12.345] ", "[2026-11-03] ",
@@ -340,6 +344,68 @@ TEST(MemoryLogReader, SaysThatALogIsPacked) {
 
 TEST(MemoryLogReader, YieldsNothingFromOtherText) {
   EXPECT_THAT(read_steps("ran out of memory\n__LOG_"), IsEmpty());
+}
+
+/// A pipe whose writer gives one line at a time, with or without a buffer to look into.
+class LivePipe : public std::streambuf {
+ public:
+  LivePipe(std::vector<std::string> lines, bool is_buffered)
+      : lines_(std::move(lines)), is_buffered_(is_buffered) {}
+
+  /// How many lines the reader has waited for.
+  [[nodiscard]] std::size_t lines_awaited() const { return awaited_; }
+
+ protected:
+  int_type underflow() override {
+    if (rest_.empty()) {
+      if (awaited_ == lines_.size()) return traits_type::eof();
+      rest_ = lines_[awaited_++];
+    }
+    const char next = rest_.front();
+    if (is_buffered_) {
+      const std::span<char> line = std::exchange(rest_, {});
+      setg(line.data(), line.data(), line.data() + line.size());
+    }
+    return traits_type::to_int_type(next);
+  }
+
+  int_type uflow() override {
+    if (is_buffered_) return std::streambuf::uflow();
+    const int_type next = underflow();
+    if (!rest_.empty()) rest_ = rest_.subspan(1);
+    return next;
+  }
+
+ private:
+  std::vector<std::string> lines_;
+  bool is_buffered_;
+  std::size_t awaited_ = 0;
+  std::span<char> rest_;
+};
+
+TEST(MemoryLogReader, GivesEachRecordOfALivePipeWithoutWaitingForTheNextLine) {
+  for (const bool is_buffered : {true, false}) {
+    LivePipe pipe({"starting\n", step_record(1) + "\n", step_record(2) + "\n", "working\n",
+                   step_record(3) + "\n", "done"},
+                  is_buffered);
+    std::istream stream(&pipe);
+    std::vector<std::size_t> awaited;
+    for (const auto& step : tfmem::MemoryLogReader(stream)) {
+      EXPECT_TRUE(step.has_value());
+      awaited.push_back(pipe.lines_awaited());
+    }
+    EXPECT_THAT(awaited, ElementsAre(2, 3, 5)) << is_buffered;
+  }
+}
+
+TEST(MemoryLogReader, ReadsALongLineFromAStreamThatGivesOneByteAtATime) {
+  support::Trickle trickle(std::string(200'000, 'x') + step_record(1) + "\n" + step_record(2));
+  std::istream stream(&trickle);
+  std::vector<std::int64_t> ids;
+  for (const auto& step : tfmem::LogReader(stream)) {
+    ids.push_back(std::get<tfmem::MemoryLogStep>(std::get<0>(step.value())).step_id);
+  }
+  EXPECT_THAT(ids, ElementsAre(1, 2));
 }
 
 }  // namespace

@@ -76,5 +76,14 @@ TEST(FailureReport, CountsTheFailuresThatItDoesNotShow) {
   EXPECT_EQ(json_of({"-"}, log)["failures"].items.size(), 12U);
 }
 
+TEST(FailureReport, QuotesAnErrorAndNeverDeniesItsFailure) {
+  EXPECT_THAT(prose_of("failures/no_size.log"),
+              HasSubstr("The error says: failed to allocate memory [Op:Mul]"));
+  EXPECT_THAT(
+      prose_of("failures/warning_hides_failure.log"),
+      AllOf(HasSubstr("5368709120 bytes"), HasSubstr("1 warning"), Not(HasSubstr("no failure"))));
+  EXPECT_THAT(prose_of("failures/driver_refusal.log"), HasSubstr("no failure"));
+}
+
 }  // namespace
 }  // namespace report_test

@@ -137,9 +137,8 @@ TEST(MaxGrowth, NeverPassesOnAChangeThatIsUnknown) {
   EXPECT_EQ(compared(device(9), device(9) + device(1, "new"), "5%").status, 3);
   EXPECT_EQ(compared(device(9) + device(1, "gone"), device(9), "5%").status, 3);
   EXPECT_EQ(compared("{}", "{}", "5%").status, 3);
-  EXPECT_THAT(
-      compared(support::read_file(profile_path("keras_default")), device(1, "mklcpu"), "5%").err,
-      HasSubstr("counts earlier memory"));
+  EXPECT_THAT(compared(support::read_file(profile_path("keras_bfc")), device(1, bfc), "5%").err,
+              HasSubstr("counts earlier memory"));
 }
 
 TEST(MaxGrowth, NeedsAReadableBaselineAndAUnit) {
@@ -147,6 +146,28 @@ TEST(MaxGrowth, NeedsAReadableBaselineAndAUnit) {
   EXPECT_THAT(failure_of(compared(device(1), device(1), "5"), 2), HasSubstr("5% or 64MiB"));
   EXPECT_THAT(failure_of(compared("", device(1), "5%")), HasSubstr("before: the file is empty"));
   EXPECT_THAT(failure_of(run({"-", "--baseline=-"}), 2), HasSubstr("standard input"));
+}
+
+TEST(MaxPeak, NeverPassesAJobThatRanOutOfMemory) {
+  const std::string exhausted = support::read_file(data_path("faults/exhausted.log"));
+  EXPECT_EQ(status_under("1TiB", exhausted), 3);
+  EXPECT_EQ(run({"-", "--max-peak=1TiB", "--allocator=GPU_0_bfc"}, exhausted).status, 3);
+  EXPECT_EQ(status_under("1TiB", exact_log() + "RESOURCE_EXHAUSTED: quota exceeded\n"), 0);
+  EXPECT_THAT(run({data_path("profiles/memdump_keras.binpb"), "--max-peak=1TiB"}).err,
+              HasSubstr("a dump is written when a request fails"));
+}
+
+TEST(MaxPeak, SeesWhatALogHasAfterAPrintedTrace) {
+  const std::string failures = support::read_file(data_path("profiles/oom_report_keras.log"));
+  const std::string far = "dev_stats {\n}\n" + std::string(2 << 20, '\n') + failures;
+  for (const std::string& log : {read_capture("run_metadata_tf1_5_lenet.pbtxt") + failures,
+                                 read_capture("run_metadata_tf1_5_lenet.json") + "\n" + failures,
+                                 device(1) + far, device(1) + "} unbalanced\n" + failures}) {
+    EXPECT_EQ(status_under("1TiB", log), 3);
+    EXPECT_EQ(json_of({"-"}, log)["failures"].items.size(), 2U);
+  }
+  EXPECT_THAT(run({"-", "--max-peak=1TiB"}, device(1) + exact_log()).err,
+              HasSubstr("leave out its 4 memory log records"));
 }
 
 }  // namespace

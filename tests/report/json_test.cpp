@@ -12,8 +12,9 @@ const JsonValue& named(const JsonValue& list, std::string_view name) {
 }
 
 void expect_allocator(const JsonValue& found, const JsonValue& facts) {
-  EXPECT_TRUE(found["exact"].is_true());
-  EXPECT_TRUE(found["reason"].is_null());
+  const bool counts_everything = found["name"].text != "mklcpu";
+  EXPECT_EQ(found["exact"].is_true(), counts_everything);
+  EXPECT_EQ(found["reason"].is_null(), counts_everything);
   EXPECT_EQ(found["peak_bytes"].kind, JsonValue::Kind::literal);
   EXPECT_EQ(found["peak_bytes"].text, facts["peak_bytes"].text);
   EXPECT_EQ(found["earlier_bytes"].text, facts["earlier_at_peak"].text);

@@ -10,7 +10,7 @@ std::string profile(std::string_view name) { return support::read_file(profile_p
 
 TEST(ProfileReport, GivesThePeakAndWhatMakesItUp) {
   EXPECT_THAT(prose_of("profiles/profile_keras_default.xplane.pb"),
-              AllOf(StartsWith("-: profile mklcpu: peak 16416768 bytes (15.7 MiB) at "),
+              AllOf(StartsWith("-: profile mklcpu: peak at least 16416768 bytes (15.7 MiB) at "),
                     HasSubstr("before the profile: 20398080 bytes"),
                     HasSubstr(" 8945664 8.5 54.5% (earlier"), HasSubstr(" 2408448 2.3 14.7% "),
                     HasSubstr("float["), Not(HasSubstr("keeps rising"))));
@@ -80,10 +80,61 @@ TEST(FolderReport, FailsOnOneBadHostAndEscapesItsName) {
 
 TEST(FolderReport, FailsAGateForAHostWithNoMemoryData) {
   const Folder logs;
-  logs.write("a.xplane.pb", profile("keras_default"));
+  const std::string only_bfc = "--allocator=bfc_cpu_allocator_for_gpu";
+  logs.write("a.xplane.pb", profile("keras_bfc"));
+  // A host with data may well lack the allocator.
+  logs.write("b.xplane.pb", profile("keras_default"));
+  EXPECT_EQ(run({logs.path(), "--max-peak=1GiB", only_bfc}).status, 0);
   logs.write("b.xplane.pb", profile("keras_no_allocator"));
   EXPECT_EQ(run({logs.path(), "--max-peak=1GiB"}).status, 3);
-  EXPECT_EQ(run({logs.path(), "--max-peak=1GiB", "--allocator=mklcpu"}).status, 0);
+  EXPECT_EQ(run({logs.path(), "--max-peak=1GiB", only_bfc}).status, 3);
+  const std::string joined = profile("keras_bfc") + profile("keras_no_allocator");
+  EXPECT_EQ(run({"-", "--max-peak=1GiB", only_bfc}, joined).status, 3);
+}
+
+/// The number of files that are read and the gate's status, for a folder with these profiles.
+std::string reading_of(const std::vector<std::string>& paths) {
+  const Folder logs;
+  const std::string content = profile("eager_leak");
+  for (const std::string& path : paths) logs.write(path + ".xplane.pb", content);
+  const Outcome outcome = run({logs.path(), "--max-peak=1GiB", "--json"});
+  return std::to_string(JsonValue::parse(outcome.out)["files"].items.size()) + " read, status " +
+         std::to_string(outcome.status);
+}
+
+TEST(FolderReport, JoinsHostsWhoseClocksNameTheirFolders) {
+  EXPECT_EQ(reading_of({"2026_12_31_23_59_59/a", "2027_01_01_00_00_01/b"}), "2 read, status 0");
+  EXPECT_EQ(reading_of({"a/2027_01_02_10_00_00/a", "b/2027_01_02_10_00_01/b"}), "2 read, status 0");
+  EXPECT_EQ(reading_of({"2027_01_02_10_00_00/a", "2027_01_02_10_00_01/b", "2027_01_02_10_00_10/a",
+                        "2027_01_02_10_00_11/b"}),
+            "2 read, status 0");
+  EXPECT_EQ(reading_of({"2027_01_01_10_00_00/a", "2027_01_02_10_00_00/b"}), "1 read, status 0");
+}
+
+TEST(FolderReport, FailsAGateWhereAFileThatItLeftMayBelongToTheRun) {
+  EXPECT_EQ(reading_of({"2027_01_02_10_00_00/a", "2027_01_02_10_05_00/b"}), "1 read, status 3");
+  EXPECT_EQ(reading_of({"0/2027_01_02_10_00_00/a", "1/2027_01_02_10_00_00/a"}), "1 read, status 3");
+  EXPECT_EQ(reading_of({"first/a", "second/b"}), "1 read, status 3");
+}
+
+TEST(ProfileReport, ShowsTheProfilersOwnErrorsAndWarnings) {
+  EXPECT_THAT(prose_of("faults/errors.xplane.pb"),
+              AllOf(HasSubstr("Error: the profiler says: tracer failed to stop"),
+                    HasSubstr("Warning: the profiler says: No XSpace data")));
+  const std::string warning = "\x1a\x01w";
+  const std::string error = "\x12\x01\x65";
+  EXPECT_EQ(run({"-", "--max-peak=1GiB"}, profile("eager_leak") + warning).status, 0);
+  EXPECT_EQ(run({"-", "--max-peak=1GiB"}, profile("eager_leak") + error).status, 3);
+}
+
+TEST(ProfileReport, CountsWhatCameBetweenTwoStepsAsGrowthOfTheSecond) {
+  const JsonValue allocator =
+      json_of({data_path("faults/leak_between_steps.xplane.pb")})["allocators"].items.at(0);
+  std::int64_t growth = 0;
+  for (const JsonValue& step : allocator["steps"].items) growth += step["growth_bytes"].integer();
+  EXPECT_EQ(growth, 3'846'656);
+  EXPECT_THAT(prose_of("faults/leak_between_steps.xplane.pb"),
+              HasSubstr(" 5880832 5856256 676352 "));
 }
 
 }  // namespace

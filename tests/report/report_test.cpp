@@ -235,5 +235,15 @@ TEST(Report, ShowsProgressOnlyForALongReadOnATerminal) {
   EXPECT_EQ(run({"-"}, record, true).err, "");
 }
 
+TEST(Report, ChecksADumpsPeakAgainstItsOtherFigures) {
+  const auto dump = [](const std::string& name, const std::string& stats) {
+    return report_on("allocator_name: '" + name + "' chunk { size: 512 in_use: true } stats { " +
+                     stats + " }");
+  };
+  EXPECT_THAT(dump("a", "peak_bytes_in_use: 512"), HasSubstr("a: peak 512 "));
+  EXPECT_THAT(dump("a", "peak_bytes_in_use: 256"), HasSubstr("a: peak unknown"));
+  EXPECT_THAT(dump("mklcpu", "peak_bytes_in_use: 512"), HasSubstr("peak at least 512 "));
+}
+
 }  // namespace
 }  // namespace report_test

@@ -30,6 +30,15 @@ std::string check_allocator(const tfmem::AllocatorMemory& allocator) {
   for (const tfmem::StepLevel& step : allocator.steps) {
     if (step.peak_bytes > use.peak.bytes) return "a step is above the peak";
   }
+  if (allocator.growth) {
+    std::int64_t gains = 0;
+    bool fits = allocator.growth->bytes != INT64_MAX;
+    for (const tfmem::Holder& holder : allocator.growth->holders) {
+      fits = fits && holder.bytes != INT64_MAX && holder.bytes != INT64_MIN &&
+             tfmem::detail::add_saturating(gains, holder.bytes);
+    }
+    if (fits && gains != allocator.growth->bytes) return "the gains are not the rise";
+  }
   if (!has_peak) return "the timeline lacks the peak";
   return use.exact() && !use.unrecorded.empty() ? "unrecorded memory in an exact figure" : "";
 }
@@ -60,7 +69,11 @@ std::string check_analysis(std::string_view input) {
   tfmem::MemoryLogReader reader(file);
   tfmem::LogAnalyzer analyzer;
   for (const auto& record : reader) {
-    if (record) analyzer.add(*record, reader.line(), reader.process());
+    if (record) {
+      analyzer.add(*record, reader.line(), reader.process());
+    } else {
+      analyzer.add(record.error());
+    }
   }
   return check_each(analyzer.allocators());
 }

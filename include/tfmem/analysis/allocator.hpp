@@ -7,6 +7,7 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "tfmem/analysis/memory_use.hpp"
@@ -17,8 +18,8 @@ namespace tfmem::inline TFMEM_RELEASE {
 /// One allocator of one process.
 struct AllocatorMemory {
   std::string name{};
-  /// A profile's host, a trace's task such as `/job:worker/replica:0/task:1`, or the tag on a log's
-  /// lines. Empty where the file does not say.
+  /// A profile's host or subprocess, a trace's task such as `/job:worker/replica:0/task:1`, or the
+  /// tag on a log's lines. Empty where the file does not say.
   std::string process{};
   std::uint64_t allocations = 0;
   std::uint64_t frees = 0;
@@ -45,8 +46,17 @@ struct BufferGroup {
   bool operator==(const BufferGroup&) const = default;
 };
 
+/// The memory that an allocator leaves out of its own readings, and so out of a profile or a dump.
+/// Empty if it counts everything.
+constexpr std::string_view uncounted_memory(std::string_view allocator_name) {
+  if (allocator_name != "mklcpu") return {};
+  return "mklcpu records no buffer under 256 KiB; to record them all, set "
+         "TF_CPU_ALLOCATOR_USE_BFC=true and TF_ENABLE_ONEDNN_OPTS=0";
+}
+
 struct ProfiledAllocator : AllocatorMemory {
-  /// `use->holders_at_peak` in more detail, largest first.
+  /// `use->holders_at_peak` in more detail, largest first. Where the groups' text would be much
+  /// larger than the profile, the smallest are joined by operation and lose their other details.
   std::vector<BufferGroup> buffers_at_peak{};
   /// The most bytes in use since the allocator began or its statistics were cleared, which may be
   /// before the profile. It leaves out reserved bytes.

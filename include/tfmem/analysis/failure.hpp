@@ -2,6 +2,7 @@
 
 // Why a job ran out of memory, from the failures that a `LogReader` finds.
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <string>
@@ -80,7 +81,10 @@ class FailureAnalyzer {
   RepeatedFailure& keep(AllocationFailure&& failure) {
     if (chunks_ >= max_chunks) failure.dump.chunk = std::vector<MemChunk>();
     chunks_ += failure.dump.chunk.size();
-    RepeatedFailure& added = failures_.emplace_back();
+    // A reader holds some failures back, so they may come out of order.
+    const auto later = std::ranges::upper_bound(
+        failures_, failure.line, {}, [](const RepeatedFailure& known) { return known.first.line; });
+    RepeatedFailure& added = *failures_.emplace(later);
     added.cause = cause_of(failure);
     added.first = std::move(failure);
     return added;

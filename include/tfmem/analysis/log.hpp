@@ -8,6 +8,7 @@
 
 #include "tfmem/analysis/allocator.hpp"
 #include "tfmem/core/result.hpp"
+#include "tfmem/detail/analysis/log_damage.hpp"
 #include "tfmem/detail/analysis/log_tags.hpp"
 #include "tfmem/messages/memory_log_record.hpp"
 
@@ -20,21 +21,28 @@ class LogAnalyzer {
   /// `line` serves as the record's time, and rises from call to call. `process` tells apart the
   /// programs that wrote to one log; where several share a value, their figures are unknown.
   /// Values that prove to be one program, by freeing each other's buffers, are passed over.
+  /// A log may have 4,096 processes.
   void add(const MemoryLogRecord& record, std::size_t line, std::string_view process = {}) {
     log_.add(record, line, process);
   }
+
+  /// Takes the error that a reader gives in place of a record. Every peak before it becomes a lower
+  /// bound, and every peak after it unknown, since the lost record may have been a free.
+  void add(const Error& damage) { damage_.add(damage); }
 
   /// The answers so far, in order of process and name; or why there are none. A timeline has at
   /// most 4,096 samples: in a longer log, the highest of each stretch. `steps` has those in which
   /// the allocator has a record, each from its `MemoryLogStep` to the next.
   [[nodiscard]] Result<std::vector<LoggedAllocator>> allocators() const {
-    std::vector<LoggedAllocator> all = log_.allocators();
-    if (all.empty()) return detail::no_answer("the log has no allocations");
+    Result<std::vector<LoggedAllocator>> all = log_.allocators();
+    if (!all) return all;
+    for (LoggedAllocator& allocator : *all) damage_.allow_for(allocator);
     return all;
   }
 
  private:
   detail::TaggedLog log_;
+  detail::LogDamage damage_;
 };
 
 }  // namespace tfmem::inline TFMEM_RELEASE

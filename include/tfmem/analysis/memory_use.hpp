@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "tfmem/core/version.hpp"
@@ -75,8 +76,12 @@ struct Growth {
   std::size_t steps = 0;
   /// The rise over those steps.
   std::int64_t bytes = 0;
-  /// The operations that gained memory in those steps, each with its gain, largest first.
+  /// What each operation gained in those steps, largest first. A loss is negative, so that they add
+  /// up to `bytes`. In a profile, a buffer that only replaces one of its size is no gain, and a
+  /// last holder named `remainder` has the part of the rise that belongs to no operation.
   std::vector<Holder> holders{};
+
+  static constexpr std::string_view remainder = "(rounding, and earlier or reserved memory)";
 
   bool operator==(const Growth&) const = default;
 };

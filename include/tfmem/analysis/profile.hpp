@@ -10,6 +10,7 @@
 #include "tfmem/analysis/allocator.hpp"
 #include "tfmem/analysis/operation.hpp"
 #include "tfmem/core/result.hpp"
+#include "tfmem/detail/analysis/profile_errors.hpp"
 #include "tfmem/detail/analysis/profile_hosts.hpp"
 #include "tfmem/messages/xplane.hpp"
 #include "tfmem/view.hpp"
@@ -18,7 +19,7 @@ namespace tfmem::inline TFMEM_RELEASE {
 
 /// What a profile shows. It owns its text, so it outlives the profile's bytes.
 struct ProfileAnalysis {
-  /// The host's name, which is also each allocator's `process`. Empty where there are several.
+  /// The host's name, with which each allocator's `process` begins. Empty where there are several.
   std::string process{};
   /// Never empty, host by host and in order of name; or why there are none, and how to get some.
   Result<std::vector<ProfiledAllocator>> allocators{};
@@ -26,17 +27,28 @@ struct ProfileAnalysis {
   std::vector<ProgramMemory> programs{};
   /// The time of the first allocation or free: one time zero for all the allocators.
   std::int64_t start_time = 0;
+  /// What the profiler says of its own work. An error makes every peak a lower bound.
+  std::vector<std::string> errors{};
+  std::vector<std::string> warnings{};
 };
 
 /// Each host of a job writes its own profile; where several are joined into one, each keeps its own
-/// allocators and steps. A timeline has at most 4,096 samples: in a longer profile, the highest of
-/// each stretch. `steps` has the events with a `step_num`, from the allocator's first event on. It
-/// fails only where a compiled program is damaged.
+/// allocators and steps, as does each subprocess. A timeline has at most 4,096 samples: in a longer
+/// profile, the highest of each stretch. `steps` has the events with a `step_num`, from the
+/// allocator's first event on. It fails only where a compiled program is damaged.
 inline Result<ProfileAnalysis> analyze_profile(const View<XSpace>& profile) {
   detail::ProfiledHosts hosts(profile);
   if (Result<void> read = hosts.read(); !read) return std::move(read).error();
-  return ProfileAnalysis{hosts.name(), hosts.take_allocators(), hosts.programs(),
-                         hosts.start_time()};
+  ProfileAnalysis analysis{hosts.name(),
+                           hosts.take_allocators(),
+                           hosts.programs(),
+                           hosts.start_time(),
+                           detail::distinct_texts(get<&XSpace::errors>(profile)),
+                           detail::distinct_texts(get<&XSpace::warnings>(profile))};
+  if (analysis.allocators && !analysis.errors.empty()) {
+    detail::allow_for_lost_events(*analysis.allocators);
+  }
+  return analysis;
 }
 
 }  // namespace tfmem::inline TFMEM_RELEASE

@@ -29,8 +29,8 @@ class InputFile {
     input_->open(path);
   }
 
-  /// `stream` is in binary mode and outlives this. It is read ahead in blocks. `name` is for
-  /// errors.
+  /// `stream` is in binary mode and outlives this. It is read ahead, but only as far as its bytes
+  /// have arrived. `name` is for errors.
   InputFile(std::istream& stream, std::string name = {}) {
     input_->stream = &stream;
     input_->name = std::move(name);

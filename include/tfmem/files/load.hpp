@@ -17,7 +17,8 @@ inline Result<StepStats> load_step_stats(InputFile file, const LoadOptions& opti
   return detail::read_trace(file, options);
 }
 
-/// Reads a `MemoryDump`, and refuses one that has fewer chunks than its bins count.
+/// Reads a `MemoryDump`. It refuses one that has fewer chunks than its bins count, and a file in
+/// which several are joined.
 inline Result<MemoryDump> load_memory_dump(InputFile file, const LoadOptions& options = {}) {
   return detail::read_dump(file, options);
 }

@@ -31,13 +31,15 @@ class LoadedProfile {
   View<XSpace> view_;
 };
 
-/// Reads a `*.xplane.pb`, which is always binary.
+/// Reads a `*.xplane.pb`, which is always binary. By default it may have any size.
 inline Result<LoadedProfile> load_profile(InputFile file, const LoadOptions& options = {}) {
   constexpr FileKind kind = FileKind::profile;
-  auto content = detail::read_content(file, options, kind, kind, name_of(kind));
+  const Limits limits = options.limits.with_default_max_bytes(unlimited);
+  auto content =
+      detail::read_content(file, {options.kind, options.format, limits}, kind, kind, name_of(kind));
   if (!content) return std::move(content).error();
   content->format = FileFormat::binary;
-  auto checked = view<XSpace>(content->bytes, options.limits);
+  auto checked = view<XSpace>(content->bytes, limits);
   if (!checked) return detail::in_file(file, *content, std::move(checked).error());
   return LoadedProfile(std::move(file), *checked);
 }

@@ -15,12 +15,17 @@ namespace tfmem::inline TFMEM_RELEASE::detail {
 TFMEM_COLD inline Error undecided(const AllocationFailure& failure, Figure other,
                                   const char* without_other) {
   const char* reason = "the report's sizes are rounded, and too close to the limit to tell";
-  if (failure.mixed) {
+  if (!failure.flaw.empty()) return no_answer(failure.flaw);
+  if (!failure.message.empty()) {
+    reason =
+        "the log has only the program's error, and no report from the allocator; keep all of "
+        "standard error, and set TF_CPP_MIN_LOG_LEVEL=0";
+  } else if (failure.mixed) {
     reason =
         "several reports were written at once, and their lines are mixed; give each process its "
         "own log, or set TF_BFC_MEMORY_DUMP for a dump of each allocator";
   } else if (failure.requested.precision < Precision::approximate) {
-    reason = "the report lacks its first line, which has the size of the request";
+    reason = "the report's first line, which has the size of the request, is missing or wrapped";
   } else if (failure.limit.precision < Precision::approximate) {
     reason =
         "the report lacks the counters at its end (Limit, InUse); keep all of it, and set "
@@ -36,10 +41,15 @@ constexpr std::int64_t rounded_request(std::int64_t bytes) {
   return add_saturating(bytes, 255) ? bytes & ~std::int64_t{255} : bytes;
 }
 
+/// The sizes that the allocator may have looked for.
+inline FigureRange rounded_range_of(Figure requested) {
+  const FigureRange range = range_of(requested);
+  return {rounded_request(range.least), rounded_request(range.most)};
+}
+
 TFMEM_COLD inline Result<FailureCause> find_cause(const AllocationFailure& failure) {
   const FigureRange limit = range_of(failure.limit);
-  FigureRange request = range_of(failure.requested);
-  request = {rounded_request(request.least), rounded_request(request.most)};
+  const FigureRange request = rounded_range_of(failure.requested);
   if (request.least > limit.most) return FailureCause::too_large;
   if (request.most > limit.least) return undecided(failure, failure.limit, "");
 
@@ -60,7 +70,9 @@ TFMEM_COLD inline Result<FailureCause> find_cause(const AllocationFailure& failu
 inline bool is_repeat(const AllocationFailure& left, const AllocationFailure& right) {
   return left.requested == right.requested && left.used == right.used && left.free == right.free &&
          left.largest_free_chunk == right.largest_free_chunk && left.pool == right.pool &&
-         left.limit == right.limit && left.dump.allocator_name == right.dump.allocator_name;
+         left.limit == right.limit && left.dump.allocator_name == right.dump.allocator_name &&
+         left.flaw == right.flaw &&
+         (left.requested.precision != Precision::unknown || left.message == right.message);
 }
 
 }  // namespace tfmem::inline TFMEM_RELEASE::detail

@@ -13,6 +13,9 @@ struct FigureRange {
   std::int64_t most = INT64_MAX;
 
   [[nodiscard]] bool holds(std::int64_t bytes) const { return least <= bytes && bytes <= most; }
+  [[nodiscard]] bool overlaps(FigureRange other) const {
+    return least <= other.most && other.least <= most;
+  }
 
   FigureRange operator+(FigureRange other) const {
     add_saturating(other.least, least);

@@ -33,6 +33,8 @@ struct LiveBuffer {
 
 TFMEM_COLD inline void mark_unknown(AllocatorMemory& allocator, Error&& reason) {
   allocator.use = std::move(reason);
+  allocator.steps.clear();
+  allocator.growth.reset();
 }
 
 TFMEM_COLD inline void mark_unknown(AllocatorMemory& allocator, std::string_view reason) {
@@ -115,6 +117,8 @@ class Ledger {
 
   [[nodiscard]] std::int64_t level() const { return level_; }
   [[nodiscard]] Sample peak() const { return peak_; }
+  /// The bytes that the holders' names take.
+  [[nodiscard]] std::size_t text_size() const { return names_.text_size(); }
 
   /// Sets `use`, `steps` and `growth`. Requires a change.
   TFMEM_COLD void write_to(AllocatorMemory& allocator) const {
@@ -166,7 +170,7 @@ class Ledger {
     names_.for_each([&](const std::string& name, std::size_t number) {
       const Account& account = accounts_[number];
       const std::int64_t gain = saturated_difference(balance(account, to), balance(account, from));
-      if (gain > 0 || (gain < 0 && from == at_start)) gains.push_back({name, gain});
+      if (gain != 0) gains.push_back({name, gain});
     });
     write_holders(holders, gains);
   }

@@ -9,7 +9,9 @@
 
 #include "tfmem/analysis/allocator.hpp"
 #include "tfmem/detail/analysis/log_deferred.hpp"
+#include "tfmem/detail/analysis/log_ids.hpp"
 #include "tfmem/detail/analysis/log_window.hpp"
+#include "tfmem/detail/analysis/log_writers.hpp"
 #include "tfmem/messages/log_memory.hpp"
 
 namespace tfmem::inline TFMEM_RELEASE::detail {
@@ -28,6 +30,18 @@ struct LoggedBuffer {
   std::uint64_t address = 0;
   std::int64_t bytes = 0;
   std::string_view holder{};
+};
+
+/// How many frees named a buffer that the log had shown, and how many named another.
+struct FreeCounts {
+  std::uint64_t matched = 0;
+  std::uint64_t unmatched = 0;
+
+  FreeCounts& operator+=(FreeCounts more) {
+    matched += more.matched;
+    unmatched += more.unmatched;
+    return *this;
+  }
 };
 
 /// Pairs one allocator's allocations and frees by their ids.
@@ -54,6 +68,7 @@ class BufferPairing {
       unrecorded_.erase(key_of(logged.id));
       claim_address(logged);
       window_.note_id(logged.id, line_);
+      if (logged.id > 0) sequence_.add(key_of(logged.id));
     }
     deferred_.note_allocation(logged.address);
     ++allocations_;
@@ -106,12 +121,22 @@ class BufferPairing {
     return doubt_ != nullptr || repeats_ != 0 || has_restarted_ || !lost_frees_.empty();
   }
 
+  [[nodiscard]] FreeCounts free_counts() const {
+    return {frees_ - frees_without_id_ - unmatched_frees_, unmatched_frees_};
+  }
+
+  /// Whether the ids fall, and the frees come before their allocations.
+  [[nodiscard]] bool is_reversed() const {
+    return sequence_.mostly_falls() && unmatched_frees_ > free_counts().matched;
+  }
+
   /// Sets all but the name and the process.
   TFMEM_COLD void write_to(LoggedAllocator& allocator) const {
     allocator.allocations = allocations_;
     allocator.frees = frees_;
     allocator.frees_without_id = frees_without_id_;
     allocator.unmatched_frees = unmatched_frees_;
+    if (is_reversed()) return mark_unknown(allocator, reversed_lines);
     LogWindow window = window_;
     window.flush();
     if (!is_known(window.ledger, allocator)) return;
@@ -124,6 +149,10 @@ class BufferPairing {
     }
     if (deferred_.are_in_doubt()) {
       mark_lower_bound(allocator, "some deferred frees may have happened later than they count");
+    }
+    if (allocator.use && allocator.use->exact() && sequence_.missing() != 0) {
+      mark_lower_bound(allocator, "the log skips " + std::to_string(sequence_.missing()) +
+                                      " of its allocation ids, so it lacks lines or allocations");
     }
   }
 
@@ -154,6 +183,7 @@ class BufferPairing {
   /// The ids begin anew, as when a second run is appended to the log.
   TFMEM_COLD void restart() {
     has_restarted_ = true;
+    sequence_.restart();
     unrecorded_.clear();
     window_.forget_ids();
   }
@@ -227,6 +257,7 @@ class BufferPairing {
   std::vector<SortKey> lost_frees_;
 
   DeferredFrees deferred_;
+  IdSequence sequence_;
 
   std::uint64_t allocations_ = 0;
   std::uint64_t frees_ = 0;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <string>
@@ -21,26 +22,30 @@ class LoggedProcess {
     take_any(record);
   }
 
-  [[nodiscard]] std::size_t allocator_count() const {
-    return names_.size() - (names_.find(symbolic_allocator) != Names::absent ? 1 : 0);
-  }
-
-  /// Fills `allocator_count()` elements from `next`, and gives their end.
-  TFMEM_COLD LoggedAllocator* write_to(LoggedAllocator* next, std::string_view process) const {
+  /// Appends its allocators, in order of name.
+  TFMEM_COLD void write_to(std::vector<LoggedAllocator>& allocators,
+                           std::string_view process) const {
     names_.for_each([&](const std::string& name, std::size_t number) {
       if (name == symbolic_allocator) return;
-      append_text(next->name, name);
-      append_text(next->process, process);
-      pairings_[number].write_to(*next++);
+      LoggedAllocator& added = allocators.emplace_back();
+      added.name = name;
+      added.process = process;
+      pairings_[number].write_to(added);
     });
-    return next;
   }
 
   [[nodiscard]] bool has_clash() const {
-    for (const BufferPairing& pairing : pairings_) {
-      if (pairing.has_clash()) return true;
-    }
-    return false;
+    return std::ranges::any_of(pairings_, &BufferPairing::has_clash);
+  }
+
+  [[nodiscard]] bool is_reversed() const {
+    return std::ranges::any_of(pairings_, &BufferPairing::is_reversed);
+  }
+
+  [[nodiscard]] FreeCounts free_counts() const {
+    FreeCounts counts;
+    for (const BufferPairing& pairing : pairings_) counts += pairing.free_counts();
+    return counts;
   }
 
  private:

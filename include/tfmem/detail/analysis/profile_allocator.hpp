@@ -5,28 +5,16 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "tfmem/analysis/allocator.hpp"
 #include "tfmem/detail/analysis/ledger.hpp"
+#include "tfmem/detail/analysis/profile_buffers.hpp"
 #include "tfmem/detail/analysis/profile_events.hpp"
-#include "tfmem/messages/data_type.hpp"
+#include "tfmem/detail/analysis/profile_gains.hpp"
 
 namespace tfmem::inline TFMEM_RELEASE::detail {
-
-/// Such as `float` for `DT_FLOAT`; nothing for a number that names no type.
-TFMEM_COLD inline std::string type_name_of(const EventStats& stats) {
-  std::string text(stats.text(Stat::data_type));
-  const std::int64_t number = stats.integer(Stat::data_type).value_or(0);
-  static constexpr auto types = tfmem_schema(Type<DataType>{});
-  for (const auto& type : types.values) {
-    if (type.number != number || number == 0) continue;
-    for (const char letter : type.name.substr(3)) {
-      text += letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter - 'A' + 'a') : letter;
-    }
-  }
-  return text;
-}
 
 /// Follows one allocator's events in order of time. Each has the allocator's own readings, which
 /// give the level; pairing them by address gives the holders.
@@ -48,14 +36,19 @@ class AllocatorEvents {
       start(events.steps(), time,
             allocates ? saturated_difference(level, size) : saturated_sum(level, size));
     }
-    pass_steps(events.steps(), time);
+    pass_steps(events.steps(), time, position);
     ++(allocates ? allocations_ : frees_);
 
     const auto address = static_cast<std::uint64_t>(stats.integer(Stat::address).value_or(0));
     const auto found = live_.lower_bound(address);
     const bool is_live = found != live_.end() && found->first == address;
     // An allocation at a live address means that the profile lost a free.
-    if (is_live) release(found->second);
+    if (is_live) {
+      release(found->second);
+    } else if (!allocates && growth_start_) {
+      const std::int64_t fall = saturated_difference(ledger_.level(), level);
+      changes_.freed_earlier.push_back({position, size != 0 ? size : fall});
+    }
     if (allocates && stats.has(Stat::address)) {
       const LiveBuffer buffer{address, size, ledger_.account_of(stats.text(Stat::operation)),
                               static_cast<std::int64_t>(position)};
@@ -72,7 +65,12 @@ class AllocatorEvents {
     if (const auto highest = stats.integer(Stat::peak_bytes_in_use)) note_lifetime_peak(*highest);
   }
 
-  TFMEM_COLD void write_to(ProfiledAllocator& allocator, const ProfileEvents& events) {
+  /// The bytes that its holders' names take.
+  [[nodiscard]] std::size_t text_size() const { return ledger_.text_size(); }
+
+  /// Comes last. `allocator` has its name already.
+  TFMEM_COLD void write_to(ProfiledAllocator& allocator, const ProfileEvents& events,
+                           ResultBudget& text_budget) {
     allocator.allocations = allocations_;
     allocator.frees = frees_;
     allocator.lifetime_peak_bytes = lifetime_peak_;
@@ -80,7 +78,7 @@ class AllocatorEvents {
       return mark_unknown(allocator,
                           "an event lacks its bytes_allocated, or has an impossible size");
     }
-    pass_steps(events.steps(), {INT64_MAX, 0});
+    pass_steps(events.steps(), {INT64_MAX, 0}, events.order().size());
     // So it is if the first event is a free, and the level never gets back to what it was.
     const bool peaks_at_start = start_.bytes > ledger_.peak().bytes;
     if (peaks_at_start) ledger_.peak_at_start(start_);
@@ -88,7 +86,12 @@ class AllocatorEvents {
         peaks_at_start ? first_position_ : static_cast<std::size_t>(peak_position_);
     ledger_.write_to(allocator);
     if (!allocator.use) return;
-    if (!peaks_at_start) write_buffers(allocator.buffers_at_peak, events);
+    if (!peaks_at_start) {
+      allocator.buffers_at_peak = group_buffers(live_at_peak(), events, text_budget);
+    }
+    if (std::optional<Growth>& growth = allocator.growth) {
+      growth->holders = gains_of(std::move(changes_), growth->bytes, events);
+    }
     write_readings_at_peak(allocator, events, position);
     // That free left the capacity and the reserved bytes as they were, but not this.
     if (peaks_at_start) allocator.fragmentation.reset();
@@ -98,6 +101,9 @@ class AllocatorEvents {
                     static_cast<std::uint64_t>(highest_new_peak_));
       append_text(reason, " bytes during it");
       mark_lower_bound(allocator, reason);
+    }
+    if (const std::string_view uncounted = uncounted_memory(allocator.name); !uncounted.empty()) {
+      mark_lower_bound(allocator, uncounted);
     }
   }
 
@@ -111,19 +117,32 @@ class AllocatorEvents {
     ledger_.start_at(start_.bytes);
   }
 
-  void pass_steps(const std::vector<ProfileStep>& steps, SortKey time) {
+  /// Goes on to `time`, which is that of the event at `position`.
+  void pass_steps(const std::vector<ProfileStep>& steps, SortKey time, std::size_t position) {
     for (; step_ < steps.size() && !(time < steps[step_].start); ++step_) {
       if (!in_step_) ledger_.begin_step(steps[step_].id);
       in_step_ = time < steps[step_].end;
       if (in_step_) return;
       ledger_.end_step();
+      if (!growth_start_) growth_start_ = static_cast<std::int64_t>(position);
+      if (step_ + 1 == steps.size()) note_kept_buffers(*std::exchange(growth_start_, {}));
     }
+  }
+
+  void note_kept_buffers(std::int64_t since) {
+    for (const auto& [address, buffer] : live_) {
+      if (buffer.since >= since) changes_.kept.push_back(changed(buffer));
+    }
+  }
+
+  static ChangedBuffer changed(const LiveBuffer& buffer) {
+    return {static_cast<std::size_t>(buffer.since), buffer.bytes};
   }
 
   void release(const LiveBuffer& buffer) {
     ledger_.charge(buffer.account, saturated_difference(0, buffer.bytes));
-    if (buffer.since <= peak_position_)
-      freed_since_peak_.push_back(static_cast<std::size_t>(buffer.since));
+    if (buffer.since <= peak_position_) freed_since_peak_.push_back(changed(buffer).position);
+    if (growth_start_ && buffer.since < *growth_start_) changes_.freed.push_back(changed(buffer));
   }
 
   void note_lifetime_peak(std::int64_t bytes) {
@@ -132,43 +151,13 @@ class AllocatorEvents {
     lifetime_peak_ = bytes;
   }
 
-  void write_buffers(std::vector<BufferGroup>& groups, const ProfileEvents& events) {
+  /// The positions of the allocations that were live at the peak.
+  [[nodiscard]] std::vector<std::size_t> live_at_peak() const {
+    std::vector<std::size_t> positions = freed_since_peak_;
     for (const auto& [address, buffer] : live_) {
-      if (buffer.since <= peak_position_)
-        freed_since_peak_.push_back(static_cast<std::size_t>(buffer.since));
+      if (buffer.since <= peak_position_) positions.push_back(changed(buffer).position);
     }
-    struct Alike {
-      std::size_t first_position = 0;
-      std::size_t buffers = 0;
-      std::int64_t bytes = 0;
-    };
-    std::vector<Alike> sums;
-    Names texts_seen;
-    Names names;
-    EventStats stats;
-    for (const std::size_t position : freed_since_peak_) {
-      events.read(events.order()[position], stats);
-      std::string name;
-      append_number(name, "", texts_seen.number_of(type_name_of(stats)));
-      for (const Stat part : {Stat::operation, Stat::shape, Stat::region}) {
-        append_number(name, " ", texts_seen.number_of(stats.text(part)));
-      }
-      Alike& alike = names.item_of(name, sums);
-      if (alike.buffers++ == 0) alike.first_position = position;
-      add_saturating(alike.bytes, stats.integer(Stat::allocation_bytes).value_or(0));
-    }
-    sort_by(sums, [](const Alike& alike) { return largest_first(alike.bytes); });
-    std::vector<BufferGroup>(sums.size()).swap(groups);
-    BufferGroup* group = groups.data();
-    for (const Alike& alike : sums) {
-      events.read(events.order()[alike.first_position], stats);
-      append_text(group->operation, stats.text(Stat::operation));
-      append_text(group->shape, stats.text(Stat::shape));
-      append_text(group->data_type, type_name_of(stats));
-      append_text(group->region, stats.text(Stat::region));
-      group->buffers = alike.buffers;
-      group++->bytes = alike.bytes;
-    }
+    return positions;
   }
 
   TFMEM_COLD static void write_readings_at_peak(ProfiledAllocator& allocator,
@@ -214,6 +203,10 @@ class AllocatorEvents {
   std::int64_t highest_new_peak_ = 0;
   std::size_t step_ = 0;
   bool in_step_ = false;
+  /// Growth is measured from the first step's end to the last one's. Between the two, this is the
+  /// position of the first event that counts.
+  std::optional<std::int64_t> growth_start_;
+  BufferChanges changes_;
 };
 
 }  // namespace tfmem::inline TFMEM_RELEASE::detail

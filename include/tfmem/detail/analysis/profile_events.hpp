@@ -73,7 +73,7 @@ class ProfileEvents {
     join_steps();
   }
 
-  /// Makes room for another host's.
+  /// Makes room for another process's.
   TFMEM_COLD void clear() {
     planes_.clear();
     first_events_.clear();

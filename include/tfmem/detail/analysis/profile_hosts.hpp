@@ -1,7 +1,9 @@
 #pragma once
 
+#include <compare>
 #include <cstddef>
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -15,25 +17,31 @@
 
 namespace tfmem::inline TFMEM_RELEASE::detail {
 
-/// Goes through a profile, host by host.
+/// Goes through a profile, host by host and process by process.
 class ProfiledHosts {
  public:
   explicit ProfiledHosts(const View<XSpace>& profile)
       : profile_(profile),
         parts_(profile),
         events_(profile),
-        step_levels_left_((1 << 20) + profile.bytes().size() / 16) {}
+        result_budget_((32 << 20) + 2 * std::uint64_t{profile.bytes().size()}),
+        buffer_text_budget_((1 << 20) + profile.bytes().size()) {}
 
   /// Comes first.
   TFMEM_COLD Result<void> read() {
     std::size_t host = 0;
     std::size_t number = 0;
     for (const View<XPlane>& plane : get<&XSpace::planes>(profile_)) {
-      if (parts_.begins(host + 1, number++)) finish_host(host++);
-      if (Result<void> read = read_plane(plane); !read) return read;
+      if (parts_.begins(host + 1, number++)) {
+        if (Result<void> read = finish_host(host++); !read) return read;
+      }
+      if (const std::string_view pid = subprocess_of(get<&XPlane::name>(plane)); !pid.empty()) {
+        subprocess_planes_[pid].push_back(plane);
+      } else if (Result<void> read = read_plane(plane); !read) {
+        return read;
+      }
     }
-    finish_host(host);
-    return {};
+    return finish_host(host);
   }
 
   /// Empty if there are several.
@@ -60,14 +68,37 @@ class ProfiledHosts {
 
   [[nodiscard]] TFMEM_COLD Result<std::vector<ProfiledAllocator>> take_allocators() {
     if (!start_time_) return no_events();
-    if (!is_too_large_) return std::move(allocators_);
-    return Error{.code = ErrorCode::memory_limit,
-                 .cause = "the profile has too many hosts, allocators and steps for its size"};
+    if (!result_budget_.is_spent()) return std::move(allocators_);
+    return Error{
+        .code = ErrorCode::memory_limit,
+        .cause = "the profile has too many hosts, allocators, steps and names for its size"};
   }
 
  private:
-  /// What an allocator's or an idle host's result weighs, apart from its steps.
-  static constexpr std::uint64_t levels_in_a_result = 32;
+  /// About what an allocator's result takes, apart from its steps and its text.
+  static constexpr std::uint64_t result_size = 1024;
+
+  /// How one process's events tell its allocators apart. A TPU's give only the device.
+  struct AllocatorKey {
+    std::string_view name;
+    std::optional<std::int64_t> device;
+
+    auto operator<=>(const AllocatorKey&) const = default;
+  };
+
+  /// The profiler adds a subprocess's planes under names such as `/host:CPU [77]`. This gives the
+  /// pid, or nothing for a plane of the main process.
+  static std::string_view subprocess_of(std::string_view plane_name) {
+    const std::size_t open = plane_name.rfind(" [");
+    if (open == std::string_view::npos || !plane_name.ends_with(']')) return {};
+    const std::string_view pid = plane_name.substr(open + 2, plane_name.size() - open - 3);
+    return pid.find_first_not_of("0123456789") == std::string_view::npos ? pid : "";
+  }
+
+  /// Such as `vm pid 77`.
+  static std::string part_of(const std::string& process, const std::string& part) {
+    return process.empty() ? part : process + " " + part;
+  }
 
   static Error no_events() {
     return no_answer(
@@ -76,48 +107,62 @@ class ProfiledHosts {
         "TF_CPU_ALLOCATOR_USE_BFC=true and TF_ENABLE_ONEDNN_OPTS=0; JAX on a CPU writes none");
   }
 
-  bool spend(std::uint64_t step_levels) {
-    is_too_large_ = is_too_large_ || step_levels > step_levels_left_;
-    if (!is_too_large_) step_levels_left_ -= step_levels;
-    return !is_too_large_;
+  /// Comes once the planes of the host's main process are read.
+  TFMEM_COLD Result<void> finish_host(std::size_t host) {
+    const std::string host_name = parts_.name_of(host);
+    if (parts_.size() == 1) append_text(name_, host_name);
+    if (events_.order().empty() && result_budget_.spend(result_size)) {
+      mark_unknown(add_allocator("", host_name), no_events());
+    }
+    finish_process(host_name);
+    for (const auto& [pid, planes] : std::exchange(subprocess_planes_, {})) {
+      for (const View<XPlane>& plane : planes) {
+        if (Result<void> read = read_plane(plane); !read) return read;
+      }
+      finish_process(part_of(host_name, std::string("pid ").append(pid)));
+    }
+    return {};
   }
 
-  TFMEM_COLD void finish_host(std::size_t host) {
-    const std::string process = parts_.name_of(host);
-    if (parts_.size() == 1) append_text(name_, process);
+  void finish_process(const std::string& process) {
     events_.sort();
-    if (events_.order().empty()) {
-      if (spend(levels_in_a_result)) mark_unknown(add_allocator("", process), no_events());
-    } else {
+    if (!events_.order().empty()) {
       const std::int64_t first = events_.order()[0].key;
       if (!start_time_ || first < *start_time_) start_time_ = first;
-      if (!is_too_large_) follow_events(process);
+      follow_events(process);
     }
     events_.clear();
   }
 
-  TFMEM_NOINLINE void follow_events(std::string_view process) {
-    Names names;
-    std::vector<AllocatorEvents> followed;
+  TFMEM_NOINLINE void follow_events(const std::string& process) {
+    std::map<AllocatorKey, AllocatorEvents> followed;
+    std::map<std::string_view, std::size_t> devices_by_name;
     EventStats stats;
-    std::string index;
-    std::uint64_t step_levels = 0;
     for (std::size_t position = 0; position < events_.order().size(); ++position) {
       const EventKind kind = events_.read(events_.order()[position], stats);
-      std::string_view allocator = stats.text(Stat::allocator_name);
-      if (const auto core = stats.integer(Stat::index_on_host); core && allocator.empty()) {
-        index.clear();
-        append_number(index, "", static_cast<std::uint64_t>(*core));
-        allocator = index;
+      const Stat device =
+          stats.has(Stat::index_on_host) ? Stat::index_on_host : Stat::device_ordinal;
+      const AllocatorKey key{stats.text(Stat::allocator_name), stats.integer(device)};
+      const auto [place, is_new] = followed.try_emplace(key);
+      AllocatorEvents& allocator = place->second;
+      const std::size_t text_before = allocator.text_size();
+      allocator.add(events_, position, kind, stats);
+      std::uint64_t cost = allocator.text_size() - text_before;
+      if (is_new) {
+        ++devices_by_name[key.name];
+        cost += result_size + key.name.size() + process.size() +
+                events_.steps().size() * sizeof(StepLevel);
       }
-      names.item_of(allocator, followed).add(events_, position, kind, stats);
-      step_levels = followed.size() * (events_.steps().size() + levels_in_a_result);
-      if (step_levels > step_levels_left_) break;
+      if (!result_budget_.spend(cost)) return;
     }
-    if (!spend(step_levels)) return;
-    names.for_each([&](const std::string& allocator, std::size_t number) {
-      followed[number].write_to(add_allocator(allocator, process), events_);
-    });
+    for (auto& [key, allocator] : followed) {
+      const std::string device = key.device ? std::to_string(*key.device) : "";
+      ProfiledAllocator& added = add_allocator(key.name.empty() ? device : key.name, process);
+      if (!key.name.empty() && key.device && devices_by_name[key.name] > 1) {
+        added.process = part_of(process, "device " + device);
+      }
+      allocator.write_to(added, events_, buffer_text_budget_);
+    }
   }
 
   TFMEM_COLD ProfiledAllocator& add_allocator(std::string_view allocator,
@@ -178,16 +223,19 @@ class ProfiledHosts {
 
   const View<XSpace>& profile_;
   ProfileParts parts_;
-  /// Of the current host.
+  /// Of the current process.
   ProfileEvents events_;
+  /// The current host's, by pid. They wait until its main process is done.
+  std::map<std::string_view, std::vector<View<XPlane>>> subprocess_planes_;
   std::string name_;
   std::vector<ProgramSums> programs_;
   Names programs_seen_;
   std::vector<ProfiledAllocator> allocators_;
   std::optional<std::int64_t> start_time_;
-  /// Each allocator has a level in each step, which must not grow with the square of the file.
-  std::uint64_t step_levels_left_;
-  bool is_too_large_ = false;
+  /// For the allocators, their steps and their holders' names. Past it, the profile is refused.
+  ResultBudget result_budget_;
+  /// For the shapes and names in `BufferGroup`s. Past it, the groups lose their details.
+  ResultBudget buffer_text_budget_;
 };
 
 }  // namespace tfmem::inline TFMEM_RELEASE::detail

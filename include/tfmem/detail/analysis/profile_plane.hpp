@@ -22,12 +22,14 @@ inline constexpr std::string_view event_names[] = {"MemoryAllocation", "MemoryDe
 enum class Stat : std::uint8_t {
   allocator_name,
   index_on_host,
+  device_ordinal,
   bytes_allocated,
   bytes_reserved,
   bytes_available,
   peak_bytes_in_use,
   fragmentation,
   address,
+  requested_bytes,
   allocation_bytes,
   operation,
   shape,
@@ -37,21 +39,12 @@ enum class Stat : std::uint8_t {
   program,
   other
 };
-inline constexpr std::string_view stat_names[] = {"allocator_name",
-                                                  "index_on_host",
-                                                  "bytes_allocated",
-                                                  "bytes_reserved",
-                                                  "bytes_available",
-                                                  "peak_bytes_in_use",
-                                                  "fragmentation",
-                                                  "addr",
-                                                  "allocation_bytes",
-                                                  "tf_op",
-                                                  "shape",
-                                                  "data_type",
-                                                  "region_type",
-                                                  "step_num",
-                                                  "Hlo Proto"};
+inline constexpr std::string_view stat_names[] = {
+    "allocator_name", "index_on_host",   "device_ordinal",    "bytes_allocated",
+    "bytes_reserved", "bytes_available", "peak_bytes_in_use", "fragmentation",
+    "addr",           "requested_bytes", "allocation_bytes",  "tf_op",
+    "shape",          "data_type",       "region_type",       "step_num",
+    "Hlo Proto"};
 
 /// Without the zero byte that a name from Windows may begin with, and empty for a null pointer.
 inline std::string_view clean_name(std::string_view name) {

@@ -67,7 +67,10 @@ class Names {
 
   TFMEM_NOINLINE std::size_t number_of(std::string_view name) {
     std::int64_t& count = entry_for(counts_, shortened(name));
-    if (count == 0) count = static_cast<std::int64_t>(counts_.size());
+    if (count == 0) {
+      count = static_cast<std::int64_t>(counts_.size());
+      text_size_ += shortened(name).size();
+    }
     return static_cast<std::size_t>(count - 1);
   }
 
@@ -83,6 +86,8 @@ class Names {
   }
 
   [[nodiscard]] std::size_t size() const { return counts_.size(); }
+  /// The bytes of all the names together.
+  [[nodiscard]] std::size_t text_size() const { return text_size_; }
 
   /// Calls `visit(name, number)` in order of name.
   template <class Visit>
@@ -93,6 +98,7 @@ class Names {
  private:
   /// For each name, how many there were once it had come.
   CountsByName counts_;
+  std::size_t text_size_ = 0;
 };
 
 /// By an id or an address.

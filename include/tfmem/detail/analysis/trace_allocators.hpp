@@ -3,11 +3,13 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "tfmem/analysis/allocator.hpp"
+#include "tfmem/detail/analysis/result_budget.hpp"
 #include "tfmem/detail/analysis/trace_order.hpp"
 #include "tfmem/detail/analysis/trace_outputs.hpp"
 #include "tfmem/detail/analysis/trace_records.hpp"
@@ -130,7 +132,36 @@ inline std::int64_t start_time_of(const std::vector<TracedAllocator>& allocators
   return first == INT64_MAX ? 0 : first;
 }
 
+/// Each allocator gets its own copy of a node's and a task's name. Real nodes use only a few
+/// allocators, so the copies past those are bounded, or they could grow with the square of the
+/// file.
+inline bool repeats_names_too_often(const StepStats& trace) {
+  constexpr std::size_t usual_allocators = 8;
+  ResultBudget budget(8 << 20);
+  for (const DeviceStepStats& device : trace.dev_stats) {
+    for (const NodeExecStats& node : device.node_stats) {
+      if (node.memory.size() + node.output.size() <= usual_allocators) continue;
+      std::set<std::string_view> allocators;
+      for (const AllocatorMemoryUsed& memory : node.memory)
+        allocators.insert(memory.allocator_name);
+      for (const NodeOutput& output : node.output) {
+        const AllocationDescription* const buffer = buffer_of(output.tensor_description);
+        if (buffer != nullptr) allocators.insert(buffer->allocator_name);
+      }
+      if (allocators.size() <= usual_allocators) continue;
+      const std::uint64_t names =
+          shortened(node.node_name).size() + shortened(device.device).size();
+      if (!budget.spend(names * allocators.size())) return true;
+    }
+  }
+  return false;
+}
+
 TFMEM_COLD inline Result<std::vector<TracedAllocator>> allocators_of(const StepStats& trace) {
+  if (repeats_names_too_often(trace)) {
+    return Error{.code = ErrorCode::memory_limit,
+                 .cause = "the trace's nodes use too many allocators each"};
+  }
   if (trace.dev_stats.empty()) {
     return no_answer("there are no step stats; run the step with trace_level=FULL_TRACE");
   }

@@ -67,7 +67,9 @@ struct BufferedInput {
 
   /// Reads until `wanted` bytes are ahead, or the stream ends or fails.
   TFMEM_NOINLINE void fill(std::size_t wanted) {
-    while (end - begin < wanted && !failure && stream->good() && make_room(wanted)) read_block();
+    while (end - begin < wanted && !failure && stream->good() && make_room(wanted)) {
+      read_block(wanted - (end - begin));
+    }
   }
 
   bool skip(std::uint64_t count) {
@@ -96,12 +98,29 @@ struct BufferedInput {
     return false;
   }
 
-  void read_block() {
+  /// Reads up to a block, and gives its size. A pipe may stay open and silent for long, so this
+  /// waits only for the `missing` bytes, and takes whatever else has arrived.
+  std::streamsize read_from_stream(char* block, std::size_t missing) {
+    constexpr auto room = static_cast<std::streamsize>(block_size);
+    if (missing > 1) {
+      const auto needed = missing < block_size ? static_cast<std::streamsize>(missing) : room;
+      const std::streamsize count = stream->read(block, needed).gcount();
+      return count + stream->readsome(block + count, room - count);
+    }
+    if (const std::streamsize count = stream->readsome(block, room); count != 0) return count;
+    if (stream->peek() == std::istream::traits_type::eof()) return 0;
+    if (const std::streamsize count = stream->readsome(block, room); count != 0) return count;
+    // Some streams, such as `std::cin`, do not tell what has arrived. They are read by the line.
+    const std::streamsize count = stream->getline(block, room).gcount();
+    if (stream->good()) block[count - 1] = '\n';
+    return count;
+  }
+
+  void read_block(std::size_t missing) {
     // Meeting the end sets `failbit`, which must not throw here.
     const auto exceptions = stream->exceptions();
     stream->exceptions(std::ios::goodbit);
-    stream->read(buffer.data() + end, block_size);
-    const auto count = static_cast<std::size_t>(stream->gcount());
+    const auto count = static_cast<std::size_t>(read_from_stream(buffer.data() + end, missing));
     stream->clear(stream->rdstate() & ~std::ios::failbit);
     stream->exceptions(exceptions);
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <optional>
 #include <string_view>
 #include <utility>
 #include <variant>
@@ -8,7 +9,7 @@
 #include "tfmem/analysis/allocation_failure.hpp"
 #include "tfmem/core/limits.hpp"
 #include "tfmem/core/result.hpp"
-#include "tfmem/detail/files/open_reports.hpp"
+#include "tfmem/detail/files/failure_finder.hpp"
 #include "tfmem/detail/files/record_source.hpp"
 #include "tfmem/detail/files/renew.hpp"
 #include "tfmem/files/input_file.hpp"
@@ -24,21 +25,20 @@ class EntrySource {
 
   Result<bool> read(InputFile& file, Entry& entry) {
     if (auto readable = records_.check_start(file); !readable) return std::move(readable).error();
-    for (Statement statement;;) {
-      if (may_have_failure_ && reports_.take(failure_)) {
-        renew(entry, std::move(failure_));
+    for (;;) {
+      if (std::optional<AllocationFailure> failure = failures_.take()) {
+        renew(entry, std::move(*failure));
         return true;
       }
-      may_have_failure_ = next_statement(text_, statement);
-      if (may_have_failure_) {
-        reports_.add(statement, records_.line());
+      if (has_text_) {
+        has_text_ = failures_.read(text_, records_.line());
       } else if (records_.at_record()) {
         return read_record(entry);
-      } else if (!records_.next_text(file, text_)) {
+      } else if (records_.next_text(file, text_)) {
+        has_text_ = true;
+      } else {
         if (std::exchange(is_ended_, true)) return false;
-        reports_.close_all();
-        text_ = {};
-        may_have_failure_ = true;
+        failures_.close_all();
       }
     }
   }
@@ -50,14 +50,15 @@ class EntrySource {
     if (entry.index() != 0) renew(entry);
     Result<bool> read = records_.read_record(*std::get_if<MemoryLogRecord>(&entry));
     text_ = records_.suffix();
+    has_text_ = !text_.empty();
     return read;
   }
 
   RecordSource records_;
-  OpenReports reports_;
+  FailureFinder failures_;
+  /// What `failures_` has yet to read of the current line.
   std::string_view text_;
-  AllocationFailure failure_;
-  bool may_have_failure_ = false;
+  bool has_text_ = false;
   bool is_ended_ = false;
 };
 

@@ -3,9 +3,11 @@
 // Who wrote a line of a log, as far as the text around TensorFlow's own words tells.
 
 #include <cstddef>
+#include <cstdint>
 #include <string_view>
 
 #include "tfmem/detail/core/attributes.hpp"
+#include "tfmem/detail/files/words.hpp"
 #include "tfmem/detail/textual/characters.hpp"
 
 namespace tfmem::inline TFMEM_RELEASE::detail {
@@ -50,16 +52,20 @@ inline std::string_view leading_tag(std::string_view prefix) {
                                                                           : "";
 }
 
+/// The inside of `(Worker pid=7)`. An actor's name may have parentheses of its own.
+inline std::string_view ray_tag(std::string_view prefix) {
+  const std::size_t open = prefix.find('(');
+  const std::size_t close = prefix.find(')', prefix.find("pid=", open));
+  return close == std::string_view::npos ? "" : prefix.substr(open + 1, close - open - 1);
+}
+
 /// The launcher's name for the process, from what stands before and after TensorFlow's words:
 /// `[1,0]<stderr>:`, `[rank0]:`, `[pod/a/b] `, `(Worker pid=7) `, `python[7]: `, `{pod=a}` and
 /// those of `leading_tag`. Empty if there is none.
 TFMEM_NOINLINE inline std::string_view process_of(std::string_view prefix,
                                                   std::string_view suffix) {
   prefix = prefix.substr(0, 256);
-  if (prefix.starts_with('(')) {
-    const std::string_view name = enclosed(prefix, 0, ')');
-    if (name.find("pid=") != std::string_view::npos) return name;
-  }
+  if (const std::string_view tag = ray_tag(prefix); !tag.empty()) return tag;
   if (const std::string_view tag = leading_tag(prefix); is_process_name(tag)) return tag;
   std::size_t at = prefix.starts_with("Out[") ? std::string_view::npos : prefix.find('[');
   for (int tries = 4; tries != 0 && at != std::string_view::npos; --tries) {
@@ -83,6 +89,30 @@ inline std::string_view thread_of(std::string_view prefix) {
   std::size_t begin = file;
   while (begin != 0 && is_digit(prefix[begin - 1])) --begin;
   return begin != 0 && prefix[begin - 1] == ' ' ? prefix.substr(begin, file - begin) : "";
+}
+
+/// Who wrote one line, and where it stands. It borrows from the line.
+struct LineWriter {
+  /// The launcher's tag; possibly empty.
+  std::string_view process{};
+  std::string_view thread{};
+  std::size_t line = 0;
+};
+
+/// Whether two tags are numbers as far apart as their lines. They may then only count the lines,
+/// though ranks that write in turn look the same.
+inline bool may_count_lines(const LineWriter& first, const LineWriter& second) {
+  const auto distance = [](std::uint64_t from, std::uint64_t to) {
+    return from < to ? to - from : from - to;
+  };
+  const auto read = [](std::string_view tag, std::uint64_t& number) {
+    Words words(tag);
+    return words.number(number) && words.rest().empty();
+  };
+  std::uint64_t from = 0;
+  std::uint64_t to = 0;
+  return read(first.process, from) && read(second.process, to) &&
+         distance(from, to) == distance(first.line, second.line);
 }
 
 }  // namespace tfmem::inline TFMEM_RELEASE::detail

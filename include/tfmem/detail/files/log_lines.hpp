@@ -9,6 +9,7 @@
 #include "tfmem/detail/core/attributes.hpp"
 #include "tfmem/detail/files/json_log.hpp"
 #include "tfmem/detail/files/log_record.hpp"
+#include "tfmem/detail/files/peek_until.hpp"
 #include "tfmem/files/input_file.hpp"
 
 namespace tfmem::inline TFMEM_RELEASE::detail {
@@ -59,7 +60,7 @@ class LogLines {
   bool read_line(InputFile& file) {
     if (line_end_ == 0) {
       // Where there are line feeds, a lone return only redraws a progress bar.
-      const std::string_view start = file.peek(16 * piece_size);
+      const std::string_view start = peek_until(file, "\n", 16 * piece_size);
       if (start.starts_with("\xef\xbb\xbf")) file.skip(3);
       const bool has_feed = start.find('\n') != std::string_view::npos;
       line_end_ = has_feed || start.find('\r') == std::string_view::npos ? '\n' : '\r';
@@ -75,7 +76,8 @@ class LogLines {
         lines_passed_ += is_whole ? 1 : 0;
         return file.skip(size + (is_whole ? 1 : 0));
       }
-      wanted = ahead.size() + ahead.size() / 4 + 1;
+      // Only a very long line is read in growing strides, which could wait for later lines.
+      wanted = ahead.size() + (ahead.size() < piece_size ? 0 : ahead.size() / 4) + 1;
     }
   }
 

@@ -2,9 +2,11 @@
 
 // Reading a file that holds one message.
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
+#include <set>
 #include <string_view>
 #include <utility>
 
@@ -178,12 +180,46 @@ TFMEM_COLD inline Result<void> check_whole(const InputFile& file, const MemoryDu
   return cut;
 }
 
+/// Dumps that are joined end to end, as by `cat`, would decode as one: with the chunks of all, and
+/// the counters of the last. In JSON and text they do not parse.
+inline bool joins_dumps(const FileContent& content, const Result<void>& parsed) {
+  if (content.format != FileFormat::binary) {
+    if (parsed) return false;
+    const Error& error = parsed.error();
+    if (error.code == ErrorCode::duplicate) return error.path == "allocator_name";
+    if (!error.path.empty() || !error.offset) return false;
+    const std::string_view text = content.bytes.substr(content.begin);
+    const std::string_view rest = text.substr(static_cast<std::size_t>(*error.offset));
+    return TextOutline(rest).kind == FileKind::memory_dump;
+  }
+  constexpr std::uint32_t name_field = 1;
+  constexpr std::uint32_t stats_field = 5;
+  int names = 0;
+  int stats = 0;
+  for (WireFields fields(content.bytes); fields.next();) {
+    if (fields.is(name_field) && ++names > 1) return true;
+    if (fields.is(stats_field) && ++stats > 1) return true;
+  }
+  return false;
+}
+
+/// This shows joined dumps even after a program has parsed and saved them as one.
+inline bool repeats_a_bin(const MemoryDump& dump) {
+  std::set<std::int32_t> bins;
+  return !std::ranges::all_of(dump.bin_summary,
+                              [&](const BinSummary& bin) { return bins.insert(bin.bin).second; });
+}
+
 TFMEM_COLD inline Result<MemoryDump> read_dump(InputFile& file, const LoadOptions& options) {
   constexpr FileKind kind = FileKind::memory_dump;
   auto content = read_content(file, options, kind, kind, name_of(kind));
   if (!content) return std::move(content).error();
   MemoryDump dump;
   Result<void> read = parse_content(file, *content, dump, options.limits);
+  if (joins_dumps(*content, read) || (read && repeats_a_bin(dump))) {
+    return file.named({.code = ErrorCode::duplicate,
+                       .cause = "several dumps are joined in this file; give each one alone"});
+  }
   if (read) read = check_whole(file, dump);
   if (!read) return std::move(read).error();
   return dump;

@@ -10,6 +10,7 @@
 #include "tfmem/detail/files/line_prefix.hpp"
 #include "tfmem/detail/files/log_lines.hpp"
 #include "tfmem/detail/files/log_record.hpp"
+#include "tfmem/detail/files/peek_until.hpp"
 #include "tfmem/detail/files/recognize.hpp"
 #include "tfmem/files/input_file.hpp"
 
@@ -71,13 +72,13 @@ class RecordSource {
 
  private:
   TFMEM_COLD static Result<void> check_is_log(InputFile& file) {
-    const std::string_view first = file.peek(foreign_start_size);
+    const std::string_view first = peek_until(file, log_marker, foreign_start_size);
     if (const char* const cause = packing_of(first, file.name())) return wrong_file(cause);
     // A log may be a pipe that is still being written, so only a suspect is read further.
+    if (!has_binary_characters(first.substr(0, foreign_start_size))) return {};
     Recognition found;
     for (const std::size_t size : {foreign_start_size, identifying_size}) {
       const std::string_view start = file.peek(size).substr(0, size);
-      if (!has_binary_characters(start)) return {};
       found = recognize(start, file.name(), FileKind::memory_log);
       if (!found.kind || found.format != FileFormat::binary) return {};
     }

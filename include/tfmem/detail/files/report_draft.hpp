@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <limits>
@@ -11,6 +12,7 @@
 #include "tfmem/detail/analysis/chunks.hpp"
 #include "tfmem/detail/analysis/failures.hpp"
 #include "tfmem/detail/analysis/figure_range.hpp"
+#include "tfmem/detail/analysis/log_writers.hpp"
 #include "tfmem/detail/core/attributes.hpp"
 #include "tfmem/detail/files/report_statement.hpp"
 
@@ -20,6 +22,8 @@ namespace tfmem::inline TFMEM_RELEASE::detail {
 class ReportDraft {
  public:
   AllocationFailure failure;
+  /// Whether the program's errors are being compared with it.
+  bool is_announced = false;
 
   /// Whether `statement` can come next in this report. If not, it is another's.
   [[nodiscard]] bool continues_with(const Statement& statement) const {
@@ -44,9 +48,32 @@ class ReportDraft {
   /// Whether it has more than words that another program might print.
   [[nodiscard]] bool is_credible() const {
     return has(bit(ReportPart::heading) | bit(ReportPart::chunk) | bit(ReportPart::pool_total) |
-               bit(ReportPart::closing_request) | bit(ReportPart::exception) |
-               bit(ReportPart::warning)) ||
+               bit(ReportPart::closing_request)) ||
+           is_reversed_ ||
            (has(ReportPart::used) && has(bit(ReportPart::limit) | bit(ReportPart::peak)));
+  }
+
+  /// Whether it has come to the last figure that is used.
+  [[nodiscard]] bool is_complete() const { return has(ReportPart::largest_allocation); }
+
+  /// Whether its lines cannot be put together, so that only the request is known.
+  [[nodiscard]] bool is_garbled() const { return failure.mixed || is_reversed_; }
+
+  [[nodiscard]] bool is_reversed() const { return is_reversed_; }
+
+  void note_reversed() {
+    is_reversed_ = true;
+    failure.mixed = false;
+    failure.flaw = reversed_lines;
+  }
+
+  /// One of its numbers goes on in the next line.
+  void note_wrapped() {
+    is_wrapped_ = true;
+    if (is_reversed_) return;
+    failure.flaw =
+        "the report's lines are wrapped, which cuts its words and numbers in two; save the log "
+        "with whole lines";
   }
 
   /// The bytes that its chunks take.
@@ -55,21 +82,27 @@ class ReportDraft {
   /// A chunk that `memory_left` has no room for ends the keeping of chunks, though not the sums.
   TFMEM_NOINLINE void add(const Statement& statement, std::size_t memory_left) {
     const ReportPart part = statement.part;
+    if (is_garbled() && part != ReportPart::heading) return;
     seen_ |= bit(part);
     if (!is_common(part)) last_ = part;
-    if (failure.dump.allocator_name.empty()) {
-      append_text(failure.dump.allocator_name, statement.allocator);
+    // A name at the end of a wrapped line is cut.
+    if (statement.allocator.starts_with(failure.dump.allocator_name)) {
+      failure.dump.allocator_name = statement.allocator;
     }
     if (part == ReportPart::chunk) return add_chunk(statement, memory_left);
     if (part == ReportPart::bin) return add_bin(statement);
     if (part == ReportPart::region) add_saturating(region_bytes_, statement.size.bytes);
     if (part == ReportPart::limit) add_limit(statement);
     if (part == ReportPart::used) improve(failure.limit, loose_limit_);
-    if (part == ReportPart::heading) append_text(failure.operation, statement.operation);
+    if (part == ReportPart::used_total) stated_used_ = statement.size;
+    if (part == ReportPart::pool_total) stated_limit_ = statement.limit;
+    if (part == ReportPart::heading) {
+      failure.operation = statement.operation;
+      ignores_limit_ = statement.ignores_limit;
+    }
     if (Figure* const figure = figure_for(part)) improve(*figure, statement.size);
     improve(failure.limit, statement.limit);
     improve(failure.free, statement.free);
-    failure.tolerated = statement.tolerated;
   }
 
   /// Hands on a `Limit` that came just before the counters of a new report.
@@ -88,6 +121,8 @@ class ReportDraft {
       return false;
     }
     if (failure.pool.precision == Precision::exact) return true;
+    // The size of a free chunk may be cut, and nothing below would notice.
+    if (is_wrapped_) return false;
     if (failure.limit == Figure{sums_.bytes, Precision::exact}) return true;
     const bool has_all_used = failure.used.precision == Precision::exact;
     if (bins_ == bin_count) {
@@ -103,7 +138,7 @@ class ReportDraft {
 
   /// Fills in what follows from the statements together.
   TFMEM_COLD void finish() {
-    if (failure.mixed) {
+    if (is_garbled()) {
       failure.used = failure.free = failure.largest_free_chunk = Figure{};
       failure.pool = failure.limit = failure.peak = Figure{};
       return drop_chunks();
@@ -112,6 +147,7 @@ class ReportDraft {
     for (Figure* const figure : {&failure.limit, &failure.largest_free_chunk}) {
       if (figure->bytes == 0) *figure = {};
     }
+    if (is_wrapped_ || has_counter_too_small()) distrust_counters();
     const bool whole = lists_whole_pool();
     // A whole list of chunks outweighs a counter that disagrees with it.
     if (whole) failure.free = failure.largest_free_chunk = {};
@@ -217,6 +253,32 @@ class ReportDraft {
     failure.dump.chunk = std::vector<MemChunk>();
   }
 
+  /// A counter ends its line, so nothing but the other figures shows that it has lost digits.
+  [[nodiscard]] bool has_counter_too_small() const {
+    const auto is_below = [](Figure counter, std::int64_t bytes) {
+      return range_of(counter).most < bytes;
+    };
+    const std::int64_t used =
+        std::max({range_of(failure.used).least, range_of(stated_used_).least, sums_.used.bytes});
+    const std::int64_t peak =
+        std::max({used, range_of(failure.peak).least, range_of(largest_allocation_).least});
+    const std::int64_t limit = std::max(
+        {peak, range_of(failure.pool).least, least_pool_bytes(), range_of(stated_limit_).least});
+    return is_below(failure.used, used) || is_below(failure.peak, peak) ||
+           (!ignores_limit_ && is_below(failure.limit, limit));
+  }
+
+  /// The counters are all as wide, so what cuts one may have cut each.
+  void distrust_counters() {
+    failure.used = stated_used_;
+    failure.limit = stated_limit_;
+    failure.peak = failure.largest_free_chunk = allocations_ = largest_allocation_ = Figure{};
+    if (!failure.flaw.empty()) return;
+    failure.flaw =
+        "the report's figures contradict each other, as they do when its lines are wrapped or "
+        "mixed with another report's";
+  }
+
   /// Whether the chunks are more than the report's totals allow, so not all its own.
   [[nodiscard]] bool is_contradicted() const {
     const Figure most = has(ReportPart::pool_total) ? failure.pool : failure.limit;
@@ -256,6 +318,12 @@ class ReportDraft {
   Figure loose_limit_;
   Figure allocations_;
   Figure largest_allocation_;
+  /// What the sentences before the counters say. Words follow these numbers, so they are whole.
+  Figure stated_used_;
+  Figure stated_limit_;
+  bool ignores_limit_ = false;
+  bool is_wrapped_ = false;
+  bool is_reversed_ = false;
 
   int bins_ = 0;
   std::int64_t last_bin_size_ = 0;

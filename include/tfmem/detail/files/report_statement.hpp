@@ -39,7 +39,14 @@ enum class ReportPart : std::uint8_t {
   exception,
   /// The one line for an allocation that is not retried.
   warning,
+  /// The name of the error for any resource that ran out. Only the words after it tell which.
+  exhausted,
 };
+
+/// Whether this is one of the numbers in the table at a report's end.
+constexpr bool is_counter(ReportPart part) {
+  return part >= ReportPart::limit && part <= ReportPart::largest_free_chunk;
+}
 
 /// What one statement says. Which members are set depends on its `part`.
 struct Statement {
@@ -62,6 +69,8 @@ struct Statement {
   std::uint64_t step_id = 0;
   std::uint64_t freed_at_count = 0;
   bool tolerated = false;
+  /// Whether the allocator of a heading may go past its `Limit`, as CUDA's own does.
+  bool ignores_limit = false;
 
   /// Whether a counter is still padded to its column, as the allocator prints it.
   [[nodiscard]] bool is_aligned() const { return text.find("  ") != std::string_view::npos; }
@@ -89,6 +98,20 @@ inline bool read_request(Words& words, Statement& statement) {
   if (statement.tolerated) statement.part = ReportPart::warning;
   // Other programs say these words too.
   return statement.part != ReportPart::closing_request || words.accept(". See logs");
+}
+
+/// What follows `Allocator (` or `gpu_async_`.
+inline bool read_heading(Words& words, Statement& statement) {
+  if (statement.text.starts_with("Allocator")) {
+    statement.allocator = words.name(')');
+    return words.accept(") ran out of memory trying to allocate ") &&
+           read_request(words, statement);
+  }
+  words = Words(statement.text);
+  statement.allocator = words.name();
+  statement.ignores_limit = true;
+  return words.accept(" cuMemAllocAsync failed to allocate ") &&
+         words.size_with_unit(statement.size);
 }
 
 inline bool read_chunk(Words& words, Statement& statement) {
@@ -128,18 +151,35 @@ inline std::int64_t element_size(std::string_view type) {
   return type == "complex128" ? 16 : 0;
 }
 
-/// What follows `OOM when allocating tensor with shape[`.
-inline bool read_tensor(Words& words, Statement& statement) {
+/// What follows `OOM when allocating tensor`, as far as it is there.
+inline void read_tensor(Words& words, Statement& statement) {
+  if (!words.accept(" with shape[") && !words.accept(" of shape [")) return;
   std::int64_t elements = 1;
   for (std::int64_t size = 0; words.count(size); words.accept(", ")) {
-    if (size == 0 || elements > INT64_MAX / 16 / size) return false;
+    if (size == 0 || elements > INT64_MAX / 16 / size) return;
     elements *= size;
   }
-  if (!words.accept("] and type ")) return false;
+  if (!words.accept("] and type ")) return;
   const std::int64_t bytes = elements * element_size(words.name());
-  if (!words.accept(" on ")) return false;
   if (bytes != 0) statement.size = {bytes, Precision::exact};
-  if (words.skip_past("by allocator ")) statement.allocator = words.name('\'');
+  if (words.accept(" on ") && words.skip_past("by allocator ")) {
+    statement.allocator = words.name('\'');
+  }
+}
+
+inline bool read_exception(Words& words, Statement& statement) {
+  if (statement.text.starts_with("OOM")) {
+    read_tensor(words, statement);
+    return true;
+  }
+  if (statement.text.starts_with("Dst")) return true;
+  if (!words.size_with_unit(statement.size)) return false;
+  // One wording repeats the size in full, as in `18.00GiB (19327352832B)`.
+  Words ahead = words;
+  if (Figure whole; ahead.accept(" (") && ahead.size_with_unit(whole) && ahead.accept(")")) {
+    statement.size = whole;
+    words = ahead;
+  }
   return true;
 }
 
@@ -147,9 +187,7 @@ inline bool read_tensor(Words& words, Statement& statement) {
 TFMEM_NOINLINE inline bool read_statement(Words& words, Statement& statement) {
   switch (statement.part) {
     case ReportPart::heading:
-      statement.allocator = words.name(')');
-      return words.accept(") ran out of memory trying to allocate ") &&
-             read_request(words, statement);
+      return read_heading(words, statement);
     case ReportPart::closing_request:
       return read_request(words, statement);
     case ReportPart::allocator_name:
@@ -165,14 +203,14 @@ TFMEM_NOINLINE inline bool read_statement(Words& words, Statement& statement) {
       return read_chunk(words, statement);
     case ReportPart::summary:
     case ReportPart::counters:
+    case ReportPart::exhausted:
       return true;
     case ReportPart::used_total:
       return words.size_with_unit(statement.size);
     case ReportPart::pool_total:
       return read_pool_total(words, statement);
     case ReportPart::exception:
-      return statement.text.starts_with("OOM") ? read_tensor(words, statement)
-                                               : words.size_with_unit(statement.size);
+      return read_exception(words, statement);
     default:
       return words.size(statement.size);
   }
@@ -206,14 +244,22 @@ inline constexpr Opening openings[] = {
     {"MaxAllocSize: ", ReportPart::largest_allocation},
     {"LargestFreeBlock: ", ReportPart::largest_free_chunk},
     {"Ran out of memory trying to allocate ", ReportPart::closing_request},
-    {"OOM when allocating tensor with shape[", ReportPart::exception},
+    {"gpu_async_", ReportPart::heading},
+    {"OOM when allocating tensor", ReportPart::exception},
     {"Out of memory while trying to allocate ", ReportPart::exception},
+    {"Out of host memory while trying to allocate ", ReportPart::exception},
+    {"Out of memory allocating ", ReportPart::exception},
+    {"Failed to allocate request for ", ReportPart::exception},
+    {"Dst tensor is not initialized", ReportPart::exception},
+    {"RESOURCE_EXHAUSTED", ReportPart::exhausted},
+    {"Resource exhausted", ReportPart::exhausted},
+    {"ResourceExhaustedError", ReportPart::exhausted},
 };
 
 /// For each of a statement's first three bytes, the openings that have it there, one bit each.
 inline constexpr auto openings_by_byte = [] {
-  std::array<std::array<std::uint32_t, 256>, 3> sets{};
-  std::uint32_t bit = 1;
+  std::array<std::array<std::uint64_t, 256>, 3> sets{};
+  std::uint64_t bit = 1;
   for (const Opening& opening : openings) {
     for (std::size_t at = 0; at < sets.size(); ++at) {
       sets[at][static_cast<unsigned char>(opening.words[at])] |= bit;
@@ -226,7 +272,7 @@ inline constexpr auto openings_by_byte = [] {
 /// Finds the next statement in `text`, and leaves there what follows it.
 TFMEM_NOINLINE inline bool next_statement(std::string_view& text, Statement& statement) {
   for (std::size_t at = 0; at + 2 < text.size(); ++at) {
-    std::uint32_t candidates = openings_by_byte[0][byte_at(&text[at])] &
+    std::uint64_t candidates = openings_by_byte[0][byte_at(&text[at])] &
                                openings_by_byte[1][byte_at(&text[at + 1])] &
                                openings_by_byte[2][byte_at(&text[at + 2])];
     for (; candidates != 0; candidates &= candidates - 1) {
@@ -248,7 +294,7 @@ inline std::size_t find_report(std::string_view text) {
   Statement statement;
   for (std::string_view rest = text; next_statement(rest, statement);) {
     if (statement.part != ReportPart::counters && statement.part != ReportPart::limit &&
-        statement.part != ReportPart::used) {
+        statement.part != ReportPart::used && statement.part != ReportPart::exhausted) {
       return static_cast<std::size_t>(statement.text.data() - text.data());
     }
   }

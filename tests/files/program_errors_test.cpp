@@ -1,0 +1,101 @@
+// The errors that a program gets when it runs out of memory.
+
+#include <gmock/gmock.h>
+
+#include <string>
+
+#include "files/failure_logs.hpp"
+
+namespace {
+
+using namespace failure_logs;
+using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::IsEmpty;
+
+std::string failure_log(const std::string& name) {
+  return support::read_file(TFMEM_TEST_DATA "/failures/" + name + ".log");
+}
+
+/// The size of each request, with `warning` before one that was tolerated.
+Lines requests_in(const std::string& log) {
+  Lines requests;
+  for (const AllocationFailure& failure : failures_in(log)) {
+    requests.push_back((failure.tolerated ? "warning " : "") + shown(failure.requested));
+  }
+  return requests;
+}
+
+TEST(ProgramError, IsAFailureWhateverItsWordingIfItSpeaksOfMemory) {
+  for (const char* name :
+       {"no_size", "tpu_vmem", "tpu_runtime_full", "tpu_compile_hbm", "tpu_one_tensor"}) {
+    EXPECT_THAT(requests_in(failure_log(name)), ElementsAre("?")) << name;
+  }
+  for (const char* log :
+       {"RESOURCE_EXHAUSTED: the program needs more HBM", "W a.cc:1] Resource exhausted: OOM\n",
+        "Ran out of memory (RESOURCE_EXHAUSTED)\n",
+        "RESOURCE_EXHAUSTED: E0100:\nThis needs too much memory.\n",
+        "ResourceExhaustedError: failed to all\nocate memory\n",
+        "ResourceExhaustedError: Graph execution error:\n\n  File \"a.py\"\nI a.cc:1] step 2\n"
+        "failed to allocate memory\n",
+        R"({"log":"ResourceExhaustedError: failed to allocate memory\n"})",
+        "InternalError: Failed copying input tensor: Dst tensor is not initialized.\n"}) {
+    EXPECT_THAT(requests_in(log), ElementsAre("?")) << log;
+  }
+  const AllocationFailure failure = failures_in(failure_log("no_size")).at(0);
+  EXPECT_EQ(failure.operation, "Mul");
+  EXPECT_EQ(failure.message, "failed to allocate memory [Op:Mul]");
+  EXPECT_THAT(tfmem::cause_of(failure).error().cause, HasSubstr("only the program's error"));
+}
+
+TEST(ProgramError, IsNoFailureIfAnotherResourceRanOut) {
+  for (const char* log : {"RESOURCE_EXHAUSTED: Quota exceeded for room 5\nPeak memory: 3 GiB\n",
+                          "ResourceExhaustedError: a.ckpt; No space left on device\n"
+                          "I cuda_driver.cc:7] failed to allocate 3.00G from device\n",
+                          "W bfc_allocator.cc:1] RESOURCE_EXHAUSTED: message larger than max\n"}) {
+    EXPECT_THAT(requests_in(log), IsEmpty()) << log;
+  }
+}
+
+TEST(ProgramError, GivesTheSizeOfAKnownWording) {
+  EXPECT_THAT(requests_in(failure_log("of_shape")), ElementsAre("9437184"));
+  EXPECT_THAT(requests_in(failure_log("request_for")), ElementsAre("19327352832"));
+  EXPECT_THAT(requests_in(failure_log("host_memory")), ElementsAre("~8589934592"));
+  EXPECT_THAT(requests_in("RESOURCE_EXHAUSTED: Out of memory allocating 512 bytes."),
+              ElementsAre("512"));
+}
+
+TEST(ProgramError, IsNotDroppedForAnEarlierFailure) {
+  EXPECT_THAT(requests_in(failure_log("later_exception")), ElementsAre("6442450944", "805306368"));
+  EXPECT_THAT(requests_in(joined(keras(3, 213)) + failure_log("no_size")),
+              ElementsAre("16777216", "?"));
+  EXPECT_THAT(requests_in(joined(keras(3, 3)) + failure_log("tpu_runtime_full")),
+              ElementsAre("16777216", "?"));
+  EXPECT_THAT(requests_in(failure_log("tpu_vmem") + failure_log("tpu_runtime_full")),
+              ElementsAre("?", "?"));
+  EXPECT_THAT(requests_in(failure_log("warning_hides_failure")),
+              ElementsAre("warning ~734003200", "5368709120"));
+  EXPECT_THAT(requests_in(joined(keras(), "[rank0]: ") + joined(keras(210, 210), "[rank1]: ")),
+              ElementsAre("16777216", "16777216"));
+  EXPECT_THAT(requests_in(joined(keras(3, 3)) + "Allocator (a) ran out of memory trying to "
+                                                "allocate 512B with freed_by_count=0.\n"),
+              testing::UnorderedElementsAre("16777216", "512"));
+}
+
+TEST(ProgramError, CountsOnceWithTheReportThatItRepeats) {
+  EXPECT_THAT(requests_in("Allocator (a) ran out of memory trying to allocate 512B (rounded to "
+                          "512)requested by op Mul\n" +
+                          failure_log("no_size")),
+              ElementsAre("512"));
+  EXPECT_THAT(summaries_of(failure_log("async")),
+              ElementsAre("2147483648 15032389632 ? ? 15569256448 0 full"));
+}
+
+TEST(ProgramError, TurnsAWarningOfTheSameRequestIntoAFailure) {
+  const std::string log = failure_log("warning_then_failure");
+  EXPECT_THAT(requests_in(log), ElementsAre("9663676416"));
+  EXPECT_EQ(failures_in(log).at(0).dump.allocator_name, "GPU_0_bfc");
+  EXPECT_THAT(requests_in(failure_log("driver_refusal")), ElementsAre("warning ~1879048192"));
+}
+
+}  // namespace

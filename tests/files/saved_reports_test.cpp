@@ -1,0 +1,153 @@
+// Reports whose lines were wrapped, numbered, reversed or mixed with thousands of others.
+
+#include <gmock/gmock.h>
+
+#include <algorithm>
+#include <cstddef>
+#include <string>
+
+#include "files/failure_logs.hpp"
+#include "support/results.hpp"
+
+namespace {
+
+using namespace failure_logs;
+using support::outcome_of;
+using testing::Each;
+using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::SizeIs;
+
+std::string wrapped(const Lines& lines, const std::string& prefix, std::size_t width) {
+  std::string text;
+  for (const std::string& line : lines) {
+    const std::string whole = prefix + line;
+    for (std::size_t at = 0; at < whole.size(); at += width) text += whole.substr(at, width) + "\n";
+  }
+  return text;
+}
+
+Lines numbered(Lines lines, std::size_t first = 1) {
+  for (std::string& line : lines) line.insert(0, std::to_string(first++) + ": ");
+  return lines;
+}
+
+Lines reversed(Lines lines) {
+  std::ranges::reverse(lines);
+  return lines;
+}
+
+std::string from_ranks(const Lines& lines, int ranks) {
+  std::string text;
+  for (const std::string& line : lines) {
+    for (int rank = 0; rank < ranks; ++rank) text += joined({line}, std::to_string(rank) + ": ");
+  }
+  return text;
+}
+
+/// For each failure, why its cause is unknown; or the cause.
+Lines verdicts_of(const std::string& log) {
+  Lines verdicts;
+  for (const AllocationFailure& failure : failures_in(log)) {
+    const auto cause = tfmem::cause_of(failure);
+    verdicts.push_back(cause ? std::string(name_of(*cause)) : outcome_of(cause));
+  }
+  return verdicts;
+}
+
+/// The heading and the totals, which settle the cause.
+Lines short_report() {
+  Lines lines = keras(197, 204);
+  lines.insert(lines.begin(), "Allocator (a) ran out of memory trying to allocate 16777216B");
+  return lines;
+}
+
+const char* const ci_prefix = "build Run tests 2027-01-02T17:10:57.1234567Z ";
+
+TEST(WrappedReport, NeverGivesAFalseFigureOrASecondFailure) {
+  const Lines lines = keras(3, 213);
+  const AllocationFailure whole = failures_in(joined(lines)).at(0);
+  for (std::size_t width = 60; width < 180; ++width) {
+    SCOPED_TRACE(width);
+    const auto failures = failures_in(wrapped(lines, ci_prefix, width));
+    ASSERT_EQ(failures.size(), 1U);
+    expect_no_false_figure(failures[0], whole);
+  }
+}
+
+TEST(WrappedReport, SaysThatItIsWrapped) {
+  EXPECT_THAT(verdicts_of(wrapped(keras(), ci_prefix, 80)), ElementsAre(HasSubstr("are wrapped")));
+  // Counters that are all cut alike agree with each other.
+  const std::string log = joined(keras(3, 3)) + wrapped(keras(200, 207), ci_prefix, 80);
+  EXPECT_THAT(summaries_of(log), ElementsAre("16777216 ? ? ? ? 0 ?"));
+  EXPECT_THAT(verdicts_of(log), ElementsAre(HasSubstr("are wrapped")));
+}
+
+TEST(WrappedReport, DistrustsACounterThatTheOtherFiguresContradict) {
+  for (const char* counter : {"134217728", "110189056", "130756864"}) {
+    const std::string cut = replaced(joined(keras()), std::string("  ") + counter + "\n",
+                                     "  " + std::string(counter, 6) + "\n");
+    EXPECT_THAT(summaries_of(cut), ElementsAre(keras_summary)) << counter;
+    EXPECT_EQ(shown(failures_in(cut).at(0).peak), "?") << counter;
+  }
+  EXPECT_THAT(verdicts_of(joined(keras(3, 3)) + "Limit:   134217\nInUse:   110189056\n"),
+              ElementsAre(HasSubstr("contradict")));
+}
+
+TEST(WrappedReport, LetsCudasAllocatorGoPastItsLimit) {
+  EXPECT_THAT(summaries_of("gpu_async_0 cuMemAllocAsync failed to allocate 512 bytes\n"
+                           "Limit:   1024\nInUse:   2048\n"),
+              ElementsAre("512 2048 ? ? 1024 0 full"));
+}
+
+TEST(ReversedReport, GivesEachFailureOnceAndSaysWhyItHasNoCause) {
+  const Lines lines = keras(1, 422);
+  Lines messages;
+  for (const std::string& line : lines) {
+    if (line.starts_with("2027")) {
+      messages.push_back(line);
+    } else {
+      messages.back() += "\n" + line;
+    }
+  }
+  for (const Lines& log : {reversed(lines), reversed(messages), reversed(numbered(lines)),
+                           numbered(reversed(lines))}) {
+    EXPECT_THAT(summaries_of(joined(log)),
+                ElementsAre("16777216 ? ? ? ? 0 ?", "16777216 ? ? ? ? 0 ?"));
+    EXPECT_THAT(verdicts_of(joined(log)), Each(HasSubstr("in reverse")));
+  }
+  EXPECT_THAT(verdicts_of(joined(reversed(keras(40, 150)))), ElementsAre(HasSubstr("in reverse")));
+}
+
+TEST(NumberedReport, IsReadAsIfItHadNoNumbers) {
+  const std::string run = joined(numbered(keras(1, 213)));
+  EXPECT_THAT(summaries_of(run + run), ElementsAre(keras_summary, keras_summary));
+  EXPECT_EQ(summaries_of(joined(numbered(keras(40, 213), 77))),
+            summaries_of(joined(keras(40, 213))));
+  EXPECT_EQ(failures_in(run).at(0).process, "");
+}
+
+TEST(ManyReports, AreToldApartForEachOf4096Ranks) {
+  EXPECT_THAT(summaries_of(from_ranks(keras(3, 213), 65)),
+              testing::AllOf(SizeIs(65), Each(keras_summary)));
+  EXPECT_THAT(verdicts_of(from_ranks(short_report(), 4096)),
+              testing::AllOf(SizeIs(4096), Each("fragmented")));
+  EXPECT_THAT(failures_in(from_ranks(keras(150, 213), 100)), SizeIs(100));
+}
+
+TEST(ManyReports, NameTheLimitOnceTheyPassIt) {
+  const Lines verdicts = verdicts_of(from_ranks(short_report(), 8200));
+  EXPECT_EQ(verdicts.size(), 8200U);
+  EXPECT_EQ(std::ranges::count(verdicts, "fragmented"), 8192);
+  EXPECT_THAT(verdicts.at(0), HasSubstr("more than 8192 reports"));
+}
+
+TEST(ManyReports, AreOneWhereTheirTagsShareAPid) {
+  Lines lines = keras();
+  for (std::size_t i = 0; i < lines.size(); ++i) {
+    lines[i].insert(0, i < 100 ? "(load pid=7) " : "(Trainer(rank=0) pid=7) ");
+  }
+  EXPECT_THAT(summaries_of(joined(lines)), ElementsAre(keras_summary));
+}
+
+}  // namespace
