@@ -1,7 +1,7 @@
 #pragma once
 
-// Declaring a message, and what every message can do with no format: `==`, `std::hash`, `clear`,
-// `merge`, `default_instance`, and `has`, `get` and `set` by a field's name.
+// Declaring a message, and what every message can do with no format: `==`, `<<`, `std::hash`,
+// `clear`, `merge`, `default_instance`, and `has`, `get` and `set` by a field's name.
 
 #include "tfmem/schema/access.hpp"
 #include "tfmem/schema/box.hpp"

@@ -1,9 +1,7 @@
 #pragma once
 
-// Protobuf's text format, for any message. Output is libprotobuf's. With this header,
-// `stream << message` prints one line.
+// Protobuf's text format, for any message. Output is libprotobuf's.
 
-#include <iosfwd>
 #include <string>
 #include <string_view>
 
@@ -28,12 +26,6 @@ std::string to_text(const T& message, const TextWriteOptions& options = {}) {
 template <class T>
 std::string to_text(const View<T>& view, const TextWriteOptions& options = {}) {
   return tfmem::to_text(view.to_message(), options);
-}
-
-template <class Traits, class T>
-std::basic_ostream<char, Traits>& operator<<(std::basic_ostream<char, Traits>& stream,
-                                             const View<T>& view) {
-  return stream << view.to_message();
 }
 
 /// An error has the path of the field at fault, and its line and column.

@@ -6,6 +6,7 @@
 //   for (const auto& plane : get<&tfmem::XSpace::planes>(profile.value()))
 //     std::cout << get<&tfmem::XPlane::name>(plane) << '\n';
 
+#include <iosfwd>
 #include <string_view>
 #include <type_traits>
 #include <utility>
@@ -114,6 +115,13 @@ template <FieldName name, class T>
   } else {
     return detail::value_or_default<F>(message);
   }
+}
+
+/// Prints what `to_message()` holds, on one line.
+template <class Traits, class T>
+std::basic_ostream<char, Traits>& operator<<(std::basic_ostream<char, Traits>& stream,
+                                             const View<T>& view) {
+  return stream << view.to_message();
 }
 
 }  // namespace tfmem::inline TFMEM_RELEASE

@@ -1,4 +1,4 @@
-#include "tfmem/detail/textual/printer.hpp"
+#include "tfmem/detail/print/printer.hpp"
 
 #include <gtest/gtest.h>
 

@@ -10,7 +10,7 @@ LIBRARY = Path(__file__).resolve().parent.parent.parent / "include" / "tfmem"
 
 # What each layer may include besides itself. A layer is the entry header, the public folder and
 # the folder under detail/ that have its name.
-BASE = {"core", "wire", "schema"}
+BASE = {"core", "wire", "schema", "print"}
 BINARY = BASE | {"simd", "binary", "view"}
 TEXTUAL = BASE | {"reflection", "textual"}
 FORMATS = BINARY | TEXTUAL | {"json", "text"}
@@ -18,7 +18,8 @@ LAYERS = {
     "core": set(),
     "wire": {"core"},
     "simd": {"core", "wire"},
-    "schema": {"core", "wire"},
+    "schema": BASE,
+    "print": BASE,
     "messages": BASE,
     "binary": BINARY,
     "view": BINARY,
@@ -33,7 +34,7 @@ LAYERS = {
 }
 
 # What a program that uses only the binary format must not have to compile.
-NOT_FOR_BINARY = re.compile(r"json|text|descriptor|reflect|^<(iostream|format|ranges|charconv)>")
+NOT_FOR_BINARY = re.compile(r"json|text|descriptor|reflect|^<(iostream|format|ranges)>")
 
 WATCHED_NAMESPACE = re.compile(r"(?m)^namespace ((?:tfmem|tensorflow|google)\b.*) {")
 INTERNAL_NAMESPACE = re.compile(r"(?ms)^namespace (?:tfmem\S* \S+::)?detail {\n(.*?)^}  // namespace")

@@ -6,12 +6,14 @@
 #include <sstream>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "support/bytes.hpp"
 #include "support/everything.hpp"
 #include "support/probe.hpp"
 #include "support/random.hpp"
 #include "support/results.hpp"
+#include "support/samples.hpp"
 #include "tfmem/messages/run_metadata.hpp"
 
 namespace {
@@ -51,6 +53,18 @@ TEST(ToText, PrintsUnknownFieldsByNumberAndGuessesAtPayloads) {
             R"(7: 0x000000ab 8 { 7: 0x000000ab } 9 { 13: 105 } 9: "hi!")");
   EXPECT_EQ(code_of(from_text<MemoryStats>(to_text(stats))), ErrorCode::unknown_name);
   EXPECT_EQ(rewritten<MemoryStats>(to_text(stats), lenient), "");
+}
+
+TEST(ToText, GivesOnOneLineWhatAStreamPrints) {
+  std::vector<Everything> messages = support::boundary_messages<Everything>();
+  support::Random random(1);
+  for (int round = 0; round < 200; ++round)
+    messages.push_back(support::random_message<Everything>(random, {.binary_only = true}));
+  for (const Everything& message : messages) {
+    std::ostringstream stream;
+    tfmem::operator<<(stream, message);
+    ASSERT_EQ(stream.str(), to_text(message, one_line));
+  }
 }
 
 TEST(ToText, ServesStreamsFormatAndGoogleTest) {

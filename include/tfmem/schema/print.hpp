@@ -1,22 +1,21 @@
 #pragma once
 
-// `<<` is declared here so that a header of messages can offer it without the text format's cost.
+// `<<` comes with every message. GoogleTest and loggers test whether it exists, and the linker
+// keeps one file's answer for the whole program, so every file must give the same one.
 
 #include <iosfwd>
 
+#include "tfmem/detail/print/message.hpp"
 #include "tfmem/schema/declare.hpp"
 
 namespace tfmem::inline TFMEM_RELEASE {
 
-struct TextWriteOptions;
-
-/// Prints one line, in a file that includes <tfmem/text.hpp>. `using tfmem::operator<<;` brings
-/// this to the messages of another namespace.
-template <class Traits, Message T, class Options = TextWriteOptions>
-  requires requires(const T& message, const Options& options) { to_text(message, options); }
+/// Prints one line of the text format. `using tfmem::operator<<;` brings this to the messages of
+/// another namespace.
+template <class Traits, Message T>
 std::basic_ostream<char, Traits>& operator<<(std::basic_ostream<char, Traits>& stream,
                                              const T& message) {
-  return stream << to_text(message, Options{.single_line = true});
+  return stream << detail::LinePrinter::print(message);
 }
 
 }  // namespace tfmem::inline TFMEM_RELEASE

@@ -8,7 +8,7 @@
 
 #include "tfmem/detail/core/attributes.hpp"
 #include "tfmem/detail/core/endian.hpp"
-#include "tfmem/detail/textual/printer.hpp"
+#include "tfmem/detail/print/printer.hpp"
 
 namespace tfmem::inline TFMEM_RELEASE::detail {
 

@@ -7,8 +7,8 @@
 
 #include "tfmem/detail/core/attributes.hpp"
 #include "tfmem/detail/core/utf8.hpp"
+#include "tfmem/detail/print/printer.hpp"
 #include "tfmem/detail/textual/characters.hpp"
-#include "tfmem/detail/textual/printer.hpp"
 
 namespace tfmem::inline TFMEM_RELEASE::detail {
 

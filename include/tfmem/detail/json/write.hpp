@@ -11,9 +11,9 @@
 #include "tfmem/detail/core/budget.hpp"
 #include "tfmem/detail/json/base64.hpp"
 #include "tfmem/detail/json/escape.hpp"
+#include "tfmem/detail/print/floats.hpp"
+#include "tfmem/detail/print/printer.hpp"
 #include "tfmem/detail/reflection/values.hpp"
-#include "tfmem/detail/textual/floats.hpp"
-#include "tfmem/detail/textual/printer.hpp"
 #include "tfmem/textual/options.hpp"
 
 namespace tfmem::inline TFMEM_RELEASE::detail {
@@ -145,7 +145,7 @@ class JsonWriter {
     if (field.type == FieldType::boolean) {
       write_bool(value);
     } else if (field.type != FieldType::enumeration) {
-      out_.stop_at(put_float_cell(out_.room(number_room), field.type, value, float_words));
+      out_.stop_at(put_float_bits(out_.room(number_room), field.type, value.bits, float_words));
     } else if (field.enum_type->access.is_null) {
       out_.put("null");
     } else if (const EnumValue* named = field.enum_type->find(from_cell<std::int32_t>(value))) {

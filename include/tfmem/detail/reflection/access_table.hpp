@@ -9,6 +9,7 @@
 #include <string_view>
 #include <type_traits>
 
+#include "tfmem/detail/print/printer.hpp"
 #include "tfmem/reflection/forward.hpp"
 #include "tfmem/schema/declare.hpp"
 #include "tfmem/schema/unknown_fields.hpp"
@@ -147,7 +148,7 @@ struct ErasedMessage {
 };
 
 /// Each name in a descriptor is stored as `"name":`, with this many readable bytes after it.
-inline constexpr std::size_t name_padding = 16;
+inline constexpr std::size_t name_padding = print_block;
 
 /// A name from a descriptor with its quotes and colon.
 inline std::string_view as_key(std::string_view name) { return {name.data() - 1, name.size() + 3}; }

@@ -7,11 +7,10 @@
 #include <utility>
 
 #include "tfmem/detail/core/attributes.hpp"
+#include "tfmem/detail/print/lines.hpp"
+#include "tfmem/detail/print/unknown.hpp"
 #include "tfmem/detail/reflection/values.hpp"
-#include "tfmem/detail/text/lines.hpp"
 #include "tfmem/detail/text/tokens.hpp"
-#include "tfmem/detail/text/unknown.hpp"
-#include "tfmem/detail/textual/floats.hpp"
 #include "tfmem/textual/options.hpp"
 
 namespace tfmem::inline TFMEM_RELEASE::detail {
@@ -29,8 +28,6 @@ class TextWriter {
   }
 
  private:
-  static constexpr FloatWords float_words{"nan", "inf", "-inf"};
-
   explicit TextWriter(const TextWriteOptions& options)
       : out_(options.single_line), options_(options) {}
 
@@ -101,7 +98,7 @@ class TextWriter {
     }
     if (field.type == FieldType::enumeration) {
       if (const EnumValue* const named = field.enum_type->find(from_cell<std::int32_t>(value))) {
-        return out_.end_line(put_string(out_.start_value(name, named->name.size()), named->name));
+        return out_.write_word(name, named->name);
       }
     }
     write_scalar(name, field.type, value);
@@ -109,14 +106,7 @@ class TextWriter {
 
   TFMEM_INLINE void write_scalar(std::string_view name, FieldType type, Cell value) {
     if (is_string_like(type)) return out_.write_string(name, value.text());
-    char* const at = out_.start_value(name, number_room);
-    if (type == FieldType::boolean) {
-      out_.end_line(value.bits != 0 ? put_text(at, "true") : put_text(at, "false"));
-    } else if (is_float(type)) {
-      out_.end_line(put_float_cell(at, type, value, float_words));
-    } else {
-      out_.end_line(put_integer(at, value.bits, is_signed_integer(type)));
-    }
+    out_.write_number(name, type, value.bits);
   }
 
   TextLines out_;

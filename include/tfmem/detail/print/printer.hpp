@@ -12,13 +12,12 @@
 #include "tfmem/core/version.hpp"
 #include "tfmem/detail/core/ascii.hpp"
 #include "tfmem/detail/core/attributes.hpp"
-#include "tfmem/detail/reflection/access_table.hpp"
 
 namespace tfmem::inline TFMEM_RELEASE::detail {
 
 /// Short texts, such as a descriptor's names, are written in whole blocks of this size, so they may
 /// overrun by less than one.
-inline constexpr std::size_t print_block = name_padding;
+inline constexpr std::size_t print_block = 16;
 
 /// Copies a text that has a `print_block` of readable bytes after it, and returns the copy's end.
 TFMEM_INLINE char* put_padded(char* at, std::string_view text) {

@@ -7,9 +7,9 @@
 #include <cstdint>
 #include <string_view>
 
-#include "tfmem/detail/text/lines.hpp"
-#include "tfmem/detail/textual/characters.hpp"
-#include "tfmem/detail/textual/digits.hpp"
+#include "tfmem/detail/core/excerpt.hpp"
+#include "tfmem/detail/print/integers.hpp"
+#include "tfmem/detail/print/lines.hpp"
 #include "tfmem/detail/wire/reader.hpp"
 #include "tfmem/detail/wire/tag.hpp"
 

@@ -1,6 +1,6 @@
 #pragma once
 
-// The layout of text format, with no schema: lines, blocks and quoted strings.
+// The layout of text format, with no schema: lines, blocks, numbers and quoted strings.
 
 #include <array>
 #include <cstddef>
@@ -11,8 +11,10 @@
 #include <utility>
 
 #include "tfmem/detail/core/attributes.hpp"
-#include "tfmem/detail/textual/characters.hpp"
-#include "tfmem/detail/textual/printer.hpp"
+#include "tfmem/detail/core/excerpt.hpp"
+#include "tfmem/detail/core/string_search.hpp"
+#include "tfmem/detail/print/floats.hpp"
+#include "tfmem/detail/print/printer.hpp"
 
 namespace tfmem::inline TFMEM_RELEASE::detail {
 
@@ -37,6 +39,17 @@ inline constexpr auto text_escapes = [] {
   }
   return escapes;
 }();
+
+/// A copy of a name, with the room after it that `put_padded` reads.
+class PaddedName {
+ public:
+  explicit PaddedName(std::string_view name) : text_(name) { text_.append(print_block, ' '); }
+
+  operator std::string_view() const { return {text_.data(), text_.size() - print_block}; }
+
+ private:
+  std::string text_;
+};
 
 /// On a single line there is no indentation, and a space stands for each line break.
 class TextLines : public Printer {
@@ -70,6 +83,24 @@ class TextLines : public Printer {
   TFMEM_INLINE void close_block() {
     --depth_;
     end_line(put_text(put_spaces(room(margin() + 2), margin()), "}"));
+  }
+
+  /// Writes a number or a bool, from what `bits_of` gives for it.
+  TFMEM_INLINE void write_number(std::string_view name, FieldType type, std::uint64_t bits) {
+    static constexpr FloatWords float_words{"nan", "inf", "-inf"};
+    char* const at = start_value(name, number_room);
+    if (type == FieldType::boolean) {
+      end_line(bits != 0 ? put_text(at, "true") : put_text(at, "false"));
+    } else if (is_float(type)) {
+      end_line(put_float_bits(at, type, bits, float_words));
+    } else {
+      end_line(put_integer(at, bits, is_signed_integer(type)));
+    }
+  }
+
+  /// Writes a value that needs no quotes, such as an enum's name.
+  TFMEM_INLINE void write_word(std::string_view name, std::string_view word) {
+    end_line(put_string(start_value(name, word.size()), word));
   }
 
   void write_string(std::string_view name, std::string_view bytes) {
