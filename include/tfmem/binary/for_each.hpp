@@ -6,8 +6,9 @@
 #include "tfmem/core/limits.hpp"
 #include "tfmem/core/result.hpp"
 #include "tfmem/detail/binary/for_each.hpp"
+#include "tfmem/detail/core/attributes.hpp"
 
-namespace tfmem::inline TFMEM_RELEASE {
+namespace tfmem::inline TFMEM_RELEASE::inline TFMEM_CODEC {
 
 /// Calls `visit(const Target&)` for each `Target` that `decode<Root>(bytes)` would hold, and builds
 /// no other message. `visit` returns `void`, or `bool` where false stops; its argument is reused.
@@ -24,4 +25,4 @@ Result<void> for_each(Range&& bytes, Visit&& visit, const Limits& limits = {}) {
   return detail::find_all<Target, Root>(bytes, visit, limits.with_default_max_bytes(unlimited));
 }
 
-}  // namespace tfmem::inline TFMEM_RELEASE
+}  // namespace tfmem::inline TFMEM_RELEASE::inline TFMEM_CODEC

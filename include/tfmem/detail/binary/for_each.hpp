@@ -9,9 +9,10 @@
 #include <utility>
 
 #include "tfmem/detail/binary/find.hpp"
+#include "tfmem/detail/core/attributes.hpp"
 #include "tfmem/view.hpp"
 
-namespace tfmem::inline TFMEM_RELEASE::detail {
+namespace tfmem::inline TFMEM_RELEASE::detail::inline TFMEM_CODEC {
 
 template <class Target>
 struct NeedsView {
@@ -135,4 +136,4 @@ Result<void> find_all(Bytes bytes, Visit& visit, const Limits& limits) {
   return outcome;
 }
 
-}  // namespace tfmem::inline TFMEM_RELEASE::detail
+}  // namespace tfmem::inline TFMEM_RELEASE::detail::inline TFMEM_CODEC
