@@ -24,6 +24,15 @@ TEST(Box, IsEmptyUntilItIsGivenAValue) {
   EXPECT_FALSE(box.has_value());
 }
 
+TEST(Box, ThatIsEmptyReadsAsADefaultValueAndIsFilledByAWrite) {
+  Box<std::string> box;
+  EXPECT_EQ(*std::as_const(box), "");
+  EXPECT_FALSE(box);
+  box->append("held");
+  EXPECT_EQ(box.value(), "held");
+  EXPECT_EQ(*Box<std::string>(), "");
+}
+
 TEST(Box, EmplacesAsAnOptionalDoes) {
   Box<std::vector<int>> box;
   EXPECT_EQ(box.emplace(3U, 7), (std::vector<int>{7, 7, 7}));

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "tfmem/core/version.hpp"
+#include "tfmem/detail/core/attributes.hpp"
 #include "tfmem/detail/core/failure.hpp"
 
 namespace tfmem::inline TFMEM_RELEASE {
@@ -12,6 +13,9 @@ namespace tfmem::inline TFMEM_RELEASE {
 /// A `std::optional<T>` whose value is on the heap, so that a message can contain its own type.
 /// Copies are deep. A box that was moved from is empty. Copying, comparing and destroying a
 /// chain of boxes take stack for each level.
+///
+/// Unlike an optional's, `*` and `->` work on an empty box, which stands for `T{}`. So
+/// `oneof.emplace<Box<T>>()` selects a `T{}`, as `oneof.emplace<T>()` does without the box.
 template <class T>
 class Box {
  public:
@@ -21,7 +25,7 @@ class Box {
   constexpr Box(std::nullopt_t) noexcept {}
   Box(const T& value) : value_(new T(value)) {}
   Box(T&& value) : value_(new T(std::move(value))) {}
-  Box(const Box& other) : value_(other ? new T(*other) : nullptr) {}
+  Box(const Box& other) : value_(other ? new T(*other.value_) : nullptr) {}
   Box(Box&& other) noexcept : value_(std::exchange(other.value_, nullptr)) {}
   Box& operator=(Box other) noexcept {
     swap(other);
@@ -32,11 +36,11 @@ class Box {
   [[nodiscard]] bool has_value() const noexcept { return value_ != nullptr; }
   explicit operator bool() const noexcept { return has_value(); }
 
-  /// Requires `has_value()`.
-  const T& operator*() const noexcept { return *value_; }
-  T& operator*() noexcept { return *value_; }
-  const T* operator->() const noexcept { return value_; }
-  T* operator->() noexcept { return value_; }
+  /// An empty box gives a shared `T{}` if it is `const`, and otherwise comes to hold one.
+  const T& operator*() const { return TFMEM_RARELY(value_ == nullptr) ? shared_value() : *value_; }
+  T& operator*() { return TFMEM_RARELY(value_ == nullptr) ? fill() : *value_; }
+  const T* operator->() const { return &**this; }
+  T* operator->() { return &**this; }
 
   /// Throws `std::bad_optional_access` on an empty box, or aborts where exceptions are off.
   template <class OnError = detail::OnBadAccess>
@@ -64,12 +68,18 @@ class Box {
   void swap(Box& other) noexcept { std::swap(value_, other.value_); }
 
   friend bool operator==(const Box& left, const Box& right) {
-    return left && right ? *left == *right : left.has_value() == right.has_value();
+    return left && right ? *left.value_ == *right.value_ : left.has_value() == right.has_value();
   }
-  friend bool operator==(const Box& box, const T& value) { return box && *box == value; }
+  friend bool operator==(const Box& box, const T& value) { return box && *box.value_ == value; }
   friend bool operator==(const Box& box, std::nullopt_t) noexcept { return !box; }
 
  private:
+  TFMEM_COLD static const T& shared_value() {
+    static const T value{};
+    return value;
+  }
+  TFMEM_COLD T& fill() { return emplace(); }
+
   T* value_ = nullptr;
 };
 

@@ -62,12 +62,7 @@ class Field {
     if constexpr (shape == Shape::optional) {
       return held.has_value();
     } else if constexpr (shape == Shape::oneof) {
-      const auto* const chosen = std::get_if<alternative>(&held);
-      if constexpr (boxed) {
-        return chosen != nullptr && chosen->has_value();
-      } else {
-        return chosen != nullptr;
-      }
+      return held.index() == alternative;
     } else if constexpr (repeated || !detail::is_numeric(type)) {
       return !held.empty();
     } else {

@@ -170,7 +170,7 @@ template <class F, class W>
 TFMEM_INLINE bool write_alternative(W& writer, const typename F::Owner& message,
                                     std::size_t chosen) {
   if (chosen == F::alternative) {
-    if ((F::boxed && !F::has(message)) || write_value<F>(writer, F::get(message))) return true;
+    if (write_value<F>(writer, F::get(message))) return true;
     writer.blame(F::name);
     return false;
   }

@@ -117,7 +117,7 @@ struct Accessors {
     } else if constexpr (shape == Shape::oneof) {
       const bool is_new = all.index() != alternative;
       if (is_new) all.template emplace<alternative>();
-      return assign(*std::get_if<alternative>(&all), value, is_new);
+      return assign(unwrap(*std::get_if<alternative>(&all)), value, is_new);
     } else {
       return assign(all, value, false);
     }
@@ -160,11 +160,11 @@ struct Accessors {
   static constexpr bool is_optional = MemberTraits<Target>::shape == Shape::optional;
 
   template <class Target>
-  TFMEM_INLINE static const Value& unwrap(const Target& target) {
-    if constexpr (is_optional<Target>) {
+  TFMEM_INLINE static auto& unwrap(Target& target) {
+    if constexpr (is_optional<std::remove_const_t<Target>>) {
       return *target;
     } else {
-      return target;  // NOLINT(bugprone-return-const-ref-from-parameter): part of a message
+      return target;
     }
   }
 
