@@ -118,4 +118,14 @@ void passing_input(std::istream& stream) {
 #endif
 }
 
+bool has_planes(const char* path) {
+#if VIEW_OF_TEMPORARY_PROFILE  // deleted
+  const auto profile = tfmem::load_profile(path)->view();
+#else
+  const auto loaded = tfmem::load_profile(path);
+  const auto profile = loaded->view();
+#endif
+  return tfmem::has<"planes">(profile);
+}
+
 }  // namespace user

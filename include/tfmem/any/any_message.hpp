@@ -32,7 +32,17 @@ class AnyMessage {
     return descriptor() == tfmem::descriptor<T>() ? static_cast<T*>(owned_.edit()) : nullptr;
   }
   template <Message T>
-  void as() && = delete;
+  void as() const&& = delete;
+
+  /// What `make_message(name)->` reaches. A pointer into that message would dangle.
+  struct ArrowOfTemporary {
+    const AnyMessage& any;
+
+    const ArrowOfTemporary* operator->() const { return this; }
+    [[nodiscard]] const MessageDescriptor& descriptor() const { return any.descriptor(); }
+    template <Message T>
+    void as() const = delete;
+  };
 
   /// Messages of two types are never equal.
   bool operator==(const AnyMessage& other) const {
@@ -53,7 +63,7 @@ inline MessageView reflect(const AnyMessage& any) {
 inline MessageRef reflect(AnyMessage& any) {
   return MessageRef(detail::ErasedMessage{&any.descriptor(), detail::owned(any).edit()});
 }
-void reflect(AnyMessage&&) = delete;
+void reflect(const AnyMessage&&) = delete;
 
 inline void clear(AnyMessage& any) { detail::owned(any)->clear(detail::owned(any).edit()); }
 

@@ -10,6 +10,7 @@
 #include "tfmem/core/error.hpp"
 #include "tfmem/detail/core/attributes.hpp"
 #include "tfmem/detail/core/failure.hpp"
+#include "tfmem/detail/core/temporary.hpp"
 
 namespace tfmem::inline TFMEM_RELEASE {
 
@@ -88,6 +89,10 @@ class [[nodiscard]] Result {
   T value() && {
     return std::move(value<OnError>());
   }
+  template <class OnError = detail::OnBadAccess>
+  const T&& value() const&& {
+    return std::move(value<OnError>());
+  }
 
   /// Requires `has_value()`, and aborts with the error's message otherwise.
   const T& operator*() const& noexcept {
@@ -96,8 +101,15 @@ class [[nodiscard]] Result {
   }
   T& operator*() & noexcept { return const_cast<T&>(*std::as_const(*this)); }
   T operator*() && noexcept { return std::move(**this); }
-  const T* operator->() const noexcept { return &**this; }
-  T* operator->() noexcept { return &**this; }
+  const T&& operator*() const&& noexcept { return std::move(**this); }
+  const T* operator->() const& noexcept { return &**this; }
+  T* operator->() & noexcept { return &**this; }
+  /// What `call()->member` names ends with the statement, so neither loop over it nor keep a
+  /// reference to it. A member function that is refused on a temporary is refused here too.
+  auto operator->() && noexcept TFMEM_LIFETIME_BOUND { return detail::arrow_of_temporary(**this); }
+  auto operator->() const&& noexcept TFMEM_LIFETIME_BOUND {
+    return detail::arrow_of_temporary(**this);
+  }
 
   [[nodiscard]] T value_or(const T& fallback) const& { return has_value_ ? value_ : fallback; }
   [[nodiscard]] T value_or(T fallback) && {
@@ -113,7 +125,8 @@ class [[nodiscard]] Result {
   [[nodiscard]] Error& error() & noexcept {
     return const_cast<Error&>(std::as_const(*this).error());
   }
-  [[nodiscard]] Error&& error() && noexcept { return std::move(error()); }
+  /// Returns by value, as `value()` does.
+  [[nodiscard]] TFMEM_COLD Error error() && noexcept { return std::move(error()); }
 
   friend bool operator==(const Result& result, const T& value) {
     return result.has_value_ && result.value_ == value;

@@ -19,7 +19,17 @@ class LoadedProfile {
   [[nodiscard]] const View<XSpace>& view() const& { return view_; }
   void view() const&& = delete;
 
-  [[nodiscard]] std::string_view bytes() const { return view_.bytes(); }
+  [[nodiscard]] std::string_view bytes() const& { return view_.bytes(); }
+  void bytes() const&& = delete;
+
+  /// What `load_profile(file)->` reaches. Give the result a name first, since it holds the bytes.
+  struct ArrowOfTemporary {
+    const LoadedProfile& profile;
+
+    const ArrowOfTemporary* operator->() const { return this; }
+    void view() const = delete;
+    void bytes() const = delete;
+  };
 
  private:
   friend Result<LoadedProfile> load_profile(InputFile file, const LoadOptions& options);

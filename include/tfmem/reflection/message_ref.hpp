@@ -80,5 +80,7 @@ auto reflect(T& message) {
     return MessageRef(message);
   }
 }
+template <Message T>
+void reflect(const T&&) = delete;
 
 }  // namespace tfmem::inline TFMEM_RELEASE

@@ -60,6 +60,12 @@ void set(T& message, const Range& bytes) {
   set<name>(message, std::move(value));
 }
 
+/// A member that borrows would point into the temporary.
+template <FieldName name, Message T, ByteRange Range>
+  requires(detail::is_byte_view<typename detail::FieldNamed<T, name>::Value> &&
+           !detail::outlives_call<Range>)
+void set(T&, Range&&) = delete;
+
 /// Calls `visit(field)` with each `Field` of `T`, in number order.
 template <class T, class Visit>
 TFMEM_INLINE constexpr void for_each_field(Visit&& visit) {

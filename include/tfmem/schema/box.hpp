@@ -37,20 +37,31 @@ class Box {
   explicit operator bool() const noexcept { return has_value(); }
 
   /// An empty box gives a shared `T{}` if it is `const`, and otherwise comes to hold one.
-  const T& operator*() const { return TFMEM_RARELY(value_ == nullptr) ? shared_value() : *value_; }
-  T& operator*() { return TFMEM_RARELY(value_ == nullptr) ? fill() : *value_; }
+  const T& operator*() const& { return TFMEM_RARELY(value_ == nullptr) ? shared_value() : *value_; }
+  T& operator*() & { return TFMEM_RARELY(value_ == nullptr) ? fill() : *value_; }
+  /// Returns by value, so that a loop over `(*call().box).list` does not dangle.
+  T operator*() && { return std::move(**this); }
+  const T&& operator*() const&& { return std::move(**this); }
   const T* operator->() const { return &**this; }
   T* operator->() { return &**this; }
 
   /// Throws `std::bad_optional_access` on an empty box, or aborts where exceptions are off.
   template <class OnError = detail::OnBadAccess>
-  [[nodiscard]] const T& value() const {
+  [[nodiscard]] const T& value() const& {
     if (value_ == nullptr) OnError::template raise<std::bad_optional_access>();
     return *value_;
   }
   template <class OnError = detail::OnBadAccess>
-  [[nodiscard]] T& value() {
+  [[nodiscard]] T& value() & {
     return const_cast<T&>(std::as_const(*this).template value<OnError>());
+  }
+  template <class OnError = detail::OnBadAccess>
+  [[nodiscard]] T value() && {
+    return std::move(value<OnError>());
+  }
+  template <class OnError = detail::OnBadAccess>
+  [[nodiscard]] const T&& value() const&& {
+    return std::move(value<OnError>());
   }
   [[nodiscard]] T value_or(T fallback) const { return value_ ? *value_ : std::move(fallback); }
 

@@ -33,6 +33,13 @@
 #define TFMEM_RARELY(...) (__VA_ARGS__)
 #endif
 
+// Has Clang warn where a function's result outlives the argument or object that it points into.
+#ifdef __clang__
+#define TFMEM_LIFETIME_BOUND [[clang::lifetimebound]]
+#else
+#define TFMEM_LIFETIME_BOUND
+#endif
+
 // The inline namespace of the code that `TFMEM_SMALL_CODE` changes. The two codecs share no symbol,
 // so each file of a program may make its own choice.
 #ifdef TFMEM_SMALL_CODE
