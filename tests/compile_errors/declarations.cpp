@@ -141,4 +141,25 @@ using Read = std::string;
 
 bool can_read(tfmem::MessageView view) { return view.get<Read>("word").has_value(); }
 
+#if MEMBER_OF_VIRTUAL_BASE  // a field's member belongs to another struct
+struct Derived : virtual Undeclared {};
+#else
+struct Derived : Undeclared {};
+#endif
+
+constexpr auto tfmem_schema(tfmem::Type<Derived>) {
+  return tfmem::message("user.Derived", field(1, "third", &Derived::third));
+}
+
+bool can_reflect(const Derived& message) { return tfmem::reflect(message).has("third").value(); }
+
+// No field list leads here with a compiler that tfmem supports, so this calls the check itself.
+#if POINTER_THAT_IS_NO_OFFSET  // reflection needs a pointer to a member to be that member's offset
+constexpr void (Sample::*pointer)() = nullptr;
+#else
+constexpr auto pointer = &Sample::first;
+#endif
+
+const void* offset() { return tfmem::detail::as_offset(&pointer); }
+
 }  // namespace user

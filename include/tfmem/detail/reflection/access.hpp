@@ -189,7 +189,8 @@ struct Accessors {
 template <class Functions>
 inline constexpr MapAccess map_access{&Functions::contains, &Functions::erase, &Functions::each};
 
-/// As a member of the message itself, even if a base class declares it.
+/// As a member of the message itself, even if a base class declares it. A member of a virtual base
+/// has no fixed offset, and `Field` refuses it.
 template <class F>
 inline constexpr typename F::Member F::Owner::* own_member = F::member;
 
@@ -197,7 +198,7 @@ template <class F>
 constexpr FieldAccess field_access() {
   using Functions =
       Accessors<typename F::Member, F::alternative, F::shape, typename F::Value, typename F::Key>;
-  FieldAccess access{.member = &own_member<F>,
+  FieldAccess access{.member = as_offset(&own_member<F>),
                      .get_at = &Functions::get,
                      .put_at = &Functions::put,
                      .clear_at = &Functions::clear,

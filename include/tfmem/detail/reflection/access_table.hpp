@@ -55,10 +55,30 @@ struct MapAccess {
   bool (*each)(const void* member, Callback<Cell, Cell> visit);
 };
 
+/// The integer that a pointer to a data member is made of.
+using MemberOffset = std::conditional_t<sizeof(&Cell::bits) == sizeof(int), int, std::ptrdiff_t>;
+
+/// The Itanium ABI and Microsoft's both store a pointer to a data member as the member's offset.
+/// Any such pointer that means more than that is larger.
+#if defined(__GXX_ABI_VERSION) || defined(_MSC_VER)
+inline constexpr bool abi_stores_offsets = true;
+#else
+inline constexpr bool abi_stores_offsets = false;
+#endif
+
+/// The address of `pointer`, from which `FieldAccess::offset` may read a `MemberOffset`.
+template <class Pointer>
+constexpr const void* as_offset(const Pointer* pointer) {
+  static_assert(abi_stores_offsets && std::is_member_object_pointer_v<Pointer> &&
+                    sizeof(Pointer) == sizeof(MemberOffset),
+                "tfmem: reflection needs a pointer to a member to be that member's offset");
+  return pointer;
+}
+
 /// Reaches one field of a message. A `place` is a list index or a map key, and is ignored
 /// elsewhere.
 struct FieldAccess {
-  /// Where the field's pointer to member is kept.
+  /// Where the field's pointer to member is kept, from `as_offset`.
   const void* member;
   // These take the address of the member.
   Cell (*get_at)(const void* member, Cell place);
@@ -71,9 +91,8 @@ struct FieldAccess {
   const MessageDescriptor& (*owner)();
   std::size_t heap_cost;
 
-  /// In both the Itanium ABI and Microsoft's, a pointer to a member of an aggregate is its offset.
   [[nodiscard]] std::ptrdiff_t offset() const {
-    std::conditional_t<sizeof(&Cell::bits) == sizeof(int), int, std::ptrdiff_t> bytes = 0;
+    MemberOffset bytes = 0;
     std::memcpy(&bytes, member, sizeof bytes);
     return bytes;
   }
