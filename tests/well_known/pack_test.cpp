@@ -75,6 +75,26 @@ TEST(Any, InTextIsExpandedOnlyIfListed) {
   EXPECT_EQ(code_of(tfmem::from_text<Any>(expanded + expanded, reading)), ErrorCode::duplicate);
 }
 
+TEST(Any, InTextHasOnlySoundPercentEscapesInItsBrackets) {
+  const std::string type = "/tensorflow.MemoryStats";
+  const Any sound{"a%2Fb%c3" + type, stats().value};
+  EXPECT_EQ(
+      tfmem::from_text<Any>("[a%2Fb%c3" + type + "] { temp_memory_size: 5 }", reading).value(),
+      sound);
+  EXPECT_TRUE(tfmem::to_text(sound, {.any_types = listed}).starts_with("[a%2Fb%c3/"));
+  for (const std::string& url :
+       {"a%ZZ" + type, "a%2" + type, "a%%20" + type, "a%" + type, type + "%", type + "%2"}) {
+    for (const bool lenient : {false, true}) {
+      EXPECT_EQ(outcome_of(tfmem::from_text<Any>(
+                    "[" + url + "] {}", {.ignore_unknown_fields = lenient, .any_types = listed})),
+                "a % in a type URL needs two hexadecimal digits at line 1, column 1");
+    }
+    const Any any{url, stats().value};
+    EXPECT_EQ(tfmem::from_text<Any>(tfmem::to_text(any, {.any_types = listed}), reading).value(),
+              any);
+  }
+}
+
 TEST(Any, NestedWithoutEndStopsAtTheDepthLimit) {
   Any chain = stats();
   for (int level = 0; level < 300; ++level) chain = tfmem::pack(chain).value();

@@ -21,6 +21,15 @@ constexpr bool is_url_character(char character) {
          std::string_view("./-~!$&()*+,;=%:").find(character) != std::string_view::npos;
 }
 
+/// Whether each `%` in a type URL starts two hexadecimal digits.
+constexpr bool has_sound_escapes(std::string_view url) {
+  for (std::size_t at = url.find('%'); at != std::string_view::npos; at = url.find('%', at + 1)) {
+    if (url.size() - at < 3 || digit_value(url[at + 1]) > 15 || digit_value(url[at + 2]) > 15)
+      return false;
+  }
+  return true;
+}
+
 /// A read starts on its token, and need not pass the white space after it.
 class TextTokens : public Scanner {
  public:
@@ -72,10 +81,13 @@ class TextTokens : public Scanner {
 
   /// Reads a name in brackets, and leaves out them and any white space.
   [[nodiscard]] bool read_bracketed(std::string& name) {
+    const char* const start = at();
     name.clear();
     for (advance(); is_url_character(next()); advance()) name += peek();
     if (name.empty()) return fail_expecting("a field name");
-    return accept(']') || fail_expecting("]");
+    if (!accept(']')) return fail_expecting("]");
+    return has_sound_escapes(name) ||
+           fail(ErrorCode::syntax, start, "a % in a type URL needs two hexadecimal digits");
   }
 
   /// Reads a word, a field number or a name in brackets, as it is written.

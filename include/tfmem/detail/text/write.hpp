@@ -53,7 +53,7 @@ class TextWriter {
     const AnyType* const held = find_any_type(options_.any_types, type_url);
     // Bytes can hold one `Any` in another without end, so those that are open share a depth limit.
     const Limits limits{.max_depth = Limits{}.max_depth - out_.depth() - 1};
-    if (held == nullptr || limits.max_depth < 0) return false;
+    if (held == nullptr || limits.max_depth < 0 || !has_sound_escapes(type_url)) return false;
     for (const char character : type_url) {
       if (!is_url_character(character)) return false;
     }
