@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -154,6 +155,8 @@ class JsonParser {
   JsonValues input_;
   const ParseOptions& options_;
   ReadForm read_form_;
+  /// Where `"@type"` stands in the objects that a search for an outer one has passed over.
+  std::map<const char*, const char*> type_keys_;
   /// The style of the last name that was not predicted.
   std::string_view FieldDescriptor::* spelling_ = &FieldDescriptor::json_name;
 };

@@ -92,20 +92,36 @@ class JsonFormParser {
   /// Reads ahead to `"@type"`, which may be any member. Only an empty object may lack it.
   [[nodiscard]] bool find_type(std::string& type_url, const char*& type_key) const {
     bool is_empty = true;
-    const bool ended = input_.read_items<'}'>([&] {
+    const auto look_at_member = [&] {
       is_empty = false;
       const char* const key = input_.at();
       std::string_view name;
       if (!input_.read_name(name) || !input_.read_colon()) return false;
-      if (name != "@type") return input_.skip();
+      if (name != "@type") return skip_noting_types();
       if (Cell text; input_.read_scalar(FieldType::string, text)) {
         type_url = text.text();
         type_key = key;
       }
       return false;
-    });
+    };
+    const auto noted = parser_.type_keys_.extract(start_);
+    if (noted) input_.move_to(noted.mapped());
+    const bool ended = noted ? look_at_member() : input_.read_items<'}'>(look_at_member);
     if (!ended) return type_key != nullptr;
     return is_empty || input_.fail(ErrorCode::bad_value, start_, R"(an Any needs a "@type")");
+  }
+
+  /// Passes a value, and notes each `"@type"` in it, so that the `Any`s inside need not each read
+  /// ahead over the same text. The notes take no more memory than the limit has left.
+  [[nodiscard]] bool skip_noting_types() const {
+    constexpr std::size_t note_size = 8 * sizeof(void*);
+    const std::size_t most_notes = input_.budget().memory_left() / note_size;
+    std::string storage;
+    return input_.skip_value(storage,
+                             [&](const char* object, const char* key, std::string_view name) {
+                               if (name == "@type" && parser_.type_keys_.size() < most_notes)
+                                 parser_.type_keys_.try_emplace(object, key);
+                             });
   }
 
   /// The members beside `"@type"` are the message's own, or one `"value"` for a form like these.

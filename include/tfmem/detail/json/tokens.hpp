@@ -82,10 +82,20 @@ class JsonTokens : public Scanner {
 
   /// Checks and passes any value. Each bracket counts as a level.
   [[nodiscard]] bool skip_value(std::string& storage) {
+    return skip_value(storage, [](const char*, const char*, std::string_view) {});
+  }
+
+  /// The same, and calls `see_key(object, key, name)` with where each key and its object start.
+  template <class SeeKey>
+  [[nodiscard]] bool skip_value(std::string& storage, const SeeKey& see_key) {
+    const char* const start = at();
     std::string_view content;
-    const auto skip_element = [&] { return skip_value(storage); };
+    const auto skip_element = [&] { return skip_value(storage, see_key); };
     const auto skip_member = [&] {
-      return read_key(content, storage) && read_colon() && skip_value(storage);
+      const char* const key = at();
+      if (!read_key(content, storage)) return false;
+      see_key(start, key, content);
+      return read_colon() && skip_value(storage, see_key);
     };
     if (peek() == '{') return enter() && read_items<'}'>(skip_member) && leave();
     if (peek() == '[') return enter() && read_items<']'>(skip_element) && leave();

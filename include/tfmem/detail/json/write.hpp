@@ -14,6 +14,7 @@
 #include "tfmem/detail/print/floats.hpp"
 #include "tfmem/detail/print/printer.hpp"
 #include "tfmem/detail/reflection/values.hpp"
+#include "tfmem/detail/textual/any_opener.hpp"
 #include "tfmem/textual/options.hpp"
 
 namespace tfmem::inline TFMEM_RELEASE::detail {
@@ -243,6 +244,7 @@ class JsonWriter {
   std::size_t margin_ = 0;
   /// Whether the innermost open object or list has anything in it yet.
   bool has_item_ = false;
+  AnyOpener any_opener_;
   Printer out_;
   Error error_;
 };

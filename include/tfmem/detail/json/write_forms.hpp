@@ -77,9 +77,8 @@ class JsonFormWriter {
 
   [[nodiscard]] bool write_any() const {
     const std::string_view type_url = get(0).text();
-    const std::string_view bytes = get(1).text();
     writer_.open('{');
-    if (type_url.empty() && bytes.empty()) return writer_.close('}');
+    if (type_url.empty() && get(1).text().empty()) return writer_.close('}');
     const AnyType* const held = find_any_type(writer_.options_.any_types, type_url);
     if (held == nullptr) return writer_.fail(ErrorCode::unknown_name, no_such_any_type(type_url));
     bool written = false;
@@ -93,7 +92,8 @@ class JsonFormWriter {
         !writer_.enter()) {
       return false;
     }
-    Result<void> unpacked = held->unpack(bytes, writer_.options_.limits, write_held);
+    Result<void> unpacked =
+        writer_.any_opener_.open(type_, message_, *held, writer_.options_.limits, write_held);
     if (!unpacked) writer_.error_ = std::move(unpacked).error();
     return written && writer_.leave() && writer_.close('}');
   }

@@ -147,6 +147,8 @@ struct MessageAccess {
   /// Gives null for a type that keeps none.
   const UnknownFields* (*unknown_fields)(const void* message);
   const void* (*default_instance)();
+  /// Clears a message and frees its capacity. Only a message of `Form::any` has this.
+  void (*release)(void* message);
   /// What `signature_of` gives for the C++ type, and its size.
   const char* signature;
   std::size_t size;

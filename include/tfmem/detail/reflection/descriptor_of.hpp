@@ -160,12 +160,23 @@ inline constexpr auto field_groups_of = group_fields<T>(
     std::make_index_sequence<(field_count<T> + FieldGroup::size - 1) / FieldGroup::size>{});
 
 template <class T>
+inline constexpr Form message_form = form_of(declaration_of<T>.full_name, field_descriptors_of<T>);
+
+template <class T>
+constexpr decltype(MessageAccess::release) release_of() {
+  if constexpr (message_form<T> == Form::any) {
+    return [](void* message) { release_memory(*static_cast<T*>(message)); };
+  } else {
+    return nullptr;
+  }
+}
+
+template <class T>
 inline constexpr MessageDescriptor descriptor_of{
     declaration_of<T>.full_name,
     field_descriptors_of<T>,
-    {form_of(declaration_of<T>.full_name, field_descriptors_of<T>), field_groups_of<T>,
-     other_names_of<T>, &unknown_fields_of<T>, &default_instance_of<T>, signature_of<T>(),
-     sizeof(T)}};
+    {message_form<T>, field_groups_of<T>, other_names_of<T>, &unknown_fields_of<T>,
+     &default_instance_of<T>, release_of<T>(), signature_of<T>(), sizeof(T)}};
 
 template <class T>
 const MessageDescriptor& describe_later() {

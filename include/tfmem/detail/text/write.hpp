@@ -11,6 +11,7 @@
 #include "tfmem/detail/print/unknown.hpp"
 #include "tfmem/detail/reflection/values.hpp"
 #include "tfmem/detail/text/tokens.hpp"
+#include "tfmem/detail/textual/any_opener.hpp"
 #include "tfmem/textual/options.hpp"
 
 namespace tfmem::inline TFMEM_RELEASE::detail {
@@ -57,15 +58,14 @@ class TextWriter {
     for (const char character : type_url) {
       if (!is_url_character(character)) return false;
     }
+    const PaddedName name(std::string("[").append(type_url).append("]"));
     const auto write_held = [&](const void* inner) {
-      std::string name = std::string("[").append(type_url).append("]").append(print_block, ' ');
-      out_.open_block({name.data(), name.size() - print_block});
+      out_.open_block(name);
       write_message(*held->descriptor, inner);
       out_.close_block();
       return true;
     };
-    return held->unpack(type.fields[1].access.get(message, {}).text(), limits, write_held)
-        .has_value();
+    return any_opener_.open(type, message, *held, limits, write_held).has_value();
   }
 
   void write_list(const FieldDescriptor& field, const void* message) {
@@ -110,6 +110,7 @@ class TextWriter {
   }
 
   TextLines out_;
+  AnyOpener any_opener_;
   const TextWriteOptions& options_;
   bool (TextWriter::*expand_any_)(const MessageDescriptor&, const void*) = nullptr;
 };

@@ -3,6 +3,7 @@
 // How JSON and text reach the message in a `google.protobuf.Any`, without knowing the binary
 // format.
 
+#include <cstddef>
 #include <span>
 #include <string>
 #include <string_view>
@@ -17,8 +18,9 @@ namespace tfmem::inline TFMEM_RELEASE::detail {
 
 struct AnyType {
   const MessageDescriptor* descriptor;
-  /// Decodes `bytes`, and calls `use` with the message.
-  Result<void> (*unpack)(std::string_view bytes, const Limits& limits, Callback<const void*> use);
+  /// Decodes `bytes`, and calls `use` with the message and what it counts against `max_memory`.
+  Result<void> (*unpack)(std::string_view bytes, const Limits& limits,
+                         Callback<void*, std::size_t> use);
   /// Has `fill` fill a blank message, and encodes it. Gives no bytes if `fill` fails.
   Result<std::string> (*pack)(Callback<void*> fill, const Limits& limits);
 };

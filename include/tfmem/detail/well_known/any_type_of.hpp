@@ -1,10 +1,11 @@
 #pragma once
 
+#include <cstddef>
 #include <string>
 #include <string_view>
 
-#include "tfmem/binary/decode.hpp"
 #include "tfmem/binary/encode.hpp"
+#include "tfmem/detail/binary/decoder.hpp"
 #include "tfmem/detail/reflection/descriptor_of.hpp"
 #include "tfmem/detail/textual/any_type.hpp"
 
@@ -13,11 +14,16 @@ namespace tfmem::inline TFMEM_RELEASE::detail {
 template <class T>
 inline constexpr AnyType any_type_of{
     &descriptor_of<T>,
-    [](std::string_view bytes, const Limits& limits, Callback<const void*> use) {
+    [](std::string_view bytes, const Limits& limits, Callback<void*, std::size_t> use) {
       T message{};
-      Result<void> decoded = tfmem::decode_into(bytes, message, limits);
-      if (decoded) use(&message);
-      return decoded;
+      Result<void> outcome;
+      Input input(bytes, limits, &outcome);
+      const std::size_t allowed = input.memory_left();
+      if (input.fits() &&
+          run_best<Scan<Decoder<T>>>(input.begin(), input.end(), &input, Guarded(message))) {
+        use(&message, allowed - input.memory_left());
+      }
+      return outcome;
     },
     [](Callback<void*> fill, const Limits& limits) -> Result<std::string> {
       require_owning<T>();
