@@ -211,7 +211,7 @@ TEST(Aliasing, AMergeDoesNotMoveTheElementThatItBorrowsFrom) {
 }
 
 TEST(Aliasing, RepeatedMergesDoNotSearchAGrowingList) {
-  // Quadratic work would not end before the watch's alarm.
+  // Quadratic work would not end within the watch's time limit.
   const heap::Watch watch;
   const std::string bytes = payload_field(1, payload_field(2, "x"));
   Viewers viewers;

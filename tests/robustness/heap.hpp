@@ -5,6 +5,8 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "support/time_limit.hpp"
+
 namespace heap {
 
 struct Rules {
@@ -17,7 +19,8 @@ struct Rules {
 };
 
 /// Applies the rules, and counts what is allocated, for as long as it lives. One at a time.
-/// It also ends the program after five minutes, so that runaway work is a failure and not a hang.
+/// It also ends the program after five minutes of work, so that runaway work is a failure and not a
+/// hang.
 class Watch {
  public:
   explicit Watch(Rules chosen = {});
@@ -30,6 +33,9 @@ class Watch {
   std::size_t allocations = 0;
   /// Bytes allocated under this watch and not yet freed.
   std::size_t live = 0;
+
+ private:
+  support::TimeLimit time_limit_{300};
 };
 
 template <class Work>

@@ -6,8 +6,10 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include <csignal>
 #include <cstdlib>
 #include <cstring>
+#include <ctime>
 #include <new>
 
 #include "support/bytes.hpp"
@@ -87,13 +89,9 @@ std::size_t aligned(std::size_t size) {
 Watch::Watch(Rules chosen) : rules(chosen) {
   ++watches;
   current = this;
-  alarm(300);
 }
 
-Watch::~Watch() {
-  alarm(0);
-  current = nullptr;
-}
+Watch::~Watch() { current = nullptr; }
 
 }  // namespace heap
 
@@ -135,6 +133,17 @@ char byte_after_guarded_block() {
   const support::ExactBuffer buffer(13);
   const volatile char* const volatile end = buffer.data() + buffer.size();
   return *end;
+}
+
+void work_past_a_time_limit() {
+  const support::TimeLimit limit(1);
+  const std::clock_t start = std::clock();
+  while (std::clock() - start < 5 * CLOCKS_PER_SEC) {
+  }
+}
+
+TEST(HeapDeathTest, WorkPastATimeLimitIsFatal) {
+  EXPECT_EXIT(work_past_a_time_limit(), testing::KilledBySignal(SIGPROF), "");
 }
 
 TEST(HeapDeathTest, ReadingOneBytePastAGuardedBlockIsFatal) {

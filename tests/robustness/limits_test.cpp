@@ -160,7 +160,7 @@ TEST(Limits, ALengthOfTwoGibibytesWithNoBodyTakesNoMemory) {
 }
 
 TEST(Limits, ManyPiecesOfOneSubmessageTakeLinearWork) {
-  // Work that is quadratic in the pieces would not end before the watch's alarm.
+  // Work that is quadratic in the pieces would not end within the watch's time limit.
   const std::string bytes = repeat(payload_field(1, payload_field(1, "")), 300000);
   const auto run = support::blank_subject("RunMetadata");
   EXPECT_EQ(outcome_of(within(200 * mebibyte, [&] { return run->decode_into(bytes); })), "ok");

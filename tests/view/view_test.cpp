@@ -15,6 +15,7 @@
 
 #include "support/bytes.hpp"
 #include "support/results.hpp"
+#include "support/time_limit.hpp"
 #include "tfmem/binary.hpp"
 #include "tfmem/messages/xplane.hpp"
 
@@ -122,22 +123,28 @@ TEST(View, ForgetsTheAlternativeThatALaterOneReplaced) {
   EXPECT_EQ(numbers_of(branch), std::vector<std::int64_t>{3});
 }
 
+/// Unoptimized, each of the next two tests takes under a second, and quadratic work many
+/// minutes.
+constexpr int seconds_for_linear_work = 30;
+
 TEST(View, WalksManyPiecesInLinearTime) {
+  const support::TimeLimit limit(seconds_for_linear_work);
   const std::string bytes =
-      support::repeat(payload_field(5, payload_field(5, varint_field(3, 1))), 100'000);
+      support::repeat(payload_field(5, payload_field(5, varint_field(3, 1))), 400'000);
   const View<Tree> tree = tfmem::view<Tree>(bytes).value();
-  EXPECT_EQ(numbers_of(get<"next">(get<"next">(tree))).size(), 100'000U);
+  EXPECT_EQ(numbers_of(get<"next">(get<"next">(tree))).size(), 400'000U);
 }
 
 TEST(View, GetsASubmessageInPiecesWithoutScanningItsParent) {
+  const support::TimeLimit limit(seconds_for_linear_work);
   const std::string bytes = payload_field(5, varint_field(1, 1)) +
-                            support::repeat(payload_field(4, ""), 100'000) +
+                            support::repeat(payload_field(4, ""), 400'000) +
                             payload_field(5, varint_field(1, 2));
   const View<Tree> tree = tfmem::view<Tree>(bytes).value();
   std::int64_t sum = 0;
   for (const auto& child : get<&Tree::children>(tree))
     sum += get<"weight">(child) + get<"weight">(get<"next">(tree));
-  EXPECT_EQ(sum, 200'000);
+  EXPECT_EQ(sum, 800'000);
   EXPECT_EQ(tree.bytes().data(), bytes.data());
   EXPECT_EQ(support::code_of(tree.to_message({.max_memory = 1000})),
             tfmem::ErrorCode::memory_limit);
