@@ -7,11 +7,13 @@
 #include <string>
 
 #include "support/data.hpp"
+#include "support/full_name.hpp"
 #include "support/probe.hpp"
 #include "support/random.hpp"
 #include "support/subject.hpp"
 #include "support/view_agreement.hpp"
 #include "support/visits.hpp"
+#include "tfmem/messages/xplane.hpp"
 
 namespace in_place {
 namespace {

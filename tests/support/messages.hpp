@@ -2,9 +2,8 @@
 
 // The messages that tests go over. One that is added here is covered with no new test code.
 
-#include <string_view>
-
 #include "support/everything.hpp"
+#include "support/full_name.hpp"
 #include "support/probe.hpp"
 #include "tfmem/messages.hpp"
 
@@ -35,9 +34,5 @@ template <class... Types, class Visit>
 void for_each_type(TypeList<Types...>, Visit&& visit) {
   (visit(tfmem::Type<Types>{}), ...);
 }
-
-/// Such as `tensorflow.MemoryStats`.
-template <class T>
-inline constexpr std::string_view full_name = tfmem_schema(tfmem::Type<T>{}).full_name;
 
 }  // namespace support

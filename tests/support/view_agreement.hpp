@@ -15,7 +15,7 @@
 #include <variant>
 
 #include "support/bytes.hpp"
-#include "support/messages.hpp"
+#include "support/full_name.hpp"
 #include "support/results.hpp"
 #include "tfmem/binary.hpp"
 #include "tfmem/view.hpp"
