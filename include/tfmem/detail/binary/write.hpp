@@ -14,7 +14,7 @@
 #include "tfmem/detail/simd/kernel.hpp"
 #include "tfmem/detail/wire/writer.hpp"
 
-namespace tfmem::inline TFMEM_RELEASE::detail {
+namespace tfmem::inline TFMEM_RELEASE::detail::inline TFMEM_CODEC {
 
 /// The job that writes the fields of a `T` from `at`, and returns their end or null.
 template <class T, class Fold = FoldOf<T>>
@@ -170,7 +170,7 @@ template <class F, class W>
 TFMEM_INLINE bool write_alternative(W& writer, const typename F::Owner& message,
                                     std::size_t chosen) {
   if (chosen == F::alternative) {
-    if ((F::boxed && !F::has(message)) || write_value<F>(writer, F::get(message))) return true;
+    if (write_value<F>(writer, F::get(message))) return true;
     writer.blame(F::name);
     return false;
   }
@@ -235,4 +235,4 @@ struct WriteMessage<T, FieldList<Fields...>> {
   }
 };
 
-}  // namespace tfmem::inline TFMEM_RELEASE::detail
+}  // namespace tfmem::inline TFMEM_RELEASE::detail::inline TFMEM_CODEC

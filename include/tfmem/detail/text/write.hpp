@@ -7,11 +7,11 @@
 #include <utility>
 
 #include "tfmem/detail/core/attributes.hpp"
+#include "tfmem/detail/print/lines.hpp"
+#include "tfmem/detail/print/unknown.hpp"
 #include "tfmem/detail/reflection/values.hpp"
-#include "tfmem/detail/text/lines.hpp"
 #include "tfmem/detail/text/tokens.hpp"
-#include "tfmem/detail/text/unknown.hpp"
-#include "tfmem/detail/textual/floats.hpp"
+#include "tfmem/detail/textual/any_opener.hpp"
 #include "tfmem/textual/options.hpp"
 
 namespace tfmem::inline TFMEM_RELEASE::detail {
@@ -29,8 +29,6 @@ class TextWriter {
   }
 
  private:
-  static constexpr FloatWords float_words{"nan", "inf", "-inf"};
-
   explicit TextWriter(const TextWriteOptions& options)
       : out_(options.single_line), options_(options) {}
 
@@ -56,19 +54,18 @@ class TextWriter {
     const AnyType* const held = find_any_type(options_.any_types, type_url);
     // Bytes can hold one `Any` in another without end, so those that are open share a depth limit.
     const Limits limits{.max_depth = Limits{}.max_depth - out_.depth() - 1};
-    if (held == nullptr || limits.max_depth < 0) return false;
+    if (held == nullptr || limits.max_depth < 0 || !has_sound_escapes(type_url)) return false;
     for (const char character : type_url) {
       if (!is_url_character(character)) return false;
     }
+    const PaddedName name(std::string("[").append(type_url).append("]"));
     const auto write_held = [&](const void* inner) {
-      std::string name = std::string("[").append(type_url).append("]").append(print_block, ' ');
-      out_.open_block({name.data(), name.size() - print_block});
+      out_.open_block(name);
       write_message(*held->descriptor, inner);
       out_.close_block();
       return true;
     };
-    return held->unpack(type.fields[1].access.get(message, {}).text(), limits, write_held)
-        .has_value();
+    return any_opener_.open(type, message, *held, limits, write_held).has_value();
   }
 
   void write_list(const FieldDescriptor& field, const void* message) {
@@ -101,7 +98,7 @@ class TextWriter {
     }
     if (field.type == FieldType::enumeration) {
       if (const EnumValue* const named = field.enum_type->find(from_cell<std::int32_t>(value))) {
-        return out_.end_line(put_string(out_.start_value(name, named->name.size()), named->name));
+        return out_.write_word(name, named->name);
       }
     }
     write_scalar(name, field.type, value);
@@ -109,17 +106,11 @@ class TextWriter {
 
   TFMEM_INLINE void write_scalar(std::string_view name, FieldType type, Cell value) {
     if (is_string_like(type)) return out_.write_string(name, value.text());
-    char* const at = out_.start_value(name, number_room);
-    if (type == FieldType::boolean) {
-      out_.end_line(value.bits != 0 ? put_text(at, "true") : put_text(at, "false"));
-    } else if (is_float(type)) {
-      out_.end_line(put_float_cell(at, type, value, float_words));
-    } else {
-      out_.end_line(put_integer(at, value.bits, is_signed_integer(type)));
-    }
+    out_.write_number(name, type, value.bits);
   }
 
   TextLines out_;
+  AnyOpener any_opener_;
   const TextWriteOptions& options_;
   bool (TextWriter::*expand_any_)(const MessageDescriptor&, const void*) = nullptr;
 };
