@@ -7,7 +7,7 @@
 
 // The build reads the version from these three lines.
 #define TFMEM_VERSION_MAJOR 1
-#define TFMEM_VERSION_MINOR 3
+#define TFMEM_VERSION_MINOR 4
 #define TFMEM_VERSION_PATCH 0
 
 #define TFMEM_PASTE_VERSION(major, minor, patch) v##major##_##minor##_##patch
