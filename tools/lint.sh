@@ -50,7 +50,7 @@ check_tidy() {
     -DTFMEM_BUILD_FUZZERS=ON >/dev/null
   cmake --build "$build" --target tfmem_bench_protoc tfmem_bench_graph_tfmem plugin_headers_tfmem
   # These targets compile, with other flags, sources that another target has too.
-  local repeats='next_release|tfmem_fuzz_\w+|(?!binary_)\w+_fuzzer'
+  local repeats='next_release|small_code_release|tfmem_fuzz_\w+|(?!binary_)\w+_fuzzer'
   PATH=$root/llvm/bin:$PATH run-clang-tidy -quiet -j "$jobs" -p "$build" -config-file .clang-tidy \
     "^(?!.*/($repeats)[.]dir/)"
   # It takes exponential time to see what `main` may throw, so that one check is left to version 19.

@@ -36,9 +36,6 @@ LAYERS = {
 # What a program that uses only the binary format must not have to compile.
 NOT_FOR_BINARY = re.compile(r"json|text|descriptor|reflect|^<(iostream|format|ranges)>")
 
-# What differs between a file that defines TFMEM_SMALL_CODE and one that does not.
-DEPENDS_ON_CODE_SIZE = re.compile(r"defined\(TFMEM_SMALL_CODE|def TFMEM_SMALL_CODE|wants_small_code|is_fast\b")
-
 WATCHED_NAMESPACE = re.compile(r"(?m)^namespace ((?:tfmem|tensorflow|google)\b.*) {")
 INTERNAL_NAMESPACE = re.compile(r"(?ms)^namespace (?:tfmem\S* \S+::)?detail {\n(.*?)^}  // namespace")
 # A public header may name an internal type or function ahead of its definition, and no more.
@@ -73,7 +70,7 @@ def misplaced_names(header: str) -> Iterator[str]:
     """Internal code belongs under detail/, and public names outside it."""
     text = re.sub(r"//.*(?<!detail)$", "", text_of(header), flags=re.M)
     if header.startswith("detail/"):
-        if any("::detail" not in name for name in WATCHED_NAMESPACE.findall(text)):
+        if any(not name.endswith("::detail") for name in WATCHED_NAMESPACE.findall(text)):
             yield f"{header} declares public names"
     elif any(FORWARD_DECLARATION.sub("", body).strip() for body in INTERNAL_NAMESPACE.findall(text)):
         yield f"{header} defines internal names"
@@ -97,8 +94,6 @@ def problems() -> Iterator[str]:
             if not name.startswith("tfmem::inline TFMEM_RELEASE"):
                 yield f"{header} opens namespace {name}"
         yield from misplaced_names(header)
-        if DEPENDS_ON_CODE_SIZE.search(text_of(header)) and "TFMEM_CODEC" not in text_of(header):
-            yield f"{header} depends on TFMEM_SMALL_CODE outside the namespace TFMEM_CODEC"
     for header in sorted(reached_from("binary.hpp", "messages.hpp")):
         if NOT_FOR_BINARY.search(header):
             yield f"binary.hpp or messages.hpp pulls in {header}"

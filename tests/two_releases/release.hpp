@@ -1,7 +1,7 @@
 #pragma once
 
-// What a library that embeds its own copy of tfmem might export. release.cpp is compiled twice, and
-// sees another version of tfmem each time.
+// What a library that embeds its own copy of tfmem might export. release.cpp is compiled three
+// times, and sees another version or build of tfmem each time.
 
 #include <cstdint>
 #include <string>
@@ -16,3 +16,4 @@ struct Release {
 
 Release this_release();
 Release next_release();
+Release small_code_release();

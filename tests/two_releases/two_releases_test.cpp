@@ -14,4 +14,9 @@ TEST(TwoReleases, ReadEachOthersBytes) {
   EXPECT_EQ(this_release().decode(next_release().encode(-1)), -1);
 }
 
+TEST(TwoReleases, ShareNothingWithABuildOfSmallCode) {
+  EXPECT_NE(small_code_release().default_instance, this_release().default_instance);
+  EXPECT_EQ(small_code_release().decode(this_release().encode(4096)), 4096);
+}
+
 }  // namespace

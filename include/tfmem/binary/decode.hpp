@@ -6,7 +6,7 @@
 #include "tfmem/detail/binary/decode.hpp"
 #include "tfmem/detail/core/attributes.hpp"
 
-namespace tfmem::inline TFMEM_RELEASE::inline TFMEM_CODEC {
+namespace tfmem::inline TFMEM_RELEASE {
 
 /// A new message from `bytes`. A `T` that borrows points into them.
 template <class T, ByteRange Range = Bytes>
@@ -38,4 +38,4 @@ Result<void> merge_from(Range&& bytes, T& message, const Limits& limits = defaul
   return detail::merge_bytes(bytes, message, limits);
 }
 
-}  // namespace tfmem::inline TFMEM_RELEASE::inline TFMEM_CODEC
+}  // namespace tfmem::inline TFMEM_RELEASE

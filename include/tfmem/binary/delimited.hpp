@@ -17,11 +17,10 @@
 #include "tfmem/binary/encode.hpp"
 #include "tfmem/binary/stream.hpp"
 #include "tfmem/detail/binary/frames.hpp"
-#include "tfmem/detail/core/attributes.hpp"
 #include "tfmem/detail/core/reader_iterator.hpp"
 #include "tfmem/schema/edit.hpp"
 
-namespace tfmem::inline TFMEM_RELEASE::inline TFMEM_CODEC {
+namespace tfmem::inline TFMEM_RELEASE {
 
 template <class T, class Traits>
 Result<void> write_delimited(const T& message, std::basic_ostream<char, Traits>& stream,
@@ -121,4 +120,4 @@ auto delimited(Range&& bytes, const Limits& limits = {}) {
   return DelimitedReader<T, Bytes>(bytes, limits);
 }
 
-}  // namespace tfmem::inline TFMEM_RELEASE::inline TFMEM_CODEC
+}  // namespace tfmem::inline TFMEM_RELEASE

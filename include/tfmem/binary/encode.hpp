@@ -11,7 +11,7 @@
 #include "tfmem/detail/binary/encode.hpp"
 #include "tfmem/detail/core/attributes.hpp"
 
-namespace tfmem::inline TFMEM_RELEASE::inline TFMEM_CODEC {
+namespace tfmem::inline TFMEM_RELEASE {
 
 /// Fails for what no decoder would read: a string that is not UTF-8, or a size or depth past the
 /// limit.
@@ -41,4 +41,4 @@ template <class T>
   return detail::message_size(message, INT64_MAX);
 }
 
-}  // namespace tfmem::inline TFMEM_RELEASE::inline TFMEM_CODEC
+}  // namespace tfmem::inline TFMEM_RELEASE

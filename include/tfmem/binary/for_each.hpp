@@ -6,9 +6,8 @@
 #include "tfmem/core/limits.hpp"
 #include "tfmem/core/result.hpp"
 #include "tfmem/detail/binary/for_each.hpp"
-#include "tfmem/detail/core/attributes.hpp"
 
-namespace tfmem::inline TFMEM_RELEASE::inline TFMEM_CODEC {
+namespace tfmem::inline TFMEM_RELEASE {
 
 /// Calls `visit(const Target&)` for each `Target` that `decode<Root>(bytes)` would hold, and builds
 /// no other message. `visit` returns `void`, or `bool` where false stops; its argument is reused.
@@ -25,4 +24,4 @@ Result<void> for_each(Range&& bytes, Visit&& visit, const Limits& limits = {}) {
   return detail::find_all<Target, Root>(bytes, visit, limits.with_default_max_bytes(unlimited));
 }
 
-}  // namespace tfmem::inline TFMEM_RELEASE::inline TFMEM_CODEC
+}  // namespace tfmem::inline TFMEM_RELEASE

@@ -6,7 +6,6 @@
 
 #include "tfmem/binary/decode.hpp"
 #include "tfmem/binary/encode.hpp"
-#include "tfmem/detail/core/attributes.hpp"
 #include "tfmem/detail/core/stream.hpp"
 
 namespace tfmem::inline TFMEM_RELEASE {
@@ -16,8 +15,6 @@ struct WriteOptions {
   bool flush = true;
   Limits limits{};
 };
-
-inline namespace TFMEM_CODEC {
 
 /// Writes nothing if the message cannot be encoded.
 template <class T, class Traits>
@@ -65,5 +62,4 @@ Result<void> merge_from(std::basic_istream<char, Traits>& stream, T& message,
   return merge_from(std::move(*bytes), message, limits);
 }
 
-}  // namespace TFMEM_CODEC
 }  // namespace tfmem::inline TFMEM_RELEASE

@@ -10,7 +10,7 @@
 #include "tfmem/detail/core/attributes.hpp"
 #include "tfmem/detail/schema/traits.hpp"
 
-namespace tfmem::inline TFMEM_RELEASE::detail::inline TFMEM_CODEC {
+namespace tfmem::inline TFMEM_RELEASE::detail {
 
 /// The handler that reaches `Decoder`'s verdict and keeps nothing.
 template <class T, bool counts_memory>
@@ -50,4 +50,4 @@ struct Checker : Skipper<T> {
   }
 };
 
-}  // namespace tfmem::inline TFMEM_RELEASE::detail::inline TFMEM_CODEC
+}  // namespace tfmem::inline TFMEM_RELEASE::detail

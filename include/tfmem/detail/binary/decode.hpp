@@ -16,7 +16,7 @@
 #include "tfmem/detail/core/attributes.hpp"
 #include "tfmem/detail/schema/edit.hpp"
 
-namespace tfmem::inline TFMEM_RELEASE::detail::inline TFMEM_CODEC {
+namespace tfmem::inline TFMEM_RELEASE::detail {
 
 /// The job that decodes. Unless it describes a failure, it also fails if the message is left with
 /// too much spare capacity, which `decode_again` frees.
@@ -124,4 +124,4 @@ TFMEM_INLINE Result<void> merge_bytes(Bytes bytes, T& message, const Limits& lim
   return merge_unaliased(bytes, message, limits);
 }
 
-}  // namespace tfmem::inline TFMEM_RELEASE::detail::inline TFMEM_CODEC
+}  // namespace tfmem::inline TFMEM_RELEASE::detail

@@ -11,7 +11,7 @@
 #include "tfmem/detail/core/attributes.hpp"
 #include "tfmem/detail/schema/edit.hpp"
 
-namespace tfmem::inline TFMEM_RELEASE::detail::inline TFMEM_CODEC {
+namespace tfmem::inline TFMEM_RELEASE::detail {
 
 /// The handler for one entry of the map `F`.
 template <class F>
@@ -133,4 +133,4 @@ struct DecodeEntries {
   }
 };
 
-}  // namespace tfmem::inline TFMEM_RELEASE::detail::inline TFMEM_CODEC
+}  // namespace tfmem::inline TFMEM_RELEASE::detail

@@ -11,7 +11,7 @@
 #include "tfmem/detail/binary/scan.hpp"
 #include "tfmem/detail/core/attributes.hpp"
 
-namespace tfmem::inline TFMEM_RELEASE::detail::inline TFMEM_CODEC {
+namespace tfmem::inline TFMEM_RELEASE::detail {
 
 template <class T>
 struct Decoder;
@@ -68,4 +68,4 @@ bool keep_as_unknown([[maybe_unused]] Guarded<T> message, [[maybe_unused]] const
   return true;
 }
 
-}  // namespace tfmem::inline TFMEM_RELEASE::detail::inline TFMEM_CODEC
+}  // namespace tfmem::inline TFMEM_RELEASE::detail

@@ -15,7 +15,7 @@
 #include "tfmem/detail/core/attributes.hpp"
 #include "tfmem/detail/simd/kernel.hpp"
 
-namespace tfmem::inline TFMEM_RELEASE::detail::inline TFMEM_CODEC {
+namespace tfmem::inline TFMEM_RELEASE::detail {
 
 /// How many elements of `F` a list should make room for, from the one that `reader` is at.
 template <class F, class R>
@@ -217,4 +217,4 @@ bool merge_encoded(Guarded<T> message, std::string_view bytes, Input& input) {
                                      &earlier);
 }
 
-}  // namespace tfmem::inline TFMEM_RELEASE::detail::inline TFMEM_CODEC
+}  // namespace tfmem::inline TFMEM_RELEASE::detail

@@ -19,7 +19,7 @@
 #include "tfmem/detail/schema/aliasing.hpp"
 #include "tfmem/detail/schema/edit.hpp"
 
-namespace tfmem::inline TFMEM_RELEASE::detail::inline TFMEM_CODEC {
+namespace tfmem::inline TFMEM_RELEASE::detail {
 
 /// `WriteMessage`, for a whole output. Gives its size, or one of two values that no size reaches.
 struct Encode {
@@ -196,4 +196,4 @@ Result<void> write_message(const T& message, OutputStream<Traits>& stream, bool 
   });
 }
 
-}  // namespace tfmem::inline TFMEM_RELEASE::detail::inline TFMEM_CODEC
+}  // namespace tfmem::inline TFMEM_RELEASE::detail

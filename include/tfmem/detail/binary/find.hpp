@@ -14,7 +14,7 @@
 #include "tfmem/detail/schema/edit.hpp"
 #include "tfmem/detail/schema/traits.hpp"
 
-namespace tfmem::inline TFMEM_RELEASE::detail::inline TFMEM_CODEC {
+namespace tfmem::inline TFMEM_RELEASE::detail {
 
 /// Whether the values of `F` are, or can contain, a `Target`.
 template <class F, class Target>
@@ -156,4 +156,4 @@ struct Finder : Skipper<T> {
   }
 };
 
-}  // namespace tfmem::inline TFMEM_RELEASE::detail::inline TFMEM_CODEC
+}  // namespace tfmem::inline TFMEM_RELEASE::detail

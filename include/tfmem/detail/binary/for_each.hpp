@@ -9,10 +9,9 @@
 #include <utility>
 
 #include "tfmem/detail/binary/find.hpp"
-#include "tfmem/detail/core/attributes.hpp"
 #include "tfmem/view.hpp"
 
-namespace tfmem::inline TFMEM_RELEASE::detail::inline TFMEM_CODEC {
+namespace tfmem::inline TFMEM_RELEASE::detail {
 
 template <class Target>
 struct NeedsView {
@@ -136,4 +135,4 @@ Result<void> find_all(Bytes bytes, Visit& visit, const Limits& limits) {
   return outcome;
 }
 
-}  // namespace tfmem::inline TFMEM_RELEASE::detail::inline TFMEM_CODEC
+}  // namespace tfmem::inline TFMEM_RELEASE::detail

@@ -12,11 +12,10 @@
 #include "tfmem/core/limits.hpp"
 #include "tfmem/core/result.hpp"
 #include "tfmem/detail/binary/decode.hpp"
-#include "tfmem/detail/core/attributes.hpp"
 #include "tfmem/detail/core/stream.hpp"
 #include "tfmem/detail/wire/varint.hpp"
 
-namespace tfmem::inline TFMEM_RELEASE::detail::inline TFMEM_CODEC {
+namespace tfmem::inline TFMEM_RELEASE::detail {
 
 // A source has `next_byte`, which is negative at the end; `next_bytes`, which gives fewer at the
 // end; `failed`; and `commit`, which is called once a frame has been used.
@@ -151,4 +150,4 @@ TFMEM_INLINE Result<std::size_t> decode_frame(From& from, T& message, const Limi
       from, limits, [&](std::string_view body) { return decode_unaliased(body, message, limits); });
 }
 
-}  // namespace tfmem::inline TFMEM_RELEASE::detail::inline TFMEM_CODEC
+}  // namespace tfmem::inline TFMEM_RELEASE::detail

@@ -9,7 +9,7 @@
 #include "tfmem/detail/schema/new_value.hpp"
 #include "tfmem/detail/wire/input.hpp"
 
-namespace tfmem::inline TFMEM_RELEASE::detail::inline TFMEM_CODEC {
+namespace tfmem::inline TFMEM_RELEASE::detail {
 
 /// A message that is being decoded into, or a part of one. The input may be one of its strings, so
 /// this is all that a handler has of it: old content can be changed or moved only through `unlock`.
@@ -118,4 +118,4 @@ class Guarded {
   Value* value_;
 };
 
-}  // namespace tfmem::inline TFMEM_RELEASE::detail::inline TFMEM_CODEC
+}  // namespace tfmem::inline TFMEM_RELEASE::detail

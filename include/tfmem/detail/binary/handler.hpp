@@ -14,7 +14,7 @@
 #include "tfmem/detail/wire/raw_field.hpp"
 #include "tfmem/detail/wire/reader.hpp"
 
-namespace tfmem::inline TFMEM_RELEASE::detail::inline TFMEM_CODEC {
+namespace tfmem::inline TFMEM_RELEASE::detail {
 
 /// A handler for the field `F` of its `Message`. Every call that gives false has failed.
 template <class H, class F>
@@ -108,4 +108,4 @@ struct Skipper {
   }
 };
 
-}  // namespace tfmem::inline TFMEM_RELEASE::detail::inline TFMEM_CODEC
+}  // namespace tfmem::inline TFMEM_RELEASE::detail

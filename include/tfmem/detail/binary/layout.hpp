@@ -13,7 +13,7 @@
 #include "tfmem/detail/wire/tag.hpp"
 #include "tfmem/detail/wire/varint.hpp"
 
-namespace tfmem::inline TFMEM_RELEASE::detail::inline TFMEM_CODEC {
+namespace tfmem::inline TFMEM_RELEASE::detail {
 
 constexpr WireType wire_type_for(FieldType type) {
   switch (type) {
@@ -124,4 +124,4 @@ inline constexpr bool is_leaf = false;
 template <Message T>
 inline constexpr bool is_leaf<T> = is_small<T> && !any_field<Branches>(FieldsOf<T>{});
 
-}  // namespace tfmem::inline TFMEM_RELEASE::detail::inline TFMEM_CODEC
+}  // namespace tfmem::inline TFMEM_RELEASE::detail

@@ -2,10 +2,9 @@
 
 #include <optional>
 
-#include "tfmem/detail/core/attributes.hpp"
 #include "tfmem/schema/declare.hpp"
 
-namespace tfmem::inline TFMEM_RELEASE::detail::inline TFMEM_CODEC {
+namespace tfmem::inline TFMEM_RELEASE::detail {
 
 /// On the wire, an entry of the map field `F` is a message of this form. A closed enum is judged by
 /// the whole entry, so the value is read as an open one.
@@ -22,4 +21,4 @@ constexpr auto tfmem_schema(Type<MapEntry<F>>) {
                  field(2, "value", &T::value, {.type = F::type, .check_utf8 = F::check_utf8}));
 }
 
-}  // namespace tfmem::inline TFMEM_RELEASE::detail::inline TFMEM_CODEC
+}  // namespace tfmem::inline TFMEM_RELEASE::detail

@@ -16,7 +16,7 @@
 #include "tfmem/detail/binary/map_entry.hpp"
 #include "tfmem/detail/core/attributes.hpp"
 
-namespace tfmem::inline TFMEM_RELEASE::detail::inline TFMEM_CODEC {
+namespace tfmem::inline TFMEM_RELEASE::detail {
 
 template <class F>
 class PlainEntry {
@@ -121,4 +121,4 @@ class SameKeys {
   std::size_t size_ = 0;
 };
 
-}  // namespace tfmem::inline TFMEM_RELEASE::detail::inline TFMEM_CODEC
+}  // namespace tfmem::inline TFMEM_RELEASE::detail

@@ -12,7 +12,7 @@
 #include "tfmem/detail/simd/packed.hpp"
 #include "tfmem/detail/wire/reader.hpp"
 
-namespace tfmem::inline TFMEM_RELEASE::detail::inline TFMEM_CODEC {
+namespace tfmem::inline TFMEM_RELEASE::detail {
 
 /// How many values a packed run holds, if it is well formed; never fewer than can be read from it.
 template <WireType wire_type>
@@ -113,4 +113,4 @@ TFMEM_NOINLINE bool check_packed(std::string_view run, std::size_t cost, std::si
          take_each<wire_type, PortableBuild>(run, input, [](std::uint64_t) {});
 }
 
-}  // namespace tfmem::inline TFMEM_RELEASE::detail::inline TFMEM_CODEC
+}  // namespace tfmem::inline TFMEM_RELEASE::detail

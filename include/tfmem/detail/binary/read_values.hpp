@@ -17,7 +17,7 @@
 #include "tfmem/detail/simd/kernel.hpp"
 #include "tfmem/detail/wire/reader.hpp"
 
-namespace tfmem::inline TFMEM_RELEASE::detail::inline TFMEM_CODEC {
+namespace tfmem::inline TFMEM_RELEASE::detail {
 
 template <class F, class R>
 TFMEM_INLINE bool read_number(R& reader, std::uint64_t& bits) {
@@ -91,4 +91,4 @@ TFMEM_NOINLINE std::size_t count_run(const char* at, const char* end, Input& inp
   return count;
 }
 
-}  // namespace tfmem::inline TFMEM_RELEASE::detail::inline TFMEM_CODEC
+}  // namespace tfmem::inline TFMEM_RELEASE::detail

@@ -13,7 +13,7 @@
 #include "tfmem/detail/simd/kernel.hpp"
 #include "tfmem/detail/wire/reader.hpp"
 
-namespace tfmem::inline TFMEM_RELEASE::detail::inline TFMEM_CODEC {
+namespace tfmem::inline TFMEM_RELEASE::detail {
 
 /// Reads one value or one packed run of a closed enum. Each value is judged alone.
 template <class F, bool packed, class H, class R>
@@ -224,4 +224,4 @@ TFMEM_INLINE bool descend(Reader<Build>& reader, Arguments... arguments) {
   }
 }
 
-}  // namespace tfmem::inline TFMEM_RELEASE::detail::inline TFMEM_CODEC
+}  // namespace tfmem::inline TFMEM_RELEASE::detail

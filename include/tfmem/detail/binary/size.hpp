@@ -6,7 +6,7 @@
 #include "tfmem/detail/binary/layout.hpp"
 #include "tfmem/detail/core/attributes.hpp"
 
-namespace tfmem::inline TFMEM_RELEASE::detail::inline TFMEM_CODEC {
+namespace tfmem::inline TFMEM_RELEASE::detail {
 
 /// The size of `message`, without what lies more than `levels` submessages below it.
 template <class T>
@@ -63,4 +63,4 @@ std::size_t message_size([[maybe_unused]] const T& message, [[maybe_unused]] std
   return size;
 }
 
-}  // namespace tfmem::inline TFMEM_RELEASE::detail::inline TFMEM_CODEC
+}  // namespace tfmem::inline TFMEM_RELEASE::detail

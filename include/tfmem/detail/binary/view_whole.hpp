@@ -13,7 +13,7 @@
 #include "tfmem/detail/binary/view_index.hpp"
 #include "tfmem/detail/core/attributes.hpp"
 
-namespace tfmem::inline TFMEM_RELEASE::detail::inline TFMEM_CODEC {
+namespace tfmem::inline TFMEM_RELEASE::detail {
 
 /// The job that says whether a whole input would decode, with no limit on memory.
 template <class T>
@@ -89,4 +89,4 @@ UnknownFields unknown_fields_in(const ViewSource& source) {
   }
 }
 
-}  // namespace tfmem::inline TFMEM_RELEASE::detail::inline TFMEM_CODEC
+}  // namespace tfmem::inline TFMEM_RELEASE::detail

@@ -14,7 +14,7 @@
 #include "tfmem/detail/simd/kernel.hpp"
 #include "tfmem/detail/wire/writer.hpp"
 
-namespace tfmem::inline TFMEM_RELEASE::detail::inline TFMEM_CODEC {
+namespace tfmem::inline TFMEM_RELEASE::detail {
 
 /// The job that writes the fields of a `T` from `at`, and returns their end or null.
 template <class T, class Fold = FoldOf<T>>
@@ -235,4 +235,4 @@ struct WriteMessage<T, FieldList<Fields...>> {
   }
 };
 
-}  // namespace tfmem::inline TFMEM_RELEASE::detail::inline TFMEM_CODEC
+}  // namespace tfmem::inline TFMEM_RELEASE::detail

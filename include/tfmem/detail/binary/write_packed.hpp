@@ -10,7 +10,7 @@
 #include "tfmem/detail/simd/packed.hpp"
 #include "tfmem/detail/wire/writer.hpp"
 
-namespace tfmem::inline TFMEM_RELEASE::detail::inline TFMEM_CODEC {
+namespace tfmem::inline TFMEM_RELEASE::detail {
 
 /// Writes as many elements as the packed kernel takes, and returns how many that was.
 template <FieldType type, class List>
@@ -64,4 +64,4 @@ struct WritePacked {
   }
 };
 
-}  // namespace tfmem::inline TFMEM_RELEASE::detail::inline TFMEM_CODEC
+}  // namespace tfmem::inline TFMEM_RELEASE::detail

@@ -10,7 +10,7 @@
 #include "tfmem/detail/wire/output.hpp"
 #include "tfmem/schema/unknown_fields.hpp"
 
-namespace tfmem::inline TFMEM_RELEASE::detail::inline TFMEM_CODEC {
+namespace tfmem::inline TFMEM_RELEASE::detail {
 
 /// A map of closed enums is left out, since its unnamed entries are unknown fields by right.
 template <class F>
@@ -59,4 +59,4 @@ TFMEM_NOINLINE char* write_unknown(const UnknownFields& unknown, char* at, Outpu
   return output.put(at, unknown.bytes());
 }
 
-}  // namespace tfmem::inline TFMEM_RELEASE::detail::inline TFMEM_CODEC
+}  // namespace tfmem::inline TFMEM_RELEASE::detail

@@ -40,14 +40,6 @@
 #define TFMEM_LIFETIME_BOUND
 #endif
 
-// The inline namespace of the code that `TFMEM_SMALL_CODE` changes. The two codecs share no symbol,
-// so each file of a program may make its own choice.
-#ifdef TFMEM_SMALL_CODE
-#define TFMEM_CODEC small_code
-#else
-#define TFMEM_CODEC fast_code
-#endif
-
 // A precondition of the library's own code. It is checked in an unoptimized build without `NDEBUG`,
 // and in any build that defines `TFMEM_ASSERTIONS`.
 #if defined(TFMEM_ASSERTIONS) || !(defined(NDEBUG) || defined(__OPTIMIZE__))

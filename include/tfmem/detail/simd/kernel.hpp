@@ -10,9 +10,9 @@
 #include "tfmem/detail/simd/choose_kernel.hpp"
 #include "tfmem/detail/wire/varint.hpp"
 
-namespace tfmem::inline TFMEM_RELEASE::detail::inline TFMEM_CODEC {
+namespace tfmem::inline TFMEM_RELEASE::detail {
 
-/// Whether this file has asked for one small build of the codec, in place of the fast ones.
+/// Whether the program has asked for one small build of the codec, in place of the fast ones.
 #ifdef TFMEM_SMALL_CODE
 constexpr bool wants_small_code = true;
 #else
@@ -88,4 +88,4 @@ TFMEM_INLINE typename Work::Outcome run_best(Arguments... arguments) {
   return run_outlined<Work>(PortableBuild{}, arguments...);
 }
 
-}  // namespace tfmem::inline TFMEM_RELEASE::detail::inline TFMEM_CODEC
+}  // namespace tfmem::inline TFMEM_RELEASE::detail

@@ -12,7 +12,7 @@
 #include "tfmem/detail/simd/choose_kernel.hpp"
 #include "tfmem/detail/simd/portable.hpp"
 
-namespace tfmem::inline TFMEM_RELEASE::detail::inline TFMEM_CODEC {
+namespace tfmem::inline TFMEM_RELEASE::detail {
 
 template <class Call>
 TFMEM_INLINE auto with_kernel(Call call) {
@@ -52,4 +52,4 @@ inline Progress encode_varints(const void* values, std::size_t count, char* byte
   });
 }
 
-}  // namespace tfmem::inline TFMEM_RELEASE::detail::inline TFMEM_CODEC
+}  // namespace tfmem::inline TFMEM_RELEASE::detail
