@@ -30,6 +30,9 @@ class BadResultAccess : public std::exception {
 /// A `T`, or the `Error` that kept a call from making one. Reads like `std::expected<T, Error>`.
 template <class T>
 class [[nodiscard]] Result {
+  /// A `const` temporary cannot be moved from, so it gives a copy where there is one.
+  using ConstTemporary = std::conditional_t<std::is_copy_constructible_v<T>, T, const T&&>;
+
  public:
   using value_type = T;
   using error_type = Error;
@@ -90,18 +93,18 @@ class [[nodiscard]] Result {
     return std::move(value<OnError>());
   }
   template <class OnError = detail::OnBadAccess>
-  const T&& value() const&& {
+  ConstTemporary value() const&& {
     return std::move(value<OnError>());
   }
 
   /// Requires `has_value()`, and aborts with the error's message otherwise.
-  const T& operator*() const& noexcept {
+  const T& operator*() const& noexcept TFMEM_LIFETIME_BOUND {
     if (!has_value_) detail::abort_with(error_);
     return value_;
   }
-  T& operator*() & noexcept { return const_cast<T&>(*std::as_const(*this)); }
+  T& operator*() & noexcept TFMEM_LIFETIME_BOUND { return const_cast<T&>(*std::as_const(*this)); }
   T operator*() && noexcept { return std::move(**this); }
-  const T&& operator*() const&& noexcept { return std::move(**this); }
+  ConstTemporary operator*() const&& { return std::move(**this); }
   const T* operator->() const& noexcept { return &**this; }
   T* operator->() & noexcept { return &**this; }
   /// What `call()->member` names ends with the statement, so neither loop over it nor keep a

@@ -25,7 +25,7 @@ template <FieldName name, Message T>
 /// A field's value or, if it is absent, its default. A number comes by value, a string or bytes as
 /// a `std::string_view`, and a submessage, list or map by reference.
 template <FieldName name, Message T>
-[[nodiscard]] decltype(auto) get(const T& message) {
+[[nodiscard]] decltype(auto) get(const T& message TFMEM_LIFETIME_BOUND) {
   using F = detail::FieldNamed<T, name>;
   if constexpr (F::repeated) {
     return F::get(message);

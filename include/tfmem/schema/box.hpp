@@ -15,7 +15,8 @@ namespace tfmem::inline TFMEM_RELEASE {
 /// chain of boxes take stack for each level.
 ///
 /// Unlike an optional's, `*` and `->` work on an empty box, which stands for `T{}`. So
-/// `oneof.emplace<Box<T>>()` selects a `T{}`, as `oneof.emplace<T>()` does without the box.
+/// `oneof.emplace<Box<T>>()` selects a `T{}`, as `oneof.emplace<T>()` does without the box. To its
+/// own `==` and `value()`, such a box is still empty.
 template <class T>
 class Box {
  public:
@@ -37,13 +38,17 @@ class Box {
   explicit operator bool() const noexcept { return has_value(); }
 
   /// An empty box gives a shared `T{}` if it is `const`, and otherwise comes to hold one.
-  const T& operator*() const& { return TFMEM_RARELY(value_ == nullptr) ? shared_value() : *value_; }
-  T& operator*() & { return TFMEM_RARELY(value_ == nullptr) ? fill() : *value_; }
+  const T& operator*() const& TFMEM_LIFETIME_BOUND {
+    return TFMEM_RARELY(value_ == nullptr) ? shared_value() : *value_;
+  }
+  T& operator*() & TFMEM_LIFETIME_BOUND {
+    return TFMEM_RARELY(value_ == nullptr) ? fill() : *value_;
+  }
   /// Returns by value, so that a loop over `(*call().box).list` does not dangle.
   T operator*() && { return std::move(**this); }
   const T&& operator*() const&& { return std::move(**this); }
-  const T* operator->() const { return &**this; }
-  T* operator->() { return &**this; }
+  const T* operator->() const TFMEM_LIFETIME_BOUND { return &**this; }
+  T* operator->() TFMEM_LIFETIME_BOUND { return &**this; }
 
   /// Throws `std::bad_optional_access` on an empty box, or aborts where exceptions are off.
   template <class OnError = detail::OnBadAccess>

@@ -25,7 +25,9 @@ class UnknownFields {
   [[nodiscard]] static UnknownFieldIterator end() { return {}; }
 
   /// All the fields, encoded.
-  [[nodiscard]] std::string_view bytes() const noexcept { return store_.bytes(); }
+  [[nodiscard]] std::string_view bytes() const noexcept TFMEM_LIFETIME_BOUND {
+    return store_.bytes();
+  }
 
   // Each `add` fails, and changes nothing, for a number or a length that protobuf does not allow.
 

@@ -112,16 +112,18 @@ class JsonFormParser {
   }
 
   /// Passes a value, and notes each `"@type"` in it, so that the `Any`s inside need not each read
-  /// ahead over the same text. The notes take no more memory than the limit has left.
+  /// ahead over the same text. One that stands near its object's start is quick to find again, and
+  /// gets no note. The notes take no more memory than the limit has left.
   [[nodiscard]] bool skip_noting_types() const {
     constexpr std::size_t note_size = 8 * sizeof(void*);
+    constexpr std::ptrdiff_t short_way = 256;
     const std::size_t most_notes = input_.budget().memory_left() / note_size;
     std::string storage;
-    return input_.skip_value(storage,
-                             [&](const char* object, const char* key, std::string_view name) {
-                               if (name == "@type" && parser_.type_keys_.size() < most_notes)
-                                 parser_.type_keys_.try_emplace(object, key);
-                             });
+    return input_.skip_value(
+        storage, [&](const char* object, const char* key, std::string_view name) {
+          if (name == "@type" && key - object > short_way && parser_.type_keys_.size() < most_notes)
+            parser_.type_keys_.try_emplace(object, key);
+        });
   }
 
   /// The members beside `"@type"` are the message's own, or one `"value"` for a form like these.
