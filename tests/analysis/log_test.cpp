@@ -343,6 +343,7 @@ TEST(LogAnalyzer, GivesALowerBoundWhereIdsAreMissing) {
   };
   EXPECT_FALSE(is_exact({1, 3}));
   EXPECT_FALSE(is_exact({1, 3, 1, 2, 3}));
+  EXPECT_FALSE(is_exact({3, 4, 5, 1, 2, 5}));
   // Threads log out of order, a log may begin late, and a run may be repeated.
   EXPECT_TRUE(is_exact({1, 3, 2, 4}));
   EXPECT_TRUE(is_exact({700, 701}));
@@ -410,6 +411,25 @@ TEST(LogAnalyzer, ListsALossSoThatTheGainsAddUpToTheRise) {
   }
   records.push_back(release(1));
   EXPECT_EQ(follow(records).growth, (tfmem::Growth{3, 295, {{"cache", 300}, {"warm_up", -5}}}));
+}
+
+TEST(LogAnalyzer, GivesNoPeakThatCountsABufferWhichMayBeGone) {
+  EXPECT_THAT(outcome_of(follow({allocation(1, 1000), allocation(5000, 2000)}).use),
+              HasSubstr("missing lines may have freed"));
+  EXPECT_EQ(
+      follow({allocation(1, 1000), allocation(5000, 2000), release(1)}).use.value().peak.bytes,
+      3000);
+  EXPECT_THAT(
+      outcome_of(follow({allocation(1, 5), allocation(2, 40), release(1), allocation(1, 5)}).use),
+      HasSubstr("several runs"));
+}
+
+TEST(LogAnalyzer, PassesOverALineCounterThoughNothingIsFreed) {
+  tfmem::LogAnalyzer analyzer;
+  for (std::size_t line = 1; line <= 100; ++line) {
+    analyzer.add(allocation(static_cast<std::int64_t>(line), 10), line, std::to_string(line));
+  }
+  EXPECT_EQ(analyzer.allocators().value().at(0).use.value().peak.bytes, 1000);
 }
 
 }  // namespace

@@ -373,20 +373,28 @@ TEST(AnalyzeProfile, BlamesNoOperationThatOnlyReplacesBuffers) {
             (tfmem::Growth{7, 3'846'656, {{"Tanh", 3'846'656}}}));
 }
 
-TEST(AnalyzeProfile, CancelsAnEarlierBufferWithTheNearestOfItsSize) {
+/// The holders of a rise in which each step keeps two buffers and frees one from before the
+/// profile.
+std::vector<Holder> gains_with(std::int64_t leaked, std::int64_t queued, std::int64_t freed) {
   PlaneWriter writer;
-  std::int64_t level = 1000;
+  std::int64_t level = 10'000;
   for (std::int64_t step = 0; step < 4; ++step) {
     const std::int64_t start = 10 * step;
     writer.step(step, start, start + 9);
-    writer.allocate(start + 1, level += 50, start + 1, 50, {{"tf_op", text("leak")}});
-    writer.allocate(start + 2, level += 50, start + 2, 50, {{"tf_op", text("queue")}});
-    writer.free(start + 3, level -= 50, 500 + step);
-    writer.free(start + 4, level -= 7, 600 + step);
+    writer.allocate(start + 1, level += leaked, start + 1, leaked, {{"tf_op", text("leak")}});
+    writer.allocate(start + 2, level += queued, start + 2, queued, {{"tf_op", text("queue")}});
+    writer.free(start + 3, level -= freed, 500 + step);
   }
+  return allocator_of(writer).growth.value().holders;
+}
+
+TEST(AnalyzeProfile, DeductsEarlierBuffersFromTheOperationThatReplacesThem) {
   const std::string remainder(tfmem::Growth::remainder);
-  EXPECT_EQ(allocator_of(writer).growth,
-            (tfmem::Growth{3, 129, {{"leak", 150}, {remainder, -21}}}));
+  EXPECT_THAT(gains_with(60, 50, 50), ElementsAre(Holder{"leak", 180}));
+  EXPECT_THAT(gains_with(10, 500, 503), ElementsAre(Holder{"leak", 30}, Holder{remainder, -9}));
+  EXPECT_THAT(gains_with(50, 50, 50), ElementsAre(Holder{"leak or queue", 150}));
+  EXPECT_THAT(gains_with(60, 50, 1),
+              ElementsAre(Holder{"leak", 180}, Holder{"queue", 150}, Holder{remainder, -3}));
 }
 
 TEST(AnalyzeProfile, TellsSubprocessesAndDevicesApart) {
@@ -406,6 +414,9 @@ TEST(AnalyzeProfile, TellsSubprocessesAndDevicesApart) {
   idle_subprocess.step(1, 0, 5);
   const tfmem::XSpace profile{.planes = {idle_subprocess.plane, threads.plane}};
   EXPECT_EQ(hosts_in(tfmem::encode(profile).value()), "[device 0] 10;[device 1] 11;");
+  threads.plane.name = "/host:CPU [9]";
+  EXPECT_EQ(hosts_in(tfmem::encode(tfmem::XSpace{.planes = {threads.plane}}).value()),
+            "[pid 9 device 0] 10;[pid 9 device 1] 11;");
 }
 
 TEST(AnalyzeProfile, GivesLowerBoundsWhereTheProfilerReportsAnError) {

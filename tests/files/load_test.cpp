@@ -1,6 +1,8 @@
 #include <gmock/gmock.h>
 
 #include <cstdint>
+#include <filesystem>
+#include <fstream>
 #include <random>
 #include <sstream>
 #include <string>
@@ -327,6 +329,21 @@ TEST(Load, RefusesDumpsThatAreJoinedInOneFile) {
        {joined, saved_again, tiny + tiny, json + "\n" + json, text + text}) {
     EXPECT_THAT(outcome_of(load_dump(file)), HasSubstr("several dumps are joined"));
   }
+}
+
+TEST(Load, HasNoSizeLimitForAProfileUnlessOneIsSet) {
+  // The start of a plane of 3 GiB.
+  EXPECT_EQ(type_of("\x0a\x80\x80\x80\x80\x0c" + part(2, "/host:CPU")), "profile, binary");
+
+  // The size is checked first, so a file of zeros shows the limit without being read.
+  const std::string path = testing::TempDir() + "zeros_" + std::to_string(std::random_device()());
+  std::ofstream(path).close();
+  std::filesystem::resize_file(path, std::uintmax_t{3} << 30);
+  EXPECT_EQ(code_of(tfmem::load_profile(path, {.limits = {.max_depth = 9}})),
+            tfmem::ErrorCode::wrong_type);
+  EXPECT_EQ(code_of(tfmem::load_profile(path, {.limits = {.max_bytes = INT32_MAX}})),
+            tfmem::ErrorCode::size_limit);
+  std::filesystem::remove(path);
 }
 
 }  // namespace

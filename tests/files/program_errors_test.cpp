@@ -34,6 +34,12 @@ TEST(ProgramError, IsAFailureWhateverItsWordingIfItSpeaksOfMemory) {
   for (const char* log :
        {"RESOURCE_EXHAUSTED: the program needs more HBM", "W a.cc:1] Resource exhausted: OOM\n",
         "Ran out of memory (RESOURCE_EXHAUSTED)\n",
+        "Device memory is used up: RESOURCE_EXHAUSTED\n",
+        "ResourceExhaustedError: not enough RAM\n",
+        "RESOURCE_EXHAUSTED: Compilation failed.\nThe program needs 20G of memory.\n",
+        "RESOURCE_EXHAUSTED: Error loading program:\nexec.cc:120: out of memory in HBM\n",
+        "ResourceExhaustedError: Graph execution error:\n\nDetected at node a\nNo device memory "
+        "for scratch space\n",
         "RESOURCE_EXHAUSTED: E0100:\nThis needs too much memory.\n",
         "ResourceExhaustedError: failed to all\nocate memory\n",
         "ResourceExhaustedError: Graph execution error:\n\n  File \"a.py\"\nI a.cc:1] step 2\n"
@@ -49,10 +55,14 @@ TEST(ProgramError, IsAFailureWhateverItsWordingIfItSpeaksOfMemory) {
 }
 
 TEST(ProgramError, IsNoFailureIfAnotherResourceRanOut) {
-  for (const char* log : {"RESOURCE_EXHAUSTED: Quota exceeded for room 5\nPeak memory: 3 GiB\n",
-                          "ResourceExhaustedError: a.ckpt; No space left on device\n"
-                          "I cuda_driver.cc:7] failed to allocate 3.00G from device\n",
-                          "W bfc_allocator.cc:1] RESOURCE_EXHAUSTED: message larger than max\n"}) {
+  for (const char* log :
+       {"RESOURCE_EXHAUSTED: Quota exceeded for room 5\nPeak memory: 3 GiB\n",
+        "ResourceExhaustedError: a.ckpt; No space left on device\n"
+        "I cuda_driver.cc:7] failed to allocate 3.00G from device\n",
+        "ResourceExhaustedError: /srv/memory_test/a is not writable\n",
+        "RESOURCE_EXHAUSTED: Quota exceeded\nstep 2\nA smaller batch avoids OOM\n",
+        "    except tf.errors.ResourceExhaustedError:  # out of memory\n",
+        "W bfc_allocator.cc:1] RESOURCE_EXHAUSTED: message larger than max\n"}) {
     EXPECT_THAT(requests_in(log), IsEmpty()) << log;
   }
 }
@@ -96,6 +106,31 @@ TEST(ProgramError, TurnsAWarningOfTheSameRequestIntoAFailure) {
   EXPECT_THAT(requests_in(log), ElementsAre("9663676416"));
   EXPECT_EQ(failures_in(log).at(0).dump.allocator_name, "GPU_0_bfc");
   EXPECT_THAT(requests_in(failure_log("driver_refusal")), ElementsAre("warning ~1879048192"));
+}
+
+TEST(ProgramError, IsNewAfterAReportThatCannotHaveCausedIt) {
+  EXPECT_THAT(requests_in("Allocator (a) ran out of memory trying to allocate 512B\n" +
+                          failure_log("no_size")),
+              ElementsAre("512", "?"));
+  EXPECT_THAT(requests_in("Out of memory while trying to allocate 8589934592 bytes.\n" +
+                          failure_log("host_memory")),
+              ElementsAre("8589934592", "~8589934592"));
+}
+
+TEST(ProgramError, IsFollowedForEachProcessAlone) {
+  const auto from_two_ranks = [](const Lines& lines) {
+    std::string log;
+    for (const std::string& line : lines)
+      log += joined({line}, "[rank0]: ") + joined({line}, "[rank1]: ");
+    return log;
+  };
+  EXPECT_THAT(requests_in(from_two_ranks({"ResourceExhaustedError: Graph execution error:", "",
+                                          "failed to allocate memory"})),
+              ElementsAre("?", "?"));
+  EXPECT_THAT(requests_in(from_two_ranks({"Allocator (a) ran out of memory trying to allocate 512B "
+                                          "with freed_by_count=0. The caller indicates",
+                                          "Out of memory while trying to allocate 512 bytes."})),
+              ElementsAre("512", "512"));
 }
 
 }  // namespace

@@ -81,6 +81,8 @@ TEST(WrappedReport, SaysThatItIsWrapped) {
   const std::string log = joined(keras(3, 3)) + wrapped(keras(200, 207), ci_prefix, 80);
   EXPECT_THAT(summaries_of(log), ElementsAre("16777216 ? ? ? ? 0 ?"));
   EXPECT_THAT(verdicts_of(log), ElementsAre(HasSubstr("are wrapped")));
+  const Lines wrapped_first = {keras(3, 3).at(0), "Limit:   134217728", "InUse:   1101890", "56"};
+  EXPECT_THAT(summaries_of(joined(wrapped_first, ci_prefix)), ElementsAre("16777216 ? ? ? ? 0 ?"));
 }
 
 TEST(WrappedReport, DistrustsACounterThatTheOtherFiguresContradict) {
@@ -116,6 +118,11 @@ TEST(ReversedReport, GivesEachFailureOnceAndSaysWhyItHasNoCause) {
                 ElementsAre("16777216 ? ? ? ? 0 ?", "16777216 ? ? ? ? 0 ?"));
     EXPECT_THAT(verdicts_of(joined(log)), Each(HasSubstr("in reverse")));
   }
+  Lines by_thread = reversed(keras());
+  for (std::string& line : by_thread) {
+    if (line.starts_with("2027")) line.replace(0, line.find(']'), "I0000 00:00:1.5  70 a.cc:1");
+  }
+  EXPECT_THAT(verdicts_of(joined(by_thread)), ElementsAre(HasSubstr("in reverse")));
   EXPECT_THAT(verdicts_of(joined(reversed(keras(40, 150)))), ElementsAre(HasSubstr("in reverse")));
 }
 
@@ -125,6 +132,9 @@ TEST(NumberedReport, IsReadAsIfItHadNoNumbers) {
   EXPECT_EQ(summaries_of(joined(numbered(keras(40, 213), 77))),
             summaries_of(joined(keras(40, 213))));
   EXPECT_EQ(failures_in(run).at(0).process, "");
+  Lines filtered = numbered(keras(1, 213));
+  filtered.erase(filtered.begin() + 184, filtered.begin() + 196);
+  EXPECT_THAT(summaries_of(joined(filtered)), ElementsAre(keras_summary));
 }
 
 TEST(ManyReports, AreToldApartForEachOf4096Ranks) {

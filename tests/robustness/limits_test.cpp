@@ -21,7 +21,9 @@
 #include "tfmem/files/memory_log_reader.hpp"
 #include "tfmem/json.hpp"
 #include "tfmem/messages.hpp"
+#include "tfmem/messages/xplane.hpp"
 #include "tfmem/text.hpp"
+#include "tfmem/view.hpp"
 
 namespace {
 
@@ -206,6 +208,27 @@ TEST(Limits, ForEachHasNoSizeLimitUnlessThatOneIsSet) {
   };
   EXPECT_EQ(walk({.max_depth = 9}), "ok");
   EXPECT_THAT(walk({.max_bytes = INT32_MAX}), HasSubstr("Limits::max_bytes"));
+  munmap(pages, size);
+}
+
+TEST(Limits, AViewOfAnInputPast2GiBTakesAFieldOfThatSize) {
+  if (sizeof(void*) < 8) GTEST_SKIP() << "5 GiB of input needs a larger address space";
+  // One plane, whose one stat has 5 GiB of bytes that are never touched.
+  const std::uint64_t value_size = std::uint64_t{5} << 30;
+  std::string start;
+  for (const char tag : {'\x32', '\x32', '\x0a'}) {
+    start.insert(0, tag + support::varint(start.size() + value_size));
+  }
+  const auto size = static_cast<std::size_t>(start.size() + value_size);
+  void* const pages = mmap(nullptr, size, PROT_READ | PROT_WRITE,
+                           MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+  ASSERT_NE(pages, MAP_FAILED);
+  start.copy(static_cast<char*>(pages), start.size());
+  const auto profile =
+      tfmem::view<tfmem::XSpace>(tfmem::Bytes(pages, size), {.max_bytes = tfmem::unlimited});
+  const auto plane = *get<"planes">(profile.value()).begin();
+  const auto stat = *get<"stats">(plane).begin();
+  EXPECT_EQ(get<"bytes_value">(stat).size(), value_size);
   munmap(pages, size);
 }
 

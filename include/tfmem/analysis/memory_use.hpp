@@ -77,7 +77,7 @@ struct Growth {
   /// The rise over those steps.
   std::int64_t bytes = 0;
   /// What each operation gained in those steps, largest first. A loss is negative, so that they add
-  /// up to `bytes`. In a profile, a buffer that only replaces one of its size is no gain, and a
+  /// up to `bytes`. In a profile, a buffer that only replaces another is no gain, and a
   /// last holder named `remainder` has the part of the rise that belongs to no operation.
   std::vector<Holder> holders{};
 

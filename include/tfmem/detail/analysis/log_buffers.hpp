@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <string>
@@ -61,14 +62,15 @@ class BufferPairing {
     if (logged.id != 0) {
       const auto [known, is_new] = live_.try_emplace(key_of(logged.id), buffer);
       if (!is_new) return repeat(known->second, logged);
-      if (first_id_ == 0)
+      if (first_id_ == 0) {
         first_id_ = logged.id;
-      else if (logged.id == first_id_)
-        restart();
+      } else if (logged.id == first_id_ || (logged.id == 1 && live_.size() == 1)) {
+        restart(logged.id);
+      }
       unrecorded_.erase(key_of(logged.id));
       claim_address(logged);
       window_.note_id(logged.id, line_);
-      if (logged.id > 0) sequence_.add(key_of(logged.id));
+      if (logged.id > 0) sequence_.add(key_of(logged.id), line_);
     }
     deferred_.note_allocation(logged.address);
     ++allocations_;
@@ -121,6 +123,8 @@ class BufferPairing {
     return doubt_ != nullptr || repeats_ != 0 || has_restarted_ || !lost_frees_.empty();
   }
 
+  [[nodiscard]] std::uint64_t allocations() const { return allocations_; }
+
   [[nodiscard]] FreeCounts free_counts() const {
     return {frees_ - frees_without_id_ - unmatched_frees_, unmatched_frees_};
   }
@@ -150,10 +154,8 @@ class BufferPairing {
     if (deferred_.are_in_doubt()) {
       mark_lower_bound(allocator, "some deferred frees may have happened later than they count");
     }
-    if (allocator.use && allocator.use->exact() && sequence_.missing() != 0) {
-      mark_lower_bound(allocator, "the log skips " + std::to_string(sequence_.missing()) +
-                                      " of its allocation ids, so it lacks lines or allocations");
-    }
+    if (allocator.use && allocator.use->exact() && sequence_.missing() != 0)
+      allow_for_gap(allocator);
   }
 
  private:
@@ -181,7 +183,13 @@ class BufferPairing {
   }
 
   /// The ids begin anew, as when a second run is appended to the log.
-  TFMEM_COLD void restart() {
+  TFMEM_COLD void restart(std::int64_t id) {
+    if (live_.size() > 1) {
+      doubt(
+          "the ids begin anew while buffers are live, so several runs or processes wrote this "
+          "log; split it. The second begins");
+    }
+    first_id_ = id;
     has_restarted_ = true;
     sequence_.restart();
     unrecorded_.clear();
@@ -213,6 +221,21 @@ class BufferPairing {
     if (doubt_ != nullptr) return;
     doubt_ = reason;
     doubt_line_ = line_;
+  }
+
+  /// Where nothing else explains the missing ids, lines may be missing, and frees among them.
+  void allow_for_gap(LoggedAllocator& allocator) const {
+    const std::string gap =
+        "the log skips " + std::to_string(sequence_.missing()) + " of its allocation ids";
+    const std::int64_t line = sequence_.line_of_gap();
+    const bool may_be_freed = std::ranges::any_of(
+        live_, [line](const Buffers::value_type& entry) { return entry.second.since < line; });
+    if (may_be_freed && allocator.use->peak.time >= line) {
+      return mark_unknown(allocator, gap +
+                                         " before its peak, and the missing lines may have freed "
+                                         "buffers that it never frees");
+    }
+    mark_lower_bound(allocator, gap + ", so it lacks lines or allocations");
   }
 
   /// Otherwise sets `use` to the reason.

@@ -11,7 +11,7 @@ namespace tfmem::inline TFMEM_RELEASE::detail {
 class IdSequence {
  public:
   /// Takes the id of each allocation, once. Requires an id above 0.
-  void add(std::uint64_t id) {
+  void add(std::uint64_t id, std::int64_t line) {
     if (count_++ == 0) {
       lowest_ = highest_ = last_ = id;
       return;
@@ -19,7 +19,12 @@ class IdSequence {
     ++(id < last_ ? falls_ : rises_);
     last_ = id;
     if (id < lowest_) lowest_ = id;
-    if (id > highest_) highest_ = id;
+    if (id <= highest_) return;
+    if (id - highest_ > widest_jump_) {
+      widest_jump_ = id - highest_;
+      widest_jump_line_ = line;
+    }
+    highest_ = id;
   }
 
   /// Another run begins, and counts anew.
@@ -34,6 +39,9 @@ class IdSequence {
     return missing_in_earlier_runs_ + (span > count_ ? span - count_ : 0);
   }
 
+  /// The line after the widest gap. Requires `missing() != 0`.
+  [[nodiscard]] std::int64_t line_of_gap() const { return widest_jump_line_; }
+
   [[nodiscard]] bool mostly_falls() const { return falls_ > rises_; }
 
  private:
@@ -44,6 +52,8 @@ class IdSequence {
   std::uint64_t last_ = 0;
 
   std::uint64_t missing_in_earlier_runs_ = 0;
+  std::uint64_t widest_jump_ = 0;
+  std::int64_t widest_jump_line_ = 0;
   std::uint64_t rises_ = 0;
   std::uint64_t falls_ = 0;
 };

@@ -42,6 +42,13 @@ class LoggedProcess {
     return std::ranges::any_of(pairings_, &BufferPairing::is_reversed);
   }
 
+  /// The most that one of its allocators made.
+  [[nodiscard]] std::uint64_t most_allocations() const {
+    std::uint64_t most = 0;
+    for (const BufferPairing& pairing : pairings_) most = std::max(most, pairing.allocations());
+    return most;
+  }
+
   [[nodiscard]] FreeCounts free_counts() const {
     FreeCounts counts;
     for (const BufferPairing& pairing : pairings_) counts += pairing.free_counts();

@@ -60,6 +60,7 @@ class TaggedLog {
   LoggedProcess* process_for(std::string_view tag) {
     const std::string_view identity = identity_of(tag);
     if (const auto known = processes_.find(identity); known != processes_.end()) {
+      has_repeated_tag_ = true;
       return &known->second.process;
     }
     if (processes_.size() == 1) as_one_ = processes_.begin()->second.process;
@@ -87,6 +88,8 @@ class TaggedLog {
     const FreeCounts together = as_one.free_counts();
     // No free finds its buffer either way, and one allocator says why as well as thousands.
     if (as_one.is_reversed() && apart.matched == 0) return true;
+    // Processes with one record each would all be at about the same id.
+    if (!has_repeated_tag_ && as_one.most_allocations() > 2) return true;
     if (!as_one.has_clash()) return has_too_many_tags_ || together.unmatched < apart.unmatched;
     // The ids of one process clash too, where it was run again into the same log.
     return apart.unmatched > apart.matched && together.matched > 2 * apart.matched;
@@ -97,6 +100,7 @@ class TaggedLog {
   /// Empty while there is one tag, and once the tags have proven to be processes.
   std::optional<LoggedProcess> as_one_;
   std::uint64_t records_ = 0;
+  bool has_repeated_tag_ = false;
   bool has_too_many_tags_ = false;
 };
 

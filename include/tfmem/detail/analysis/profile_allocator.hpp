@@ -90,7 +90,7 @@ class AllocatorEvents {
       allocator.buffers_at_peak = group_buffers(live_at_peak(), events, text_budget);
     }
     if (std::optional<Growth>& growth = allocator.growth) {
-      growth->holders = gains_of(std::move(changes_), growth->bytes, events);
+      growth->holders = gains_of(changes_, growth->bytes, events);
     }
     write_readings_at_peak(allocator, events, position);
     // That free left the capacity and the reserved bytes as they were, but not this.

@@ -4,16 +4,17 @@
 //
 // An operation's balance alone would mislead. One that fills a queue seems to gain all that it
 // adds, because the buffers that leave the queue come from before the profile and name no
-// operation. So each freed buffer first cancels a kept buffer of its size, and only the buffers
-// that are left over count as gains and losses.
+// operation. So freed buffers first cancel the kept buffers that replace them, and only what is
+// left counts as gained or lost.
 
-#include <compare>
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
-#include <iterator>
 #include <map>
+#include <set>
 #include <string>
 #include <string_view>
+#include <type_traits>
 #include <utility>
 #include <vector>
 
@@ -38,87 +39,94 @@ struct BufferChanges {
   std::vector<ChangedBuffer> freed_earlier;
 };
 
-/// The kept buffers that no freed one has cancelled yet.
-class KeptBuffers {
- public:
-  /// What a buffer shares with one that replaces it.
-  struct Likeness {
-    /// Empty where any operation will do.
-    std::string_view operation;
-    std::int64_t size = 0;
-
-    auto operator<=>(const Likeness&) const = default;
-  };
-
-  void add(const Likeness& likeness, const ChangedBuffer& buffer) {
-    buffers_.emplace(Key(likeness, buffer.position), buffer);
-  }
-
-  /// Removes the buffer of this likeness that is nearest to `position`, if there is one.
-  bool cancel(const Likeness& likeness, std::size_t position) {
-    const auto is_alike = [&](auto at) { return at->first.first == likeness; };
-    const auto after = buffers_.lower_bound({likeness, position});
-    auto nearest = after != buffers_.end() && is_alike(after) ? after : buffers_.end();
-    if (after != buffers_.begin() && is_alike(std::prev(after))) {
-      const auto before = std::prev(after);
-      if (nearest == buffers_.end() ||
-          position - before->second.position <= after->second.position - position) {
-        nearest = before;
-      }
-    }
-    if (nearest == buffers_.end()) return false;
-    buffers_.erase(nearest);
-    return true;
-  }
-
-  [[nodiscard]] std::vector<ChangedBuffer> left() const {
-    std::vector<ChangedBuffer> all;
-    all.reserve(buffers_.size());
-    for (const auto& [key, buffer] : buffers_) all.push_back(buffer);
-    return all;
-  }
-
- private:
-  using Key = std::pair<Likeness, std::size_t>;
-  std::map<Key, ChangedBuffer> buffers_;
+/// A `ChangedBuffer` with what its event says of it.
+struct NamedBuffer {
+  std::string_view operation;
+  std::int64_t requested_bytes = 0;
+  std::int64_t bytes = 0;
 };
 
-/// Drops from both lists each pair of buffers for which `likeness_of` gives the same.
-template <class LikenessOf>
-void cancel_pairs(std::vector<ChangedBuffer>& kept, std::vector<ChangedBuffer>& freed,
-                  LikenessOf likeness_of) {
-  KeptBuffers candidates;
-  for (const ChangedBuffer& buffer : kept) candidates.add(likeness_of(buffer), buffer);
-  std::erase_if(freed, [&](const ChangedBuffer& buffer) {
-    return candidates.cancel(likeness_of(buffer), buffer.position);
+inline std::vector<NamedBuffer> with_names(const std::vector<ChangedBuffer>& buffers,
+                                           const ProfileEvents& events) {
+  std::vector<NamedBuffer> named;
+  named.reserve(buffers.size());
+  EventStats stats;
+  for (const auto& [position, bytes] : buffers) {
+    events.read(events.order()[position], stats);
+    named.push_back(
+        {stats.text(Stat::operation), stats.integer(Stat::requested_bytes).value_or(bytes), bytes});
+  }
+  return named;
+}
+
+/// Drops pairs of a kept and a freed buffer that have the same key. It drops none where that would
+/// mean choosing between the buffers of several operations.
+template <class KeyOf>
+void cancel_pairs(std::vector<NamedBuffer>& kept, std::vector<NamedBuffer>& freed, KeyOf key_of) {
+  struct Alike {
+    std::set<std::string_view> operations;
+    std::size_t kept = 0;
+    std::size_t freed = 0;
+  };
+  std::map<std::invoke_result_t<KeyOf, const NamedBuffer&>, Alike> by_key;
+  for (const NamedBuffer& buffer : freed) ++by_key[key_of(buffer)].freed;
+  for (const NamedBuffer& buffer : kept) {
+    Alike& alike = by_key[key_of(buffer)];
+    ++alike.kept;
+    alike.operations.insert(buffer.operation);
+  }
+  // From here on, the two counts say how many to drop.
+  for (auto& [key, alike] : by_key) {
+    const bool is_clear = alike.operations.size() == 1 || alike.freed >= alike.kept;
+    alike.kept = alike.freed = is_clear ? std::min(alike.kept, alike.freed) : 0;
+  }
+  const auto count_down = [](std::size_t& left) { return left != 0 && left-- != 0; };
+  std::erase_if(kept,
+                [&](const NamedBuffer& buffer) { return count_down(by_key[key_of(buffer)].kept); });
+  std::erase_if(
+      freed, [&](const NamedBuffer& buffer) { return count_down(by_key[key_of(buffer)].freed); });
+}
+
+/// An operation that gained about as much as was `freed` from before the profile may have replaced
+/// that with buffers of other sizes. Where several did, they share one name, such as `Fill or
+/// Tanh`.
+inline void deduct_replacements(CountsByName& gains, std::int64_t freed) {
+  if (freed <= 0) return;
+  std::string names;
+  std::size_t count = 0;
+  std::int64_t net = -freed;
+  std::erase_if(gains, [&](const CountsByName::value_type& entry) {
+    const auto& [operation, gain] = entry;
+    if (gain <= freed / 2 || gain / 2 >= freed) return false;
+    names.append(count++ == 0 ? "" : " or ").append(operation);
+    add_saturating(net, gain);
+    return true;
   });
-  kept = candidates.left();
+  if (net > 0) gains[names] = net;
 }
 
 /// The holders of a `Growth` by `rise` bytes.
-inline std::vector<Holder> gains_of(BufferChanges changes, std::int64_t rise,
+inline std::vector<Holder> gains_of(const BufferChanges& changes, std::int64_t rise,
                                     const ProfileEvents& events) {
-  using Likeness = KeptBuffers::Likeness;
-  const auto request_of = [&](const ChangedBuffer& buffer) {
-    EventStats stats;
-    events.read(events.order()[buffer.position], stats);
-    return Likeness{stats.text(Stat::operation),
-                    stats.integer(Stat::requested_bytes).value_or(buffer.bytes)};
-  };
-  cancel_pairs(changes.kept, changes.freed, request_of);
-  cancel_pairs(changes.kept, changes.freed_earlier,
-               [&](const ChangedBuffer& buffer) { return Likeness{{}, request_of(buffer).size}; });
+  std::vector<NamedBuffer> kept = with_names(changes.kept, events);
+  std::vector<NamedBuffer> freed = with_names(changes.freed, events);
+  std::vector<NamedBuffer> earlier = with_names(changes.freed_earlier, events);
+  cancel_pairs(kept, freed, [](const NamedBuffer& buffer) {
+    return std::pair(buffer.operation, buffer.requested_bytes);
+  });
+  cancel_pairs(kept, earlier, [](const NamedBuffer& buffer) { return buffer.requested_bytes; });
   // A TPU's frees do not say what was requested.
-  cancel_pairs(changes.kept, changes.freed_earlier,
-               [](const ChangedBuffer& buffer) { return Likeness{{}, buffer.bytes}; });
+  cancel_pairs(kept, earlier, [](const NamedBuffer& buffer) { return buffer.bytes; });
 
-  std::map<std::string_view, std::int64_t> gains;
-  for (const ChangedBuffer& buffer : changes.kept) {
-    add_saturating(gains[request_of(buffer).operation], buffer.bytes);
-  }
-  for (const ChangedBuffer& buffer : changes.freed) {
-    add_saturating(gains[request_of(buffer).operation], saturated_difference(0, buffer.bytes));
-  }
+  CountsByName gains;
+  for (const NamedBuffer& buffer : kept)
+    add_saturating(entry_for(gains, buffer.operation), buffer.bytes);
+  for (const NamedBuffer& buffer : freed)
+    add_saturating(entry_for(gains, buffer.operation), -buffer.bytes);
+  std::int64_t earlier_bytes = 0;
+  for (const NamedBuffer& buffer : earlier) add_saturating(earlier_bytes, buffer.bytes);
+  deduct_replacements(gains, earlier_bytes);
+
   std::vector<Share> shares;
   for (const auto& [operation, bytes] : gains) {
     if (bytes != 0) shares.push_back({operation, bytes});

@@ -111,15 +111,16 @@ class ProfiledHosts {
   TFMEM_COLD Result<void> finish_host(std::size_t host) {
     const std::string host_name = parts_.name_of(host);
     if (parts_.size() == 1) append_text(name_, host_name);
-    if (events_.order().empty() && result_budget_.spend(result_size)) {
-      mark_unknown(add_allocator("", host_name), no_events());
-    }
+    const std::size_t allocators_before = allocators_.size();
     finish_process(host_name);
     for (const auto& [pid, planes] : std::exchange(subprocess_planes_, {})) {
       for (const View<XPlane>& plane : planes) {
         if (Result<void> read = read_plane(plane); !read) return read;
       }
       finish_process(part_of(host_name, std::string("pid ").append(pid)));
+    }
+    if (allocators_.size() == allocators_before && result_budget_.spend(result_size)) {
+      mark_unknown(add_allocator("", host_name), no_events());
     }
     return {};
   }

@@ -98,7 +98,10 @@ class OutlineMatch {
   TFMEM_COLD bool walk(std::string_view bytes, Outline outline, bool may_be_cut) {
     for (WireFields fields(bytes); known_ < enough;) {
       const bool whole = fields.next();
-      if (fields.damage() && !(may_be_cut && fields.damage() == ErrorCode::truncated)) return false;
+      // A field past 2 GiB has a bad length in the file's start, though not in the whole file.
+      const bool is_cut =
+          fields.damage() == ErrorCode::truncated || fields.damage() == ErrorCode::bad_length;
+      if (fields.damage() && !(may_be_cut && is_cut)) return false;
       const Token& field = fields.field();
       if (field.tag == 0) break;
       const WireType type = wire_type_of(field.tag);

@@ -1,106 +1,86 @@
 #pragma once
 
 // TensorFlow and XLA have one error, `RESOURCE_EXHAUSTED`, for memory, disk space, quotas and more,
-// and each release words it anew. This reads on after that name, to see whether it is about memory.
+// and each release words it anew. This reads the text around that name, to see whether the error is
+// about memory. Python may print a long traceback before the cause, so an error stays open unless
+// its first line names another resource.
 
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <functional>
+#include <map>
 #include <optional>
-#include <span>
 #include <string>
 #include <string_view>
 #include <utility>
 
 #include "tfmem/analysis/allocation_failure.hpp"
+#include "tfmem/detail/analysis/log_writers.hpp"
 #include "tfmem/detail/files/line_prefix.hpp"
+#include "tfmem/detail/files/memory_words.hpp"
 #include "tfmem/detail/files/words.hpp"
-#include "tfmem/detail/textual/characters.hpp"
 
 namespace tfmem::inline TFMEM_RELEASE::detail {
 
-/// Enough on the error's own line.
-inline constexpr std::string_view memory_words[] = {"memory", "alloc", "hbm", "vmem", "smem"};
-
-/// Needed further away, where a traceback or another program may use those words in passing.
-inline constexpr std::string_view shortage_phrases[] = {
-    "failed to allocate", "out of memory",     "out_of_memory",       "allocate memory",
-    "in memory space",    "not enough memory", "insufficient memory", "exceed memory"};
-
-/// Where `text` has the word `OOM` or one of `phrases`, in any case; or `npos`.
-inline std::size_t find_memory_phrase(std::string_view text,
-                                      std::span<const std::string_view> phrases) {
-  std::string lower(text);
-  std::ranges::transform(lower, lower.begin(), to_lower);
-  std::size_t first = std::string::npos;
-  for (const std::string_view phrase : phrases) first = std::min(first, lower.find(phrase));
-  for (std::size_t at = lower.find("oom"); at < first; at = lower.find("oom", at + 1)) {
-    const bool begins_word = at == 0 || !is_name_character(lower[at - 1]);
-    if (begins_word && !is_name_character(lower[at + 3])) return at;
-  }
-  return first;
+/// What follows a prefix such as `W0104 op_kernel.cc:1857] `; all of `text` if it has none.
+inline std::string_view after_logger_prefix(std::string_view text) {
+  Words words(text.substr(std::min(text.find(".cc:"), text.size())));
+  std::int64_t line = 0;
+  return words.accept(".cc:") && words.count(line) && words.accept("]") ? words.rest() : text;
 }
 
-/// Follows the latest such error. Python may print a long traceback before its cause, so the error
-/// stays open until it speaks of memory or another one begins.
+/// One such error, from its name on.
 class ExhaustedError {
  public:
+  enum class Subject : std::uint8_t { unknown, memory, other };
+
   /// `before` is the text that leads up to the error's name.
-  void begin(const LineWriter& writer, std::string_view before) {
-    failure_ = {.line = writer.line, .process = std::string(writer.process)};
-    state_ = State::on_first_line;
-    const std::size_t shortage = find_memory_phrase(before, shortage_phrases);
-    lead_ = before.substr(std::min(shortage, before.size()));
+  ExhaustedError(const LineWriter& writer, std::string_view before)
+      : failure_{.line = writer.line, .process = std::string(writer.process)} {
+    before = after_logger_prefix(before);
+    lead_ = before.substr(std::min(Prose(before).find_memory(), before.size()));
   }
 
-  /// Takes all the text that is not a statement or a record.
-  void add_text(std::string_view text) {
-    if (state_ == State::on_first_line) {
-      text.remove_prefix(std::min(text.find_first_not_of(": "), text.size()));
-      const bool speaks = find_memory_phrase(text, memory_words) != std::string_view::npos;
-      set_message(speaks || lead_.empty() ? text : lead_);
-      state_ = speaks || !lead_.empty() ? State::about_memory : State::on_second_line;
-    } else if (state_ == State::on_second_line || state_ == State::further_on) {
-      // A line with the prefix of TensorFlow's logger is another message.
-      if (text.find(".cc:") == std::string_view::npos) add_later_text(text);
-    }
+  /// Takes the rest of its first line, and then each later line.
+  Subject add(std::string_view text) {
+    return ++lines_ == 1 ? add_first_line(text) : add_later_line(text);
   }
 
-  /// The error goes on in a wording that is known, which tells more than this can.
-  void drop() { state_ = State::closed; }
-
-  /// Gives the failure once, if the error is known to be about memory.
-  std::optional<AllocationFailure> take() {
-    if (state_ != State::about_memory) return std::nullopt;
-    state_ = State::closed;
-    return std::move(failure_);
-  }
+  AllocationFailure& failure() { return failure_; }
 
  private:
-  enum class State : std::uint8_t {
-    closed,
-    on_first_line,
-    on_second_line,
-    further_on,
-    about_memory
-  };
+  Subject add_first_line(std::string_view text) {
+    text.remove_prefix(std::min(text.find_first_not_of(": "), text.size()));
+    const Prose prose(text);
+    if (prose.names_other_resource() && prose.find_shortage() == Prose::absent)
+      return Subject::other;
+    const bool names_memory = prose.find_memory() != Prose::absent;
+    set_message(names_memory || lead_.empty() ? text : lead_);
+    return names_memory || !lead_.empty() ? Subject::memory : Subject::unknown;
+  }
 
-  void add_later_text(std::string_view text) {
-    if (std::exchange(state_, State::further_on) == State::on_second_line) {
-      const std::string& first = failure_.message;
-      const bool is_announced = first.empty() || first.ends_with(':');
-      // Otherwise the first line may have been wrapped inside a phrase.
-      const std::string both = first + (is_announced ? " " : "") + std::string(text);
-      if (find_memory_phrase(both, shortage_phrases) != std::string::npos ||
-          (is_announced && find_memory_phrase(text, memory_words) != std::string::npos)) {
-        set_message(both);
-        state_ = State::about_memory;
-      }
-    } else if (const std::size_t at = find_memory_phrase(text, shortage_phrases);
-               at != std::string_view::npos) {
-      set_message(text.substr(at));
-      state_ = State::about_memory;
+  Subject add_later_line(std::string_view text) {
+    // The logger's prefix begins another message. A traceback's files and hints say nothing.
+    if (after_logger_prefix(text).size() != text.size()) return Subject::unknown;
+    for (const std::string_view aside : {"File \"", "Hint: If you want"}) {
+      if (text.find(aside) != std::string_view::npos) return Subject::unknown;
     }
+    const std::string& first_line = failure_.message;
+    // The first line may have been wrapped inside a word.
+    const std::string joined = lines_ == 2 ? first_line + std::string(text) : std::string();
+    const bool is_announced = first_line.empty() || first_line.ends_with(':');
+    const Prose prose(text);
+    if (const std::size_t at = Prose(joined).find_shortage(); at < first_line.size()) {
+      set_message(joined);
+    } else if (const std::size_t shortage = prose.find_shortage(); shortage != Prose::absent) {
+      set_message(text.substr(lines_ == 2 ? 0 : shortage));
+    } else if ((is_announced || lines_ == 2) && prose.find_memory() != Prose::absent) {
+      set_message(text);
+    } else {
+      return Subject::unknown;
+    }
+    return Subject::memory;
   }
 
   void set_message(std::string_view text) {
@@ -116,9 +96,52 @@ class ExhaustedError {
   }
 
   AllocationFailure failure_;
-  State state_ = State::closed;
-  /// The words before the error's name, if they say that memory ran out.
+  /// The words before the error's name, if they speak of memory.
   std::string lead_;
+  std::size_t lines_ = 0;
+};
+
+/// Each process's error that is still open.
+class ExhaustedErrors {
+ public:
+  void begin(const LineWriter& writer, std::string_view before) {
+    // A traceback quotes the program, which may name the error to catch it.
+    if (before.find("except ") != std::string_view::npos) return;
+    if (open_.size() > max_processes) open_.erase(open_.begin());
+    latest_ = identity_of(writer.process);
+    open_.insert_or_assign(latest_, ExhaustedError(writer, before));
+  }
+
+  /// Takes the text of `line` that is not a statement or a record. Gives the failure if that shows
+  /// an error to be about memory.
+  std::optional<AllocationFailure> add_text(std::string_view text, std::string_view line) {
+    const auto error = find(line);
+    if (error == open_.end()) return std::nullopt;
+    const ExhaustedError::Subject subject = error->second.add(text);
+    if (subject == ExhaustedError::Subject::unknown) return std::nullopt;
+    auto closed = open_.extract(error);
+    if (subject == ExhaustedError::Subject::other) return std::nullopt;
+    return std::move(closed.mapped().failure());
+  }
+
+  /// The error goes on in `line` with a known wording, which tells more than this can.
+  void drop(std::string_view line) {
+    if (const auto error = find(line); error != open_.end()) open_.erase(error);
+  }
+
+ private:
+  using Errors = std::map<std::string, ExhaustedError, std::less<>>;
+
+  /// A line whose tag has no error may still go on with the latest, as under a line counter.
+  Errors::iterator find(std::string_view line) {
+    if (open_.empty()) return open_.end();
+    const auto own = open_.find(identity_of(process_of(line, {})));
+    return own != open_.end() ? own : open_.find(latest_);
+  }
+
+  /// By `identity_of` their tags.
+  Errors open_;
+  std::string latest_;
 };
 
 }  // namespace tfmem::inline TFMEM_RELEASE::detail

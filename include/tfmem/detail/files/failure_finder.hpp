@@ -6,6 +6,8 @@
 #include <algorithm>
 #include <cstddef>
 #include <deque>
+#include <functional>
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -31,16 +33,18 @@ class FailureFinder {
     const bool has_statement = next_statement(text, statement_);
     const std::string_view before =
         has_statement ? std::string_view(all.data(), statement_.text.data()) : all;
-    error_.add_text(before);
-    if (has_statement && statement_.part == ReportPart::exception) error_.drop();
-    if (std::optional<AllocationFailure> error = error_.take()) add_error(std::move(*error));
+    if (has_statement && statement_.part == ReportPart::exception) {
+      exhausted_.drop(line.text);
+    } else if (std::optional<AllocationFailure> error = exhausted_.add_text(before, line.text)) {
+      add_error(std::move(*error));
+    }
     if (has_statement && !may_be_cut(line)) add_statement(before, line);
     return has_statement;
   }
 
   /// The log has ended.
   void close_all() {
-    release_warning();
+    release_all_warnings();
     ends_in_number_ = nullptr;
     reports_.close_all();
     errors_.close_all();
@@ -65,10 +69,11 @@ class FailureFinder {
     const std::string_view prefix = line.text.substr(0, std::min(at, longest_affix));
     const std::string_view suffix = line.text.substr(at + statement_.text.size(), longest_affix);
     const LineWriter writer{process_of(prefix, suffix), thread_of(prefix), line.number};
-    if (statement_.part == ReportPart::exhausted) return error_.begin(writer, before);
+    if (statement_.part == ReportPart::exhausted) return exhausted_.begin(writer, before);
     if (statement_.part >= ReportPart::closing_request) return add_request(writer);
-    release_warning();
+    release_warning(writer.process);
     ends_in_number_ = nullptr;
+    prefix_size_ = at;
     ReportDraft* const report = reports_.add(statement_, writer);
     if (report == nullptr) return;
     if (statement_.part == ReportPart::heading ||
@@ -89,8 +94,9 @@ class FailureFinder {
                               .line = writer.line,
                               .process = std::string(writer.process)};
     if (failure.tolerated) {
-      release_warning();
-      warning_ = std::move(failure);
+      release_warning(writer.process);
+      if (warnings_.size() > max_processes) release_all_warnings();
+      warnings_.emplace(identity_of(writer.process), std::move(failure));
       return;
     }
     const ReportDraft* const report = reports_.add_request(statement_, writer);
@@ -105,17 +111,23 @@ class FailureFinder {
   }
 
   void add_error(AllocationFailure error) {
-    if (warning_ && ProgramErrors::may_share_process(error, *warning_) &&
-        ProgramErrors::is_same_request(error, *warning_)) {
+    const auto warning = warnings_.find(identity_of(error.process));
+    if (warning != warnings_.end() && ProgramErrors::is_same_request(error, warning->second)) {
       // The program could not do without the memory after all.
-      error.dump = std::move(warning_->dump);
-      warning_.reset();
+      error.dump = std::move(warnings_.extract(warning).mapped().dump);
     }
     errors_.add(std::move(error));
   }
 
-  void release_warning() {
-    if (warning_) finished_.push_back(*std::exchange(warning_, {}));
+  void release_warning(std::string_view process) {
+    const auto warning = warnings_.find(identity_of(process));
+    if (warning != warnings_.end())
+      finished_.push_back(std::move(warnings_.extract(warning).mapped()));
+  }
+
+  void release_all_warnings() {
+    for (auto& [process, warning] : std::exchange(warnings_, {}))
+      finished_.push_back(std::move(warning));
   }
 
   /// Whether the file ends in what may be only the first digits of a size. Counters are aligned on
@@ -133,12 +145,16 @@ class FailureFinder {
     return is_last && width >= narrowest_column && text.size() < width;
   }
 
-  /// A line with only digits, or with the end of a chunk, is the rest of the number before it.
+  /// A line with only digits, or with the end of a chunk, is the rest of the number before it. It
+  /// may have got the same prefix as the statement.
   void check_for_wrapping(std::string_view line) {
     ReportDraft* const report = std::exchange(ends_in_number_, nullptr);
-    if (report == nullptr || line.empty() || !is_digit(line.front())) return;
-    line.remove_prefix(std::min(line.find_first_not_of("0123456789"), line.size()));
-    if (line.empty() || line == "\r" || line.starts_with(" next ")) report->note_wrapped();
+    if (report == nullptr) return;
+    for (std::string_view rest : {line, line.substr(std::min(prefix_size_, line.size()))}) {
+      if (rest.empty() || !is_digit(rest.front())) continue;
+      rest.remove_prefix(std::min(rest.find_first_not_of("0123456789"), rest.size()));
+      if (rest.empty() || rest == "\r" || rest.starts_with(" next ")) report->note_wrapped();
+    }
   }
 
   void collect() {
@@ -149,12 +165,14 @@ class FailureFinder {
 
   Statement statement_;
   ReportAssembler reports_;
-  ExhaustedError error_;
+  ExhaustedErrors exhausted_;
   ProgramErrors errors_;
-  /// The last warning waits, since an error for the same request may follow it.
-  std::optional<AllocationFailure> warning_;
+  /// Each process's last warning waits, since an error for the same request may follow it.
+  std::map<std::string, AllocationFailure, std::less<>> warnings_;
   /// The report whose statement ended the line before with a digit; otherwise null.
   ReportDraft* ends_in_number_ = nullptr;
+  /// Where that statement began in its line.
+  std::size_t prefix_size_ = 0;
   std::size_t counter_width_ = 0;
   std::deque<AllocationFailure> finished_;
 };

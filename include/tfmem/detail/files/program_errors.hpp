@@ -2,7 +2,7 @@
 
 // One failure shows in a log several times: in the allocator's report, and then as an error at each
 // level of the program that passes it on. This tells an error that repeats a failure from one that
-// is a new failure. Where it is in doubt, the error is new.
+// is a new failure.
 
 #include <algorithm>
 #include <cstddef>
@@ -15,13 +15,9 @@
 #include "tfmem/detail/analysis/failures.hpp"
 #include "tfmem/detail/analysis/log_writers.hpp"
 #include "tfmem/detail/files/line_prefix.hpp"
+#include "tfmem/detail/files/report_statement.hpp"
 
 namespace tfmem::inline TFMEM_RELEASE::detail {
-
-/// What operations say when an allocator has refused them, if they give no size.
-inline constexpr std::string_view refusal_wordings[] = {
-    "failed to allocate memory", "OOM when allocating tensor", "Dst tensor is not initialized",
-    "Out of memory while trying to allocate"};
 
 class ProgramErrors {
  public:
@@ -36,24 +32,31 @@ class ProgramErrors {
     // Standard output and standard error are often saved out of order.
     if (unreported_ != 0 && has_size(failure)) {
       unreported_ -= std::erase_if(known_, [&](const Known& error) {
-        return !error.is_reported && has_size(error.failure) && repeats(error.failure, report);
+        return !error.is_reported && is_same_request(error.failure, failure) &&
+               may_share_process(error.failure, report);
       });
     }
     keep(std::move(report));
   }
 
-  /// Whether a report of the same request has come. Requires a size.
-  [[nodiscard]] bool is_reported(const AllocationFailure& failure) const {
+  /// Whether a report has come for the request in this warning of an allocator.
+  [[nodiscard]] bool is_reported(const AllocationFailure& warning) const {
+    const AllocationFailure request{
+        .requested = warning.requested, .line = warning.line, .process = warning.process};
     return std::any_of(known_.rbegin(), known_.rend(), [&](const Known& known) {
-      return known.is_reported && has_size(known.failure) && repeats(failure, known);
+      return known.is_reported && is_same_request(request, known.failure) &&
+             may_share_process(request, known);
     });
   }
 
   /// `error` has a `message`.
   void add(AllocationFailure error) {
-    const auto known = std::find_if(known_.rbegin(), known_.rend(),
-                                    [&](const Known& other) { return repeats(error, other); });
-    if (known == known_.rend()) {
+    Known* const known = find_repeated(error);
+    if (known == nullptr) {
+      if (has_forgotten_report_) {
+        error.flaw = "the log has more than " + std::to_string(max_known) +
+                     " failures, so this error may only repeat one of them; split the log";
+      }
       ++unreported_;
       return keep({std::move(error)});
     }
@@ -81,12 +84,6 @@ class ProgramErrors {
            may_be_same_name(left.dump.allocator_name, right.dump.allocator_name);
   }
 
-  /// Whether nothing in their tags says that two processes wrote them.
-  static bool may_share_process(const AllocationFailure& left, const AllocationFailure& right) {
-    return left.process.empty() || right.process.empty() ||
-           identity_of(left.process) == identity_of(right.process);
-  }
-
  private:
   static constexpr std::size_t max_known = 2 * max_processes;
 
@@ -111,21 +108,50 @@ class ProgramErrors {
     return left.find(right) != std::string_view::npos || right.find(left) != std::string_view::npos;
   }
 
+  /// Whether nothing in their tags says that two processes wrote them.
+  static bool may_share_process(const AllocationFailure& error, const Known& known) {
+    const AllocationFailure& failure = known.failure;
+    return error.process.empty() || failure.process.empty() ||
+           identity_of(error.process) == identity_of(failure.process) ||
+           (known.is_reported &&
+            may_count_lines({failure.process, {}, failure.line}, {error.process, {}, error.line}));
+  }
+
+  /// Whether `error`, which gives no size, is what a program says when an allocator has refused it.
+  static bool follows_from(const AllocationFailure& error, const AllocationFailure& report) {
+    // Only an operation says this, and then the report has its name.
+    if (is_same_text(error.message, "failed to allocate memory")) return !report.operation.empty();
+    // Another wording has lost its size if its line was wrapped.
+    return std::ranges::any_of(openings, [&](const Opening& opening) {
+      return opening.part == ReportPart::exception && is_same_text(error.message, opening.words);
+    });
+  }
+
+  /// Requires `may_share_process`.
   static bool repeats(const AllocationFailure& error, const Known& known) {
     const AllocationFailure& failure = known.failure;
-    const bool have_sizes = has_size(error) && has_size(failure);
-    if (have_sizes && !is_same_request(error, failure)) return false;
-    if (!may_share_process(error, failure) &&
-        !(known.is_reported &&
-          may_count_lines({failure.process, {}, failure.line}, {error.process, {}, error.line}))) {
-      return false;
+    if (has_size(error) && has_size(failure)) {
+      const auto is_host = [](std::string_view message) {
+        return message.starts_with("Out of host");
+      };
+      return is_same_request(error, failure) &&
+             (failure.message.empty() || is_host(error.message) == is_host(failure.message));
     }
-    if (have_sizes || (known.is_reported && failure.line == error.line)) return true;
+    if (known.is_reported && failure.line == error.line) return true;
     if (!may_be_same_name(error.operation, failure.operation)) return false;
     if (!failure.message.empty()) return is_same_text(error.message, failure.message);
-    return !has_size(error) && std::ranges::any_of(refusal_wordings, [&](std::string_view wording) {
-      return is_same_text(error.message, wording);
-    });
+    return !has_size(error) && follows_from(error, failure);
+  }
+
+  /// Looks among the latest failures of the error's own process. Null if it repeats none.
+  Known* find_repeated(const AllocationFailure& error) {
+    std::size_t left = 256;
+    for (auto known = known_.rbegin(); known != known_.rend() && left != 0; ++known) {
+      if (!may_share_process(error, *known)) continue;
+      if (repeats(error, *known)) return &*known;
+      --left;
+    }
+    return nullptr;
   }
 
   void keep(Known known) {
@@ -137,6 +163,8 @@ class ProgramErrors {
     if (!known_.front().is_reported) {
       finished_.push_back(std::move(known_.front().failure));
       --unreported_;
+    } else {
+      has_forgotten_report_ = true;
     }
     known_.pop_front();
   }
@@ -144,6 +172,7 @@ class ProgramErrors {
   /// The latest failures, oldest first.
   std::deque<Known> known_;
   std::size_t unreported_ = 0;
+  bool has_forgotten_report_ = false;
   std::deque<AllocationFailure> finished_;
 };
 

@@ -74,6 +74,13 @@ class ReportAssembler {
 
   OpenReport& report_for_heading(const LineWriter& writer) {
     OpenReport* before = counted_report(writer);
+    // In reverse, a report ends with its heading.
+    OpenReport* const last_own = before != nullptr ? before : reports_.likely_by(writer);
+    if (last_own != nullptr && last_own->draft.is_reversed() &&
+        !last_own->draft.has(ReportPart::heading)) {
+      last_own->draft.failure.line = writer.line;
+      return *last_own;
+    }
     if (before == nullptr) before = reports_.by(writer);
     if (before == nullptr) {
       // Reports that follow each other need not all wait for the end of the log.
@@ -82,12 +89,6 @@ class ReportAssembler {
       return open(writer);
     }
     ReportDraft& draft = before->draft;
-    if (draft.is_reversed() && !draft.has(ReportPart::heading)) {
-      // In reverse, a report ends with its heading.
-      draft.failure.line = writer.line;
-      draft.failure.process = writer.process;
-      return *before;
-    }
     const bool is_unfinished = draft.is_credible() && !draft.has(ReportPart::used) &&
                                !draft.is_garbled() && writer.thread.empty();
     const bool has_rival = is_unfinished || draft.failure.mixed;
@@ -125,7 +126,11 @@ class ReportAssembler {
     const bool is_next_line = last->counts_on_to(writer) && last->order.direction_to(statement) !=
                                                                 StatementOrder::Direction::unknown;
     if (!follows_heading && !is_next_line) return nullptr;
-    last->tags = TagKind::changing;
+    if (std::exchange(last->tags, TagKind::changing) != TagKind::changing) {
+      // Its errors will have yet other tags, and must be compared with it anew.
+      last->draft.failure.process.clear();
+      last->draft.is_announced = false;
+    }
     return last;
   }
 
@@ -149,6 +154,7 @@ class ReportAssembler {
     ReportDraft next = draft_by(writer);
     if (statement.part == ReportPart::used) report.draft.pass_limit_to(next);
     finish_drafts(report);
+    if (report.tags == TagKind::changing) next.failure.process.clear();
     report.draft = std::move(next);
     report.has_rival = false;
   }
@@ -193,7 +199,6 @@ class ReportAssembler {
 
   void finish_drafts(OpenReport& report) {
     while (!report.interrupted.empty()) finish_first_interrupted(report);
-    if (report.tags == TagKind::changing) report.draft.failure.process.clear();
     finish(report.draft);
   }
 

@@ -151,8 +151,11 @@ TFMEM_NOINLINE inline Parsed read_varint(const char* at, const char* end, Input&
 
 TFMEM_NOINLINE inline Parsed read_length(const char* at, const char* end, Input& input) {
   const Parsed length = read_varint(at, end, input);
+  // Only an input that is itself past libprotobuf's limit may have a field that is.
+  const auto input_size = static_cast<std::uint64_t>(input.end() - input.begin());
+  const std::uint64_t longest = input_size > INT32_MAX ? input_size : max_field_length;
   if (length.end == nullptr ||
-      (length.end - at <= std::ptrdiff_t{max_tag_size} && length.value <= max_field_length))
+      (length.end - at <= std::ptrdiff_t{max_tag_size} && length.value <= longest))
     return length;
   input.fail(ErrorCode::bad_length, at);
   return {};

@@ -1,0 +1,70 @@
+#pragma once
+
+// Whether a piece of prose is about memory.
+
+#include <algorithm>
+#include <cstddef>
+#include <initializer_list>
+#include <string>
+#include <string_view>
+
+#include "tfmem/detail/textual/characters.hpp"
+
+namespace tfmem::inline TFMEM_RELEASE::detail {
+
+/// A text in which to look for words, whatever their case.
+class Prose {
+ public:
+  static constexpr std::size_t absent = std::string::npos;
+
+  explicit Prose(std::string_view text) : lower_(text) {
+    std::ranges::transform(lower_, lower_.begin(), to_lower);
+  }
+
+  /// Where it first says that memory ran out.
+  [[nodiscard]] std::size_t find_shortage() const {
+    return std::min(find_any({"failed to allocate", "out of memory", "out_of_memory",
+                              "out-of-memory", "allocate memory", "in memory space",
+                              "not enough memory", "insufficient memory", "exceed memory"}),
+                    find_any_word({"oom"}));
+  }
+
+  /// The same, or where it merely names memory.
+  [[nodiscard]] std::size_t find_memory() const {
+    return std::min({find_shortage(), find_any({"hbm", "vmem", "smem", "outofmemory"}),
+                     find_any_word({"memory", "ram", "vram", "allocate", "allocating", "allocation",
+                                    "allocator", "malloc"})});
+  }
+
+  [[nodiscard]] bool names_other_resource() const {
+    return find_any({"quota", "space left", "disk", "larger than max", "open files",
+                     "rate limit"}) != absent;
+  }
+
+ private:
+  using Phrases = std::initializer_list<std::string_view>;
+
+  [[nodiscard]] std::size_t find_any(Phrases phrases) const {
+    std::size_t first = absent;
+    for (const std::string_view phrase : phrases) first = std::min(first, lower_.find(phrase));
+    return first;
+  }
+
+  /// A part of a name or of a path is no word.
+  [[nodiscard]] std::size_t find_any_word(Phrases words) const {
+    const auto joins = [](char character) {
+      return is_name_character(character) || character == '/' || character == '-';
+    };
+    std::size_t first = absent;
+    for (const std::string_view word : words) {
+      for (std::size_t at = lower_.find(word); at < first; at = lower_.find(word, at + 1)) {
+        if ((at == 0 || !joins(lower_[at - 1])) && !joins(lower_[at + word.size()])) first = at;
+      }
+    }
+    return first;
+  }
+
+  std::string lower_;
+};
+
+}  // namespace tfmem::inline TFMEM_RELEASE::detail
