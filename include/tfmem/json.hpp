@@ -30,6 +30,11 @@ Result<std::string> to_json(const View<T>& view, const JsonWriteOptions& options
   return tfmem::to_json(*message, options);
 }
 
+template <detail::MessageHolder T>
+Result<std::string> to_json(const T&, const JsonWriteOptions& = {}) {
+  return detail::refuse_holder<T, std::string>();
+}
+
 /// An error has the path of the field at fault, and its line and column.
 template <class T>
 Result<T> from_json(std::string_view text, const ParseOptions& options = {}) {

@@ -28,6 +28,11 @@ std::string to_text(const View<T>& view, const TextWriteOptions& options = {}) {
   return tfmem::to_text(view.to_message(), options);
 }
 
+template <detail::MessageHolder T>
+std::string to_text(const T&, const TextWriteOptions& = {}) {
+  return detail::refuse_holder<T, std::string>();
+}
+
 /// An error has the path of the field at fault, and its line and column.
 template <class T>
 Result<T> from_text(std::string_view text, const ParseOptions& options = {}) {
@@ -50,4 +55,16 @@ template <tfmem::Message T>
 struct std::formatter<T, char> : tfmem::detail::TextFormatter {};
 template <class T>
 struct std::formatter<tfmem::View<T>, char> : tfmem::detail::TextFormatter {};
+
+/// These give what `<<` prints. A `Result` or a `Box` takes the format specifiers of its value.
+template <tfmem::Enumeration Enum>
+struct std::formatter<Enum, char> : tfmem::detail::NameFormatter {};
+template <>
+struct std::formatter<tfmem::Error, char> : tfmem::detail::NameFormatter {};
+template <>
+struct std::formatter<tfmem::Result<void>, char> : tfmem::detail::NameFormatter {};
+template <tfmem::detail::Formattable T>
+struct std::formatter<tfmem::Result<T>, char> : tfmem::detail::HolderFormatter<T> {};
+template <tfmem::detail::Formattable T>
+struct std::formatter<tfmem::Box<T>, char> : tfmem::detail::HolderFormatter<T> {};
 #endif

@@ -6,7 +6,9 @@
 //   for (const auto& plane : get<&tfmem::XSpace::planes>(profile.value()))
 //     std::cout << get<&tfmem::XPlane::name>(plane) << '\n';
 
+#include <cstdint>
 #include <iosfwd>
+#include <string>
 #include <string_view>
 #include <type_traits>
 #include <utility>
@@ -95,6 +97,13 @@ template <auto member, class T>
   return detail::member_value<detail::FirstFieldOfMember<T, member>>(message);
 }
 
+template <auto member, detail::MessageHolder T>
+  requires std::is_member_object_pointer_v<decltype(member)>
+auto get(const T& holder) {
+  detail::refuse_holder<T>();
+  return get<member>(*holder);
+}
+
 /// The type that `get` gives for a member, as in `ViewOf<&XPlane::lines>`.
 template <auto member>
 using ViewOf = decltype(tfmem::get<member>(
@@ -117,11 +126,24 @@ template <FieldName name, class T>
   }
 }
 
+/// The number of the field that the oneof with this name holds, or `no_case`.
+template <FieldName name, class T>
+[[nodiscard]] std::uint32_t which(const View<T>& message) {
+  using Oneof = detail::FindOneof<T, name>;
+  return Oneof::number_at(tfmem::get<Oneof::First::member>(message).index());
+}
+
 /// Prints what `to_message()` holds, on one line.
 template <class Traits, class T>
 std::basic_ostream<char, Traits>& operator<<(std::basic_ostream<char, Traits>& stream,
                                              const View<T>& view) {
   return stream << view.to_message();
+}
+
+/// The same line, for the fmt library.
+template <class T>
+std::string format_as(const View<T>& view) {
+  return tfmem::format_as(view.to_message());
 }
 
 }  // namespace tfmem::inline TFMEM_RELEASE

@@ -1,5 +1,6 @@
 // Calls that cannot work. check.py says how this file is read.
 
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -44,6 +45,27 @@ bool has_list(const std::string& bytes) {
   return tfmem::has<"lists">(*tfmem::view<Root>(bytes));
 #else
   return tfmem::has<"list">(*tfmem::view<Root>(bytes));
+#endif
+}
+
+void use([[maybe_unused]] Root* pointer, [[maybe_unused]] const std::optional<Root>& optional,
+         const tfmem::Result<tfmem::View<Root>>& view) {
+#if POINTER_AS_MESSAGE  // pass what it holds with *
+  (void)tfmem::encode(pointer);
+#elif OPTIONAL_AS_MESSAGE  // pass what it holds with *
+  (void)tfmem::to_json(optional);
+#elif OPTIONAL_TO_SIZE     // pass what it holds with *
+  (void)tfmem::encoded_size(optional);
+#elif NAME_IN_RESULT       // pass what it holds with *
+  (void)get<"list">(view);
+#elif MEMBER_IN_RESULT     // pass what it holds with *
+  (void)get<&Root::list>(view);
+#elif FIELD_AS_ONEOF       // the message has no oneof of this name
+  (void)tfmem::which<"list">(*pointer);
+#elif ENSURE_OF_LIST       // ensure is for a single submessage
+  tfmem::ensure<"list">(*pointer);
+#else
+  (void)get<&Root::list>(*view);
 #endif
 }
 

@@ -50,6 +50,13 @@ TEST(ToJson, FollowsItsOptions) {
             R"({"renamed":"x","last_number":"1"})");
 }
 
+TEST(ToJson, WritesEnumsAsNumbersThatReadBack) {
+  const tfmem::TensorDescription tensor{.dtype = tfmem::DT_HALF};
+  const std::string json = to_json(tensor, {.enums_as_numbers = true}).value();
+  EXPECT_EQ(json, R"({"dtype":19})");
+  EXPECT_EQ(from_json<tfmem::TensorDescription>(json), tensor);
+}
+
 TEST(ToJson, WritesEveryDigitOfAnUnquotedInteger) {
   EXPECT_EQ(to_json(Everything{.last_number = INT64_MAX}, {.unquoted_int64 = true}).value(),
             R"({"lastNumber":9223372036854775807})");

@@ -76,6 +76,13 @@ TEST(ToText, ServesStreamsFormatAndGoogleTest) {
   EXPECT_EQ(testing::PrintToString(stats), line);
 #ifdef __cpp_lib_format
   EXPECT_EQ(std::format("{}|{:#}", stats, stats), line + '|' + to_text(stats));
+  const tfmem::Error error{.code = tfmem::ErrorCode::io, .cause = "no disk"};
+  EXPECT_EQ(std::format("{:>9}|{}|{}", tfmem::DT_HALF, error, tfmem::Result<void>()),
+            "  DT_HALF|no disk|ok");
+  EXPECT_EQ(std::format("{:x}|{:x}", tfmem::Result<int>(255), tfmem::Result<int>(error)),
+            "ff|error: no disk");
+  using Boxed = tfmem::Box<tfmem::MemoryStats>;
+  EXPECT_EQ(std::format("{}|{}", Boxed(stats), Boxed()), line + "|(empty)");
 #endif
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <concepts>
 #include <cstddef>
 #include <functional>
 #include <string>
@@ -118,6 +119,12 @@ template <class Traits>
 detail::OutputStream<Traits>& operator<<(detail::OutputStream<Traits>& stream,
                                          const AnyMessage& any) {
   return stream << to_text(any, {.single_line = true});
+}
+
+/// The same line, for the fmt library. It takes nothing that only converts to an `AnyMessage`.
+template <std::same_as<AnyMessage> Any>
+std::string format_as(const Any& any) {
+  return to_text(any, {.single_line = true});
 }
 
 }  // namespace tfmem::inline TFMEM_RELEASE

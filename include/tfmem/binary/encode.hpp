@@ -20,6 +20,11 @@ Result<std::string> encode(const T& message, const Limits& limits = default_limi
   return detail::encode_to_string(message, limits);
 }
 
+template <detail::MessageHolder T>
+Result<std::string> encode(const T&, const Limits& = default_limits) {
+  return detail::refuse_holder<T, std::string>();
+}
+
 /// Encodes into `buffer` and returns the size. Allocates nothing and writes nothing outside the
 /// buffer, where an exact fit works. The buffer's bytes past the returned size are unspecified.
 template <class T, ByteBuffer Buffer = std::span<char>>

@@ -44,6 +44,17 @@ template <FieldName name, Message T>
            !detail::is_numeric(detail::FieldNamed<T, name>::type))
 void get(const T&&) = delete;
 
+template <FieldName name, detail::MessageHolder T>
+bool has(const T&) {
+  return detail::refuse_holder<T, bool>();
+}
+
+template <FieldName name, detail::MessageHolder T>
+decltype(auto) get(const T& holder) {
+  detail::refuse_holder<T>();
+  return get<name>(*holder);
+}
+
 /// Sets a singular field. In a oneof, it takes the place of any other alternative.
 template <FieldName name, Message T>
   requires(!detail::FieldNamed<T, name>::repeated)
@@ -65,6 +76,38 @@ template <FieldName name, Message T, ByteRange Range>
   requires(detail::is_byte_view<typename detail::FieldNamed<T, name>::Value> &&
            !detail::outlives_call<Range>)
 void set(T&, Range&&) = delete;
+
+template <FieldName name, detail::MessageHolder T, class Value>
+void set(const T&, const Value&) {
+  detail::refuse_holder<T>();
+}
+
+/// A singular submessage, to be changed. If it is absent it is first made, with no field present,
+/// in place of any other alternative of its oneof.
+template <FieldName name, Message T>
+auto& ensure(T& message TFMEM_LIFETIME_BOUND) {
+  using F = detail::FieldNamed<T, name>;
+  static_assert(F::type == FieldType::message && !F::repeated,
+                "tfmem: ensure is for a single submessage; use set, or the member itself");
+  if (!F::has(message)) clear(F::ensure(message));
+  return F::get(message);
+}
+
+/// The number of the field that the oneof with this name holds, or `no_case`.
+///
+///   switch (tfmem::which<"value">(stat)) {
+///     case tfmem::case_of<XStat, "str_value">: ...
+template <FieldName name, Message T>
+[[nodiscard]] std::uint32_t which(const T& message) {
+  using Oneof = detail::FindOneof<T, name>;
+  return Oneof::number_at((message.*Oneof::First::member).index());
+}
+
+/// What `which` gives while the field with this name is set: its number.
+template <class T, FieldName name>
+inline constexpr std::uint32_t case_of = detail::FieldNamed<T, name>::number;
+
+inline constexpr std::uint32_t no_case = 0;
 
 /// Calls `visit(field)` with each `Field` of `T`, in number order.
 template <class T, class Visit>

@@ -34,6 +34,8 @@ struct JsonWriteOptions {
   AnyTypes any_types{};
   /// Write 64-bit integers as numbers, with every digit. JavaScript rounds those above 2^53.
   bool unquoted_int64 = false;
+  /// Write an enum's number instead of its name, as OpenTelemetry's JSON requires.
+  bool enums_as_numbers = false;
 };
 
 struct TextWriteOptions {

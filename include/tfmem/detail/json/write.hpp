@@ -149,7 +149,8 @@ class JsonWriter {
       out_.stop_at(put_float_bits(out_.room(number_room), field.type, value.bits, float_words));
     } else if (field.enum_type->access.is_null) {
       out_.put("null");
-    } else if (const EnumValue* named = field.enum_type->find(from_cell<std::int32_t>(value))) {
+    } else if (const EnumValue* named = field.enum_type->find(from_cell<std::int32_t>(value));
+               named != nullptr && !options_.enums_as_numbers) {
       return write_string(FieldType::string, named->name);
     } else {
       write_integer(field.type, value);

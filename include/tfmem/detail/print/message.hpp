@@ -14,6 +14,7 @@
 #include "tfmem/detail/print/unknown.hpp"
 #include "tfmem/detail/schema/edit.hpp"
 #include "tfmem/detail/schema/fields.hpp"
+#include "tfmem/schema/enums.hpp"
 
 namespace tfmem::inline TFMEM_RELEASE::detail {
 
@@ -67,10 +68,8 @@ class LinePrinter {
       out_.write_string(padded, Bytes(value).view());
     } else {
       if constexpr (Enumeration<Value>) {
-        for (const auto& named : declaration_of<Value>.values) {
-          if (named.number == static_cast<std::int32_t>(value))
-            return out_.write_word(padded, named.name);
-        }
+        const std::string_view word = tfmem::name_of(value);
+        if (!word.empty()) return out_.write_word(padded, word);
       }
       out_.write_number(padded, type, bits_of(value));
     }

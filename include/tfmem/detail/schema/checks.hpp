@@ -9,6 +9,7 @@
 #include <type_traits>
 #include <utility>
 
+#include "tfmem/detail/schema/holder.hpp"
 #include "tfmem/detail/wire/tag.hpp"
 #include "tfmem/schema/declare.hpp"
 
@@ -147,6 +148,7 @@ inline constexpr auto declaration_of = [] {
 
 template <class T>
 struct Schema {
+  static_assert((refuse_holder<T>(), true));
   static_assert(
       Message<T>,
       "tfmem: this type has no field list; declare tfmem_schema(tfmem::Type<T>) beside it");

@@ -2,7 +2,9 @@
 
 // Going through the fields of a message, and finding one, at compile time.
 
+#include <array>
 #include <cstddef>
+#include <cstdint>
 #include <string_view>
 #include <type_traits>
 #include <utility>
@@ -137,6 +139,29 @@ struct FindName {
 
 template <class T, FieldName name>
 using FieldNamed = typename FindName<T, name>::Found;
+
+template <class T, FieldName name>
+struct FindOneof {
+  static constexpr std::size_t position = find_field<T>(
+      [](const Entry& entry) { return entry.alternative == 1 && entry.oneof == name.text; });
+  static_assert(position != field_count<T>, "tfmem: the message has no oneof of this name");
+  /// Its first alternative.
+  using First = Field<T, position % field_count<T>>;
+
+  /// The field number for each index of its variant.
+  static constexpr auto numbers = [] {
+    std::array<std::uint32_t, field_count<T> + 1> by_index{};
+    for (const Entry& entry : fields_of<T>) {
+      if (entry.part == First::part) by_index[entry.alternative] = entry.number;
+    }
+    return by_index;
+  }();
+
+  /// A variant that lost its value to an exception has no field.
+  static constexpr std::uint32_t number_at(std::size_t index) {
+    return index < numbers.size() ? numbers[index] : 0;
+  }
+};
 
 /// What an absent number or string reads as.
 template <class F>

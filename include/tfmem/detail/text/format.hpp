@@ -2,8 +2,11 @@
 
 // `std::format`, where the standard library has it: `{}` gives one line and `{:#}` gives many.
 
+#include <string_view>
+#include <type_traits>
 #include <version>
 
+#include "tfmem/detail/print/words.hpp"
 #include "tfmem/textual/options.hpp"
 
 #ifdef __cpp_lib_format
@@ -29,6 +32,26 @@ class TextFormatter {
 
  private:
   TextWriteOptions options_{.single_line = true};
+};
+
+/// Formats as a string, so with a width and an alignment, what has only one way to be written.
+struct NameFormatter : std::formatter<std::string_view> {
+  template <class T, class Context>
+  auto format(const T& value, Context& context) const {
+    return std::formatter<std::string_view>::format(words_for(value), context);
+  }
+};
+
+template <class T>
+concept Formattable = std::is_default_constructible_v<std::formatter<T, char>>;
+
+template <class T>
+struct HolderFormatter : std::formatter<T, char> {
+  template <class Holder, class Context>
+  auto format(const Holder& holder, Context& context) const {
+    if (holder) return std::formatter<T, char>::format(*holder, context);
+    return std::format_to(context.out(), "{}", words_for(holder));
+  }
 };
 
 }  // namespace tfmem::inline TFMEM_RELEASE::detail
