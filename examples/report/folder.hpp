@@ -8,6 +8,7 @@
 #include <chrono>
 #include <cstddef>
 #include <filesystem>
+#include <functional>
 #include <map>
 #include <optional>
 #include <set>
@@ -15,6 +16,7 @@
 #include <string_view>
 #include <system_error>
 #include <tfmem/files.hpp>
+#include <tuple>
 #include <vector>
 
 #include "words.hpp"
@@ -75,8 +77,8 @@ inline ProfileFolders sort_into_folders(const std::vector<std::string>& profiles
     folder.time = std::max(folder.time, time);
   }
   for (const auto& [path, folder] : by_path) folders.newest_first.push_back(folder);
-  std::ranges::stable_sort(folders.newest_first, {}, &ProfileFolder::time);
-  std::ranges::reverse(folders.newest_first);
+  std::ranges::sort(folders.newest_first, std::greater(),
+                    [](const ProfileFolder& folder) { return std::tie(folder.time, folder.path); });
   return folders;
 }
 

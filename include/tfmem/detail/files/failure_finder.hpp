@@ -49,7 +49,7 @@ class FailureFinder {
     reports_.close_all();
     errors_.close_all();
     collect();
-    std::ranges::stable_sort(finished_, {}, &AllocationFailure::line);
+    std::ranges::sort(finished_, {}, &AllocationFailure::line);
   }
 
   /// A failure of which the log has no more to say, if there is one.
