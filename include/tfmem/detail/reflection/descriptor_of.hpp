@@ -16,6 +16,12 @@
 
 namespace tfmem::inline TFMEM_RELEASE::detail {
 
+/// JSON would escape such a letter, but names are written and matched as they are.
+constexpr bool is_barred_from_names(char letter) {
+  return static_cast<unsigned char>(letter) < ' ' || letter == '"' || letter == '\\' ||
+         letter == '<' || letter == '>' || letter == '\x7f';
+}
+
 /// The names and JSON names of a list of entries, each in the form that `as_key` gives.
 template <std::size_t capacity, std::size_t count>
 struct KeyText {
@@ -38,8 +44,7 @@ struct KeyText {
     if (as_camel_case) at += to_camel_case(spelling, at);
     for (const char letter : spelling) {
       if (!as_camel_case) *at++ = letter;
-      needs_escape |= static_cast<unsigned char>(letter) < ' ' || letter == '"' || letter == '\\' ||
-                      letter == '<' || letter == '>' || letter == '\x7f';
+      needs_escape |= is_barred_from_names(letter);
     }
     *at++ = '"';
     *at++ = ':';
