@@ -25,7 +25,8 @@ target_link_libraries(plugin_test PRIVATE plugin_headers)
 
 add_test(NAME plugin_runs
          COMMAND Python3::Interpreter "${CMAKE_CURRENT_SOURCE_DIR}/runs.py"
-                 $<TARGET_FILE:protobuf::protoc> $<TARGET_FILE:protoc-gen-tfmem>)
+                 $<TARGET_FILE:protobuf::protoc> $<TARGET_FILE:protoc-gen-tfmem>
+                 "${CMAKE_CXX_COMPILER}")
 
 set(TFMEM_PROOF_DESCRIPTORS "" CACHE FILEPATH
     "The descriptor set for plugin_proof, in place of the project's own schemas")

@@ -1,16 +1,20 @@
 #!/usr/bin/env python3
 """Runs the plugin through protoc, as a user does.
 
-    runs.py PROTOC PLUGIN
+    runs.py PROTOC PLUGIN COMPILER
 """
 
+import re
 import subprocess
 import sys
 import tempfile
 import unittest
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
-PROTOC, PLUGIN = sys.argv[1:3]
+PROTOC, PLUGIN, COMPILER = sys.argv[1:4]
+INCLUDE = Path(__file__).resolve().parents[2] / "include"
 SCHEMAS = Path(__file__).resolve().parent / "schemas"
 VERSION = subprocess.check_output([PROTOC, "--version"], text=True).split()[1]
 HAS_EDITIONS = int(VERSION.split(".")[0]) >= 27
@@ -26,12 +30,34 @@ def run(folder: Path, names: list[str], options: str = "") -> tuple[dict[str, by
     return headers, done.stderr.decode(errors="replace") if done.returncode != 0 else ""
 
 
+@contextmanager
+def folder_of(files: dict[str, bytes]) -> Iterator[Path]:
+    """A temporary folder with these files."""
+    with tempfile.TemporaryDirectory() as folder:
+        for name, content in files.items():
+            Path(folder, name).parent.mkdir(parents=True, exist_ok=True)
+            Path(folder, name).write_bytes(content)
+        yield Path(folder)
+
+
 def run_on(schema: bytes, options: str = "") -> tuple[bytes, str]:
     """The header for a file a.proto with this content, and the errors."""
-    with tempfile.TemporaryDirectory() as folder:
-        Path(folder, "a.proto").write_bytes(schema)
-        headers, errors = run(Path(folder), ["a.proto"], options)
+    with folder_of({"a.proto": schema}) as folder:
+        headers, errors = run(folder, ["a.proto"], options)
     return headers.get("a.tfmem.hpp", b""), errors
+
+
+def run_compiler(source: str, *flags: str) -> subprocess.CompletedProcess[str]:
+    """Runs the compiler with GNU's extensions, under which it defines the most macros."""
+    warnings = ["-Wall", "-Wextra", "-Wpedantic", "-Werror"]
+    command = [COMPILER, "-std=gnu++20", f"-I{INCLUDE}", *warnings, *flags, "-xc++", "-"]
+    return subprocess.run(command, input=source, capture_output=True, text=True, check=False)
+
+
+def compile_errors(headers: dict[str, bytes], source: str) -> str:
+    with folder_of(headers) as folder:
+        done = run_compiler(source, f"-I{folder}", "-fsyntax-only")
+    return f"status {done.returncode}: {done.stderr[:2000]}" if done.returncode != 0 else ""
 
 
 class Runs(unittest.TestCase):
@@ -40,6 +66,16 @@ class Runs(unittest.TestCase):
         self.assertEqual(header, b"")
         for text in expected:
             self.assertIn(text, errors)
+
+    def compiles(
+        self, schemas: dict[str, bytes], use: str, first: str = "cstddef", options: str = ""
+    ) -> None:
+        """Generates a.proto, and compiles the header `first`, then that of a.proto, then `use`."""
+        with folder_of(schemas) as folder:
+            headers, errors = run(folder, ["a.proto"], options)
+        self.assertEqual(errors, "")
+        source = f'#include <{first}>\n#include "a.tfmem.hpp"\n{use}\n'
+        self.assertEqual(compile_errors(headers, source), "")
 
     def test_names_every_field_that_it_refuses(self) -> None:
         self.refuses(
@@ -57,6 +93,29 @@ class Runs(unittest.TestCase):
             optional int32 c = 3 [json_name = ""]; }""",
             "field M.aB: its JSON name, aB, is also that of a_b",
             "field M.c: its JSON name is empty",
+        )
+
+    def test_refuses_a_json_name_or_writes_one_that_compiles(self) -> None:
+        def schema(names: list[bytes]) -> bytes:
+            line = b'optional int32 f%d = %d [json_name = "a%sb"];'
+            fields = (line % (i, i, name) for i, name in enumerate(names, 1))
+            return b'syntax = "proto2"; message M { %s }' % b"".join(fields)
+
+        names = [b"\\%03o" % byte for byte in range(1, 256)] + ["\u00e9".encode(), b"??/"]
+        errors = run_on(schema(names))[1]
+        refused = {int(i) for i in re.findall(r"field M.f(\d+): its JSON name", errors)}
+        self.assertEqual(refused, {*range(1, 32), *b'"\\<>', *range(127, 256)})
+        rest = [name for i, name in enumerate(names, 1) if i not in refused]
+        use = "static_assert(tfmem::descriptor<tfmem_generated::M>().fields.size() == %d);"
+        self.compiles({"a.proto": schema(rest)}, use % len(rest), "tfmem/reflection.hpp")
+
+    @unittest.skipUnless(HAS_EDITIONS, "this protoc has no editions")
+    def test_refuses_to_close_an_enum_without_presence(self) -> None:
+        self.refuses(
+            b"""edition = "2023"; import "google/protobuf/cpp_features.proto"; enum E { A = 0; }
+            message M { E e = 1 [features.field_presence = IMPLICIT,
+                                 features.(pb.cpp).legacy_closed_enum = true]; }""",
+            "field M.e: legacy_closed_enum needs a field with explicit presence",
         )
 
     @unittest.skipUnless(HAS_EDITIONS, "this protoc has no editions")

@@ -6,6 +6,9 @@
 #include <string>
 #include <vector>
 
+#include <tfmem/detail/core/utf8.hpp>
+#include <tfmem/detail/reflection/descriptor_of.hpp>
+
 #include "model.hpp"
 
 namespace generator {
@@ -20,8 +23,17 @@ inline std::string objection_to(const Field& field) {
   if (is_delimited || field.proto->type == FieldProto::group) {
     return "tfmem has no groups (delimited messages); left out, it would stay an unknown field";
   }
-  if (field.json_name().empty() && !camel_case(field.proto->name).empty()) {
-    return "its JSON name is empty";
+  if (field.type == FieldType::enumeration && field.shape == Shape::plain &&
+      field.features.closes_enum) {
+    return "legacy_closed_enum needs a field with explicit presence";
+  }
+  const std::string json_name = field.json_name();
+  if (json_name.empty() && !camel_case(field.proto->name).empty()) return "its JSON name is empty";
+  if (!tfmem::detail::is_utf8(json_name)) return "its JSON name is not UTF-8";
+  for (const char letter : json_name) {
+    if (tfmem::detail::is_barred_from_names(letter)) {
+      return "its JSON name has a quote, backslash, angle bracket or control character";
+    }
   }
   return {};
 }
