@@ -153,6 +153,31 @@ class Runs(unittest.TestCase):
         expected = [f"hard/{name}.tfmem.hpp" for name in ("base", "proto2", "well_known")]
         self.assertEqual(sorted(headers), expected)
 
+    def test_any_macro_of_the_standard_headers_can_be_a_name(self) -> None:
+        listing = run_compiler("#include <tfmem/tfmem.hpp>", "-E", "-dM").stdout
+        macros = sorted(set(re.findall(r"(?m)^#define (\w+)", listing)))
+        self.assertIn("INT64_MIN", macros)
+        # Each has a message to itself, since protoc refuses names that differ only in case.
+        holders = (
+            f"message M{i} {{ enum E {{ {name} = 0; }} }}" for i, name in enumerate(macros)
+        )
+        schema = 'syntax = "proto2";' + "".join(holders)
+        self.compiles({"a.proto": schema.encode()}, "", "tfmem/tfmem.hpp")
+
+    def test_sets_a_macro_aside_wherever_it_is_a_name(self) -> None:
+        schemas = {
+            "b.proto": b"""syntax = "proto2"; package SEEK_SET;
+                message L_tmpnam {} enum EXIT_FAILURE { RAND_MAX = 1; }""",
+            "a.proto": b"""syntax = "proto2"; package SEEK_END; import "b.proto";
+                message FOPEN_MAX {
+                  optional SEEK_SET.L_tmpnam LC_ALL = 1;
+                  oneof WCHAR_MAX { SEEK_SET.EXIT_FAILURE e = 2; }
+                  optional int64 INT64_MIN = 3 [default = -9223372036854775808];
+                }""",
+        }
+        use = "static_assert(INT64_MIN < 0 && SEEK_SET != SEEK_END);"
+        self.compiles(schemas, use, "tfmem/tfmem.hpp", "with_imports:")
+
     def test_keeps_the_comments(self) -> None:
         text = b"".join(run(SCHEMAS, ["hard/recursion.proto"], "with_imports:")[0].values())
         for expected in [

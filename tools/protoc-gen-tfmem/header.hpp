@@ -58,18 +58,23 @@ inline std::string includes_of(const File& file, std::string_view body) {
 }
 
 /// Surrounds `body` with lines that set aside, and then restore, any macro that could be one of
-/// its names.
+/// its names. So `body` itself must use no macro.
 inline std::string without_macros(const File& file, const std::string& body) {
   Names names;
   const auto add_type = [&](const Type& type) {
     names.insert({type.name, type.alias});
     names.insert(type.enumerators.begin(), type.enumerators.end());
   };
+  const auto add_space = [&](const File& owner) {
+    for (const std::string& part : split(owner.space, "::")) names.insert(part);
+  };
+  add_space(file);
   for (const Type* type : file.types) {
     add_type(*type);
     for (const Field& field : type->fields) {
       names.insert(field.member);
       if (field.target == nullptr) continue;
+      add_space(*field.target->file);
       names.insert(field.target->name);
       if (!default_of(file, field).empty()) add_type(*field.target);
     }

@@ -77,7 +77,7 @@ inline std::string default_literal(FieldType type, const std::string& text) {
     case FieldType::fixed64:
       return text + "U";
     default:
-      return text == "-9223372036854775808" ? "INT64_MIN" : text;
+      return text == "-9223372036854775808" ? "-9223372036854775807 - 1" : text;
   }
 }
 

@@ -33,10 +33,14 @@ inline bool is_taken_scope_name(const std::string& name) {
   return name == "std" || is_taken_word(name);
 }
 
+/// This goes by the form of the name, since no list could hold every system's macros. CamelCase is
+/// left out: <windows.h> renames `GetMessage` in a program and in its headers alike.
 inline bool may_be_macro(const std::string& name) {
-  static const Names families = words_in(macro_families);
+  static const Names families = words_in(lower_case_macro_families);
   const std::size_t end = name.find('_');
-  return end < name.size() - 1 && families.contains(name.substr(0, end));
+  const bool is_one_word = end == std::string::npos;
+  if (is_lower(name[0])) return !is_one_word && families.contains(name.substr(0, end));
+  return !is_one_word || name.size() == 1 || !is_lower(name[1]);
 }
 
 inline bool is_identifier(std::string_view name) {

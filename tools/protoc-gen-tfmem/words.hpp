@@ -46,19 +46,9 @@ inline constexpr std::string_view taken_words =
     "MoveMemory ZeroMemory cdecl exception_code exception_info far hyper interface near pascal "
     "s_addr s_host s_net small";
 
-/// The first words of families of macros too large to list, such as Windows's ERROR_TIMEOUT. A
-/// header sets aside any macro with one of its own names from these families.
-inline constexpr std::string_view macro_families =
-    "ACCESS AF ALERT APPLICATION AT BACKGROUND BACKUP BATTERY CACHE CALLBACK CERT CHAR CLOCK COLOR "
-    "COMPRESSION CONNECT CONSOLE CONTEXT COPY CREATE DATA DATE DBL DEBUG DEFAULT DEVICE DISABLE "
-    "DISK DISPLAY DNS DOMAIN DRIVE DUPLICATE E EDGE ELEMENT ENABLE ENUM ERROR EVENT EXCEPTION EXIT "
-    "F FILE FIND FLT FOREGROUND FORMAT FP FRAME GENERIC GET GROUP HEAP HELP HOST ICON IMAGE INPUT "
-    "INT INT16 INT32 INT64 INT8 IO IP IPPROTO JOB KEY LANG LAYOUT LINE LOAD LOCALE LOCK LOG LONG M "
-    "MAP MAX MEDIA MEM MEMORY META METHOD MIN MOD MONITOR MOUSE MSG NAME O OPEN OPERATION OUT PAGE "
-    "PARITY PARTITION PATH PIPE POINTER POLICY PORT POWER PRINTER PROCESS PROCESSOR PRODUCT "
-    "PROFILE PROGRESS QUERY READ REASON REG REQUEST RESOURCE RPC S SEARCH SECTION SECURITY SEEK "
-    "SERVER SERVICE SESSION SET SEVERITY SHUTDOWN SIG SIZE SNAPSHOT SOCK SOCKET SORT STATE STATUS "
-    "STORAGE STREAM SYSTEM TARGET TCP TFMEM THREAD TIME TIMER TOKEN TRANSACTION TRANSPORT TYPE "
-    "UINT UINT16 UINT32 UINT64 UINT8 URL USER VARIANT VOLUME WAIT WRITE";
+/// The first words of the C library's macros in lower case, such as `si_pid`. Most stand for a
+/// member of a union in one of its structs.
+inline constexpr std::string_view lower_case_macro_families =
+    "d h ifa ifc ifr msg s s6 sa sched si sigcontext sigev st sv";
 
 }  // namespace generator
