@@ -60,6 +60,31 @@ def compile_errors(headers: dict[str, bytes], source: str) -> str:
     return f"status {done.returncode}: {done.stderr[:2000]}" if done.returncode != 0 else ""
 
 
+def delimited(number: int, content: bytes) -> bytes:
+    """A length-delimited field in the binary format."""
+    prefix = bytearray()
+    for value in (number << 3 | 2, len(content)):
+        while value > 127:
+            prefix.append(value & 127 | 128)
+            value >>= 7
+        prefix.append(value)
+    return bytes(prefix) + content
+
+
+def answer_to_edition_2026(json_name: bytes) -> str:
+    """The response, as text, for `enum E { A = 0 [(pb.enumvalue.json).string = json_name]; }`.
+
+    The request is made here, so that the test runs with a protoc that lacks this edition.
+    """
+    options = delimited(998, delimited(1, json_name))
+    enum = delimited(1, b"E") + delimited(2, delimited(1, b"A") + delimited(3, options))
+    edition = b"\x70\xea\x07"  # Field 14 is 1002.
+    file = delimited(1, b"a.proto") + delimited(5, enum) + delimited(12, b"editions") + edition
+    request = delimited(1, b"a.proto") + delimited(15, file)
+    response = subprocess.check_output([PLUGIN], input=request)
+    return subprocess.check_output([PROTOC, "--decode_raw"], input=response).decode()
+
+
 class Runs(unittest.TestCase):
     def refuses(self, schema: bytes, *expected: str, options: str = "") -> None:
         header, errors = run_on(schema, options)
@@ -125,6 +150,17 @@ class Runs(unittest.TestCase):
             map<int32, M> fine = 3; }"""
         self.refuses(schema, "M.id: tfmem has no required fields", "M.next: tfmem has no groups")
         self.assertNotIn("fine", run_on(schema)[1])
+
+    def test_takes_edition_2026(self) -> None:
+        answer = answer_to_edition_2026(b"A")
+        self.assertIn("\n4: 1002\n", answer)  # This is maximum_edition.
+        self.assertIn("enum E : std::int32_t", answer)
+
+    def test_refuses_a_custom_json_name_for_an_enum_value(self) -> None:
+        for name in (b"other", b""):
+            answer = answer_to_edition_2026(name)
+            self.assertIn("a.proto: enum value E.A: tfmem has no custom JSON names", answer)
+            self.assertNotIn("a.tfmem.hpp", answer)
 
     def test_refuses_bad_options(self) -> None:
         schema = b'syntax = "proto3";'

@@ -116,9 +116,17 @@ constexpr auto tfmem_schema(tfmem::Type<OneofProto>) {
 }
 
 struct EnumProto {
+  struct Json {
+    std::optional<std::string> string{};
+  };
+  struct ValueOptions {
+    /// The extension `pb.enumvalue.json`.
+    std::optional<Json> json{};
+  };
   struct Value {
     std::string name{};
     std::int32_t number = 0;
+    std::optional<ValueOptions> options{};
   };
 
   std::string name{};
@@ -126,10 +134,21 @@ struct EnumProto {
   std::optional<Options<7>> options{};
 };
 
+constexpr auto tfmem_schema(tfmem::Type<EnumProto::Json>) {
+  return tfmem::message("pb.enumvalue.JsonEnumValueOptions",
+                        tfmem::field(1, "string", &EnumProto::Json::string, as_bytes));
+}
+
+constexpr auto tfmem_schema(tfmem::Type<EnumProto::ValueOptions>) {
+  return tfmem::message("google.protobuf.EnumValueOptions",
+                        tfmem::field(998, "json", &EnumProto::ValueOptions::json));
+}
+
 constexpr auto tfmem_schema(tfmem::Type<EnumProto::Value>) {
   return tfmem::message("google.protobuf.EnumValueDescriptorProto",
                         tfmem::field(1, "name", &EnumProto::Value::name),
-                        tfmem::field(2, "number", &EnumProto::Value::number));
+                        tfmem::field(2, "number", &EnumProto::Value::number),
+                        tfmem::field(3, "options", &EnumProto::Value::options));
 }
 
 constexpr auto tfmem_schema(tfmem::Type<EnumProto>) {

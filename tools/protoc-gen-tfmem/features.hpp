@@ -8,7 +8,7 @@
 
 namespace generator {
 
-/// The initial values are those of editions 2023 and 2024.
+/// The initial values are those of editions 2023, 2024 and 2026.
 struct Features {
   bool explicit_presence = true;
   bool required = false;

@@ -48,12 +48,12 @@ inline Response generate(const Request& request) {
   constexpr std::uint64_t proto3_optional = 1;
   constexpr std::uint64_t editions = 2;
   constexpr std::int32_t edition_proto2 = 998;
-  constexpr std::int32_t edition_2024 = 1001;
+  constexpr std::int32_t edition_2026 = 1002;
   const Settings settings = parse_settings(request.parameter);
   Response response{.error = settings.error,
                     .supported_features = proto3_optional | editions,
                     .minimum_edition = edition_proto2,
-                    .maximum_edition = edition_2024};
+                    .maximum_edition = edition_2026};
   if (!response.error.empty()) return response;
 
   const Catalog catalog(request.proto_file, settings.outer_namespace);

@@ -38,6 +38,11 @@ inline std::string objection_to(const Field& field) {
   return {};
 }
 
+inline bool has_custom_json_name(const EnumProto::Value& value) {
+  return value.options && value.options->json &&
+         value.options->json->string.value_or(value.name) != value.name;
+}
+
 /// One line for each declaration in `file` that cannot be generated.
 inline std::vector<std::string> refusals_in(const File& file) {
   std::vector<std::string> lines;
@@ -45,7 +50,14 @@ inline std::vector<std::string> refusals_in(const File& file) {
     lines.push_back(file.proto->name + ": " + what + ": " + reason);
   };
   for (const Type* type : file.types) {
-    if (type->message == nullptr) continue;
+    if (type->enumeration != nullptr) {
+      for (const EnumProto::Value& value : type->enumeration->value) {
+        if (!has_custom_json_name(value)) continue;
+        refuse("enum value " + type->full_name + "." + value.name,
+               "tfmem has no custom JSON names for enum values");
+      }
+      continue;
+    }
     if (type->message->options && type->message->options->message_set_wire_format) {
       refuse("message " + type->full_name, "tfmem has no message_set_wire_format");
     }
