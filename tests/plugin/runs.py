@@ -18,6 +18,9 @@ INCLUDE = Path(__file__).resolve().parents[2] / "include"
 SCHEMAS = Path(__file__).resolve().parent / "schemas"
 VERSION = subprocess.check_output([PROTOC, "--version"], text=True).split()[1]
 HAS_EDITIONS = int(VERSION.split(".")[0]) >= 27
+RULE = b"""syntax = "proto2"; import "google/protobuf/descriptor.proto";
+    message Rule { required int32 least = 1; }
+    extend google.protobuf.FieldOptions { optional Rule rule = 50000; }"""
 
 
 def run(folder: Path, names: list[str], options: str = "") -> tuple[dict[str, bytes], str]:
@@ -188,6 +191,40 @@ class Runs(unittest.TestCase):
         headers, _ = run(SCHEMAS, ["hard/proto2.proto", "hard/well_known.proto"], "with_imports:")
         expected = [f"hard/{name}.tfmem.hpp" for name in ("base", "proto2", "well_known")]
         self.assertEqual(sorted(headers), expected)
+
+    def test_writes_the_headers_of_protobufs_own_files(self) -> None:
+        for file, name in [("api", "Api"), ("type", "Field"), ("source_context", "SourceContext")]:
+            schema = f"""syntax = "proto3"; import "google/protobuf/{file}.proto";
+                message M {{ google.protobuf.{name} held = 1; }}"""
+            use = f"tfmem_generated::M m{{.held = tfmem_generated::google::protobuf::{name}{{}}}};"
+            self.compiles({"a.proto": schema.encode()}, use)
+
+    def test_refuses_a_field_from_a_file_that_it_refuses(self) -> None:
+        self.refuses(
+            b"""syntax = "proto3"; import "google/protobuf/descriptor.proto";
+            message M { google.protobuf.FileDescriptorSet files = 1; }""",
+            "a.proto: import google/protobuf/descriptor.proto: a field has one of its types",
+            "NamePart.name_part: tfmem has no required fields",
+        )
+
+    def test_an_import_for_options_needs_no_header(self) -> None:
+        for kind in (b"", b"public"):
+            schema = b"""syntax = "proto3"; import %s "rule.proto";
+                import %s "google/protobuf/descriptor.proto";
+                message M { int32 n = 1 [(rule).least = 1]; }"""
+            schemas = {"a.proto": schema % (kind, kind), "rule.proto": RULE}
+            self.compiles(schemas, "tfmem_generated::M m{.n = 1};")
+
+    def test_an_optional_file_fails_only_what_uses_it(self) -> None:
+        user = b'syntax = "proto3"; import "rule.proto"; message M { Rule rule = 1; }'
+        with folder_of({"rule.proto": RULE, "a.proto": user}) as folder:
+            headers, errors = run(folder, ["rule.proto"], "optional=rule.proto:")
+            used = run(folder, ["rule.proto", "a.proto"], "optional=rule.proto:")
+        reason = "field Rule.least: tfmem has no required fields"
+        self.assertEqual(errors, "")
+        self.assertIn(reason, compile_errors(headers, '#include "rule.tfmem.hpp"'))
+        self.assertEqual(used[0], {})
+        self.assertIn(reason, used[1])
 
     def test_any_macro_of_the_standard_headers_can_be_a_name(self) -> None:
         listing = run_compiler("#include <tfmem/tfmem.hpp>", "-E", "-dM").stdout

@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "model.hpp"
+#include "refusals.hpp"
 
 namespace generator {
 
@@ -41,9 +42,6 @@ class Catalog {
     file.space =
         file.is_well_known ? "tfmem" : nest(outer_namespace_, "::", namespace_of(proto.package));
     file.include = file.is_well_known ? "<" + shipped + ">" : '"' + header_of(proto.name) + '"';
-    for (const std::size_t index : proto.public_dependency) {
-      file.public_imports.push_back(&files_.at(proto.dependency.at(index)));
-    }
     for (const std::string& name : proto.dependency) {
       const File& imported = files_.at(name);
       if (imported.space == file.space) file.scope.include(imported.scope);
@@ -63,6 +61,22 @@ class Catalog {
     }
     for (Type* type : file.types) {
       if (type->message != nullptr) add_members(*type);
+    }
+    add_imports(file);
+    file.refusals = refusals_in(file);
+  }
+
+  void add_imports(File& file) const {
+    // A public import that is refused may only bring options, so it counts only if a field uses it.
+    for (const std::size_t index : file.proto->public_dependency) {
+      const File& imported = files_.at(file.proto->dependency.at(index));
+      if (imported.refusals.empty()) file.imports[imported.proto->name] = &imported;
+    }
+    for (const Type* type : file.types) {
+      for (const Field& field : type->fields) {
+        if (field.target == nullptr || field.target->file == &file) continue;
+        file.imports[field.target->file->proto->name] = field.target->file;
+      }
     }
   }
 

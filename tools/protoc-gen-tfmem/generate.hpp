@@ -9,7 +9,6 @@
 
 #include "catalog.hpp"
 #include "header.hpp"
-#include "refusals.hpp"
 
 namespace generator {
 
@@ -17,16 +16,21 @@ namespace generator {
 struct Settings {
   std::string outer_namespace = "tfmem_generated";
   bool with_imports = false;
+  /// The files whose refusal fails only a program that includes their headers.
+  Names optional_files{};
   /// What is wrong with the options, if anything.
   std::string error{};
 };
 
 inline Settings parse_settings(std::string_view parameter) {
   constexpr std::string_view key = "namespace=";
+  constexpr std::string_view optional_key = "optional=";
   Settings settings;
   for (const std::string& option : split(parameter, ",")) {
     if (option == "with_imports") {
       settings.with_imports = true;
+    } else if (option.starts_with(optional_key)) {
+      settings.optional_files.insert(option.substr(optional_key.size()));
     } else if (option.starts_with(key)) {
       // Dots serve too, since protoc ends the options at the first colon.
       const auto parts = split(join(split(option.substr(key.size()), "::"), "."), ".");
@@ -37,10 +41,27 @@ inline Settings parse_settings(std::string_view parameter) {
         }
       }
     } else if (!option.empty()) {
-      settings.error = "unknown option " + option + "; there are namespace=NAME and with_imports";
+      settings.error =
+          "unknown option " + option + "; there are namespace=NAME, with_imports and optional=FILE";
     }
   }
   return settings;
+}
+
+/// The files `names`, then those of their imports that `follows` picks, and so on, each once.
+template <class Predicate>
+std::vector<const File*> with_imports(const Catalog& catalog, std::vector<std::string> names,
+                                      Predicate follows) {
+  std::vector<const File*> files;
+  Names done;
+  for (std::size_t i = 0; i < names.size(); ++i) {
+    if (!done.insert(names[i]).second) continue;
+    files.push_back(&catalog.file(names[i]));
+    for (const auto& [name, imported] : files.back()->imports) {
+      if (follows(*imported)) names.push_back(name);
+    }
+  }
+  return files;
 }
 
 /// Either every header, or an error with every refusal.
@@ -57,20 +78,24 @@ inline Response generate(const Request& request) {
   if (!response.error.empty()) return response;
 
   const Catalog catalog(request.proto_file, settings.outer_namespace);
-  std::vector<std::string> names = request.file_to_generate;
-  Names done;
-  for (std::size_t i = 0; i < names.size(); ++i) {
-    if (!done.insert(names[i]).second) continue;
-    const File& file = catalog.file(names[i]);
-    response.error = nest(response.error, "\n", join(refusals_in(file), "\n"));
-    if (response.error.empty()) {
-      response.file.push_back({header_of(names[i]), header_text(file, settings.outer_namespace)});
-    }
-    for (const auto& [name, imported] : imports_of(file)) {
-      if (settings.with_imports && !imported->is_well_known) names.push_back(name);
-    }
+  std::vector<std::string> needed = request.file_to_generate;
+  std::erase_if(needed, [&](const auto& name) { return settings.optional_files.contains(name); });
+  const auto is_refused = [](const File& file) { return !file.refusals.empty(); };
+  for (const File* file : with_imports(catalog, needed, is_refused)) {
+    response.error = nest(response.error, "\n", join(file->refusals, "\n"));
   }
-  if (!response.error.empty()) response.file.clear();
+  if (!response.error.empty()) return response;
+
+  // Protobuf's own files are no part of a user's project, so no other run would write them.
+  const auto is_written = [&](const File& file) {
+    return !file.is_well_known &&
+           (settings.with_imports || file.proto->name.starts_with("google/protobuf/"));
+  };
+  for (const File* file : with_imports(catalog, request.file_to_generate, is_written)) {
+    response.file.push_back(
+        {header_of(file->proto->name),
+         is_refused(*file) ? refusal_text(*file) : header_text(*file, settings.outer_namespace)});
+  }
   return response;
 }
 

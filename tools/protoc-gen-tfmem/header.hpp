@@ -2,7 +2,6 @@
 
 // Writes the header for one file: its includes, and what surrounds its definitions.
 
-#include <map>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -12,20 +11,6 @@
 #include "model.hpp"
 
 namespace generator {
-
-/// The files whose headers that of `file` includes, by name. An import that only brings options,
-/// or that nothing uses, is not among them.
-inline std::map<std::string, const File*> imports_of(const File& file) {
-  std::map<std::string, const File*> imports;
-  for (const File* imported : file.public_imports) imports[imported->proto->name] = imported;
-  for (const Type* type : file.types) {
-    for (const Field& field : type->fields) {
-      if (field.target != nullptr) imports[field.target->file->proto->name] = field.target->file;
-    }
-  }
-  imports.erase(file.proto->name);
-  return imports;
-}
 
 /// One paragraph of `#include` lines, if there are any.
 inline std::string include_lines(const Names& headers) {
@@ -51,7 +36,7 @@ inline std::string includes_of(const File& file, std::string_view body) {
   }
   Names library{file.is_well_known ? file.include : "<tfmem/schema.hpp>"};
   Names generated;
-  for (const auto& [name, imported] : imports_of(file)) {
+  for (const auto& [name, imported] : file.imports) {
     (imported->is_well_known ? library : generated).insert(imported->include);
   }
   return include_lines(standard) + include_lines(library) + include_lines(generated);
@@ -110,6 +95,13 @@ inline std::string body_of(const File& file, const Comments& comments,
   std::string names;
   for (const Type* type : file.types) names += "using ::tfmem::" + type->name + ";\n";
   return in_namespace(outer_namespace + "::google::protobuf", names + "\n");
+}
+
+/// A header that stops any program that includes it, and says why.
+inline std::string refusal_text(const File& file) {
+  std::string text;
+  for (const std::string& line : file.refusals) text += "#error " + quoted(line) + "\n";
+  return text;
 }
 
 inline std::string header_text(const File& file, const std::string& outer_namespace) {

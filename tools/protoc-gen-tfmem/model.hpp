@@ -3,6 +3,7 @@
 // A schema with its references resolved and its C++ names chosen.
 
 #include <cstddef>
+#include <map>
 #include <string>
 #include <vector>
 
@@ -82,7 +83,11 @@ struct File {
   std::string include{};
   /// In the schema's order, each after those nested in it.
   std::vector<Type*> types{};
-  std::vector<const File*> public_imports{};
+  /// The files whose headers this one's includes, by name. An import that only brings options, or
+  /// that nothing uses, is not among them.
+  std::map<std::string, const File*> imports{};
+  /// Why the file cannot be generated, a line for each reason.
+  std::vector<std::string> refusals{};
   Scope scope{};
 };
 

@@ -43,12 +43,16 @@ inline bool has_custom_json_name(const EnumProto::Value& value) {
          value.options->json->string.value_or(value.name) != value.name;
 }
 
-/// One line for each declaration in `file` that cannot be generated.
+/// One line for each import or declaration in `file` that cannot be generated.
 inline std::vector<std::string> refusals_in(const File& file) {
   std::vector<std::string> lines;
   const auto refuse = [&](const std::string& what, const std::string& reason) {
     lines.push_back(file.proto->name + ": " + what + ": " + reason);
   };
+  for (const auto& [name, imported] : file.imports) {
+    if (imported->refusals.empty()) continue;
+    refuse("import " + name, "a field has one of its types, and it cannot be generated");
+  }
   for (const Type* type : file.types) {
     if (type->enumeration != nullptr) {
       for (const EnumProto::Value& value : type->enumeration->value) {
