@@ -84,3 +84,17 @@ if build/generated; then fail "the headers were not generated again"; fi
 
 cmake --install build --prefix unwanted
 [[ ! -e unwanted ]] || fail "tfmem added to the consumer's installation"
+
+# A static library that links tfmem can be exported, and that still installs nothing of tfmem's.
+cmake build -DGENERATE=OFF -DEXPORT_LIBRARY=ON
+cmake --build build
+cmake --install build --prefix exported
+[[ -z $(find exported -iname '*tfmem*') ]] || fail "tfmem was installed with the library"
+
+# Its users find tfmem in an installation of its own, or in the library's if that asks for it.
+cmake build -DTFMEM_INSTALL=ON --no-warn-unused-cli
+cmake --install build --prefix with-tfmem >/dev/null
+cmake -S consumer/downstream -B downstream -DEXPORTED="$work/exported/lib/consumer.cmake" \
+  -DCMAKE_PREFIX_PATH="$work/installed;$work/with-tfmem"
+cmake --build downstream
+downstream/downstream

@@ -103,7 +103,8 @@ class Runs(unittest.TestCase):
             headers, errors = run(folder, ["a.proto"], options)
         self.assertEqual(errors, "")
         source = f'#include <{first}>\n#include "a.tfmem.hpp"\n{use}\n'
-        self.assertEqual(compile_errors(headers, source), "")
+        errors = compile_errors(headers, source)
+        self.assertFalse(errors, errors)
 
     def test_names_every_field_that_it_refuses(self) -> None:
         self.refuses(

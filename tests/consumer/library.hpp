@@ -1,0 +1,3 @@
+#pragma once
+
+int release_of_tfmem();
