@@ -16,10 +16,9 @@
 
 namespace tfmem::inline TFMEM_RELEASE::detail {
 
-/// JSON would escape such a letter, but names are written and matched as they are.
+/// JSON has to escape such a letter, but names are written and matched as they are.
 constexpr bool is_barred_from_names(char letter) {
-  return static_cast<unsigned char>(letter) < ' ' || letter == '"' || letter == '\\' ||
-         letter == '<' || letter == '>' || letter == '\x7f';
+  return static_cast<unsigned char>(letter) < ' ' || letter == '"' || letter == '\\';
 }
 
 /// The names and JSON names of a list of entries, each in the form that `as_key` gives.
@@ -122,7 +121,7 @@ template <class F>
 constexpr FieldDescriptor describe_field() {
   constexpr const auto& keys = keys_of<fields_of<typename F::Owner>>;
   static_assert(!keys.needs_escape,
-                "tfmem: a name may hold no quote, backslash, angle bracket or control character");
+                "tfmem: a name may hold no quote, backslash or control character");
   const EnumDescriptor* enum_type = nullptr;
   if constexpr (Enumeration<typename F::Value>) enum_type = &enum_descriptor_of<typename F::Value>;
   const DefaultValue* default_value = nullptr;
