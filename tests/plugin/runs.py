@@ -133,10 +133,25 @@ class Runs(unittest.TestCase):
         names = [b"\\%03o" % byte for byte in range(1, 256)] + ["\u00e9".encode(), b"??/"]
         errors = run_on(schema(names))[1]
         refused = {int(i) for i in re.findall(r"field M.f(\d+): its JSON name", errors)}
-        self.assertEqual(refused, {*range(1, 32), *b'"\\<>', *range(127, 256)})
+        self.assertEqual(refused, {*range(1, 32), *b'"\\', *range(128, 256)})
         rest = [name for i, name in enumerate(names, 1) if i not in refused]
         use = "static_assert(tfmem::descriptor<tfmem_generated::M>().fields.size() == %d);"
         self.compiles({"a.proto": schema(rest)}, use % len(rest), "tfmem/reflection.hpp")
+
+    def test_reads_and_writes_a_json_name_with_angle_brackets(self) -> None:
+        header, _ = run_on(b'syntax = "proto3"; message M { int32 n = 1 [json_name = "a<b>"]; }')
+        source = r"""#include <iostream>
+            #include <tfmem/json.hpp>
+            #include "a.tfmem.hpp"
+            int main() {
+              for (const char* json : {R"({"a<b>":1})", R"({"a\u003cb\u003e":2})"}) {
+                const auto message = tfmem::from_json<tfmem_generated::M>(json).value();
+                std::cout << tfmem::to_json(message).value();
+              }
+            }"""
+        with folder_of({"a.tfmem.hpp": header}) as folder:
+            self.assertEqual(run_compiler(source, f"-I{folder}", f"-o{folder}/a").stderr, "")
+            self.assertEqual(subprocess.check_output([folder / "a"]), b'{"a<b>":1}{"a<b>":2}')
 
     @unittest.skipUnless(HAS_EDITIONS, "this protoc has no editions")
     def test_refuses_to_close_an_enum_without_presence(self) -> None:

@@ -32,7 +32,7 @@ inline std::string objection_to(const Field& field) {
   if (!tfmem::detail::is_utf8(json_name)) return "its JSON name is not UTF-8";
   for (const char letter : json_name) {
     if (tfmem::detail::is_barred_from_names(letter)) {
-      return "its JSON name has a quote, backslash, angle bracket or control character";
+      return "its JSON name has a quote, backslash or control character";
     }
   }
   return {};
