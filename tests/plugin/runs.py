@@ -1,19 +1,26 @@
 #!/usr/bin/env python3
 """Runs the plugin through protoc, as a user does.
 
-    runs.py PROTOC PLUGIN
+    runs.py PROTOC PLUGIN COMPILER
 """
 
+import re
 import subprocess
 import sys
 import tempfile
 import unittest
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
-PROTOC, PLUGIN = sys.argv[1:3]
+PROTOC, PLUGIN, COMPILER = sys.argv[1:4]
+INCLUDE = Path(__file__).resolve().parents[2] / "include"
 SCHEMAS = Path(__file__).resolve().parent / "schemas"
 VERSION = subprocess.check_output([PROTOC, "--version"], text=True).split()[1]
 HAS_EDITIONS = int(VERSION.split(".")[0]) >= 27
+RULE = b"""syntax = "proto2"; import "google/protobuf/descriptor.proto";
+    message Rule { required int32 least = 1; }
+    extend google.protobuf.FieldOptions { optional Rule rule = 50000; }"""
 
 
 def run(folder: Path, names: list[str], options: str = "") -> tuple[dict[str, bytes], str]:
@@ -26,12 +33,59 @@ def run(folder: Path, names: list[str], options: str = "") -> tuple[dict[str, by
     return headers, done.stderr.decode(errors="replace") if done.returncode != 0 else ""
 
 
+@contextmanager
+def folder_of(files: dict[str, bytes]) -> Iterator[Path]:
+    """A temporary folder with these files."""
+    with tempfile.TemporaryDirectory() as folder:
+        for name, content in files.items():
+            Path(folder, name).parent.mkdir(parents=True, exist_ok=True)
+            Path(folder, name).write_bytes(content)
+        yield Path(folder)
+
+
 def run_on(schema: bytes, options: str = "") -> tuple[bytes, str]:
     """The header for a file a.proto with this content, and the errors."""
-    with tempfile.TemporaryDirectory() as folder:
-        Path(folder, "a.proto").write_bytes(schema)
-        headers, errors = run(Path(folder), ["a.proto"], options)
+    with folder_of({"a.proto": schema}) as folder:
+        headers, errors = run(folder, ["a.proto"], options)
     return headers.get("a.tfmem.hpp", b""), errors
+
+
+def run_compiler(source: str, *flags: str) -> subprocess.CompletedProcess[str]:
+    """Runs the compiler with GNU's extensions, under which it defines the most macros."""
+    warnings = ["-Wall", "-Wextra", "-Wpedantic", "-Werror"]
+    command = [COMPILER, "-std=gnu++20", f"-I{INCLUDE}", *warnings, *flags, "-xc++", "-"]
+    return subprocess.run(command, input=source, capture_output=True, text=True, check=False)
+
+
+def compile_errors(headers: dict[str, bytes], source: str) -> str:
+    with folder_of(headers) as folder:
+        done = run_compiler(source, f"-I{folder}", "-fsyntax-only")
+    return f"status {done.returncode}: {done.stderr[:2000]}" if done.returncode != 0 else ""
+
+
+def delimited(number: int, content: bytes) -> bytes:
+    """A length-delimited field in the binary format."""
+    prefix = bytearray()
+    for value in (number << 3 | 2, len(content)):
+        while value > 127:
+            prefix.append(value & 127 | 128)
+            value >>= 7
+        prefix.append(value)
+    return bytes(prefix) + content
+
+
+def answer_to_edition_2026(json_name: bytes) -> str:
+    """The response, as text, for `enum E { A = 0 [(pb.enumvalue.json).string = json_name]; }`.
+
+    The request is made here, so that the test runs with a protoc that lacks this edition.
+    """
+    options = delimited(998, delimited(1, json_name))
+    enum = delimited(1, b"E") + delimited(2, delimited(1, b"A") + delimited(3, options))
+    edition = b"\x70\xea\x07"  # Field 14 is 1002.
+    file = delimited(1, b"a.proto") + delimited(5, enum) + delimited(12, b"editions") + edition
+    request = delimited(1, b"a.proto") + delimited(15, file)
+    response = subprocess.check_output([PLUGIN], input=request)
+    return subprocess.check_output([PROTOC, "--decode_raw"], input=response).decode()
 
 
 class Runs(unittest.TestCase):
@@ -40,6 +94,17 @@ class Runs(unittest.TestCase):
         self.assertEqual(header, b"")
         for text in expected:
             self.assertIn(text, errors)
+
+    def compiles(
+        self, schemas: dict[str, bytes], use: str, first: str = "cstddef", options: str = ""
+    ) -> None:
+        """Generates a.proto, and compiles the header `first`, then that of a.proto, then `use`."""
+        with folder_of(schemas) as folder:
+            headers, errors = run(folder, ["a.proto"], options)
+        self.assertEqual(errors, "")
+        source = f'#include <{first}>\n#include "a.tfmem.hpp"\n{use}\n'
+        errors = compile_errors(headers, source)
+        self.assertFalse(errors, errors)
 
     def test_names_every_field_that_it_refuses(self) -> None:
         self.refuses(
@@ -59,6 +124,44 @@ class Runs(unittest.TestCase):
             "field M.c: its JSON name is empty",
         )
 
+    def test_refuses_a_json_name_or_writes_one_that_compiles(self) -> None:
+        def schema(names: list[bytes]) -> bytes:
+            line = b'optional int32 f%d = %d [json_name = "a%sb"];'
+            fields = (line % (i, i, name) for i, name in enumerate(names, 1))
+            return b'syntax = "proto2"; message M { %s }' % b"".join(fields)
+
+        names = [b"\\%03o" % byte for byte in range(1, 256)] + ["\u00e9".encode(), b"??/"]
+        errors = run_on(schema(names))[1]
+        refused = {int(i) for i in re.findall(r"field M.f(\d+): its JSON name", errors)}
+        self.assertEqual(refused, {*range(1, 32), *b'"\\', *range(128, 256)})
+        rest = [name for i, name in enumerate(names, 1) if i not in refused]
+        use = "static_assert(tfmem::descriptor<tfmem_generated::M>().fields.size() == %d);"
+        self.compiles({"a.proto": schema(rest)}, use % len(rest), "tfmem/reflection.hpp")
+
+    def test_reads_and_writes_a_json_name_with_angle_brackets(self) -> None:
+        header, _ = run_on(b'syntax = "proto3"; message M { int32 n = 1 [json_name = "a<b>"]; }')
+        source = r"""#include <iostream>
+            #include <tfmem/json.hpp>
+            #include "a.tfmem.hpp"
+            int main() {
+              for (const char* json : {R"({"a<b>":1})", R"({"a\u003cb\u003e":2})"}) {
+                const auto message = tfmem::from_json<tfmem_generated::M>(json).value();
+                std::cout << tfmem::to_json(message).value();
+              }
+            }"""
+        with folder_of({"a.tfmem.hpp": header}) as folder:
+            self.assertEqual(run_compiler(source, f"-I{folder}", f"-o{folder}/a").stderr, "")
+            self.assertEqual(subprocess.check_output([folder / "a"]), b'{"a<b>":1}{"a<b>":2}')
+
+    @unittest.skipUnless(HAS_EDITIONS, "this protoc has no editions")
+    def test_refuses_to_close_an_enum_without_presence(self) -> None:
+        self.refuses(
+            b"""edition = "2023"; import "google/protobuf/cpp_features.proto"; enum E { A = 0; }
+            message M { E e = 1 [features.field_presence = IMPLICIT,
+                                 features.(pb.cpp).legacy_closed_enum = true]; }""",
+            "field M.e: legacy_closed_enum needs a field with explicit presence",
+        )
+
     @unittest.skipUnless(HAS_EDITIONS, "this protoc has no editions")
     def test_refuses_the_same_under_editions(self) -> None:
         schema = b"""edition = "2023"; option features.message_encoding = DELIMITED;
@@ -66,6 +169,17 @@ class Runs(unittest.TestCase):
             map<int32, M> fine = 3; }"""
         self.refuses(schema, "M.id: tfmem has no required fields", "M.next: tfmem has no groups")
         self.assertNotIn("fine", run_on(schema)[1])
+
+    def test_takes_edition_2026(self) -> None:
+        answer = answer_to_edition_2026(b"A")
+        self.assertIn("\n4: 1002\n", answer)  # This is maximum_edition.
+        self.assertIn("enum E : std::int32_t", answer)
+
+    def test_refuses_a_custom_json_name_for_an_enum_value(self) -> None:
+        for name in (b"other", b""):
+            answer = answer_to_edition_2026(name)
+            self.assertIn("a.proto: enum value E.A: tfmem has no custom JSON names", answer)
+            self.assertNotIn("a.tfmem.hpp", answer)
 
     def test_refuses_bad_options(self) -> None:
         schema = b'syntax = "proto3";'
@@ -93,6 +207,65 @@ class Runs(unittest.TestCase):
         headers, _ = run(SCHEMAS, ["hard/proto2.proto", "hard/well_known.proto"], "with_imports:")
         expected = [f"hard/{name}.tfmem.hpp" for name in ("base", "proto2", "well_known")]
         self.assertEqual(sorted(headers), expected)
+
+    def test_writes_the_headers_of_protobufs_own_files(self) -> None:
+        for file, name in [("api", "Api"), ("type", "Field"), ("source_context", "SourceContext")]:
+            schema = f"""syntax = "proto3"; import "google/protobuf/{file}.proto";
+                message M {{ google.protobuf.{name} held = 1; }}"""
+            use = f"tfmem_generated::M m{{.held = tfmem_generated::google::protobuf::{name}{{}}}};"
+            self.compiles({"a.proto": schema.encode()}, use)
+
+    def test_refuses_a_field_from_a_file_that_it_refuses(self) -> None:
+        self.refuses(
+            b"""syntax = "proto3"; import "google/protobuf/descriptor.proto";
+            message M { google.protobuf.FileDescriptorSet files = 1; }""",
+            "a.proto: import google/protobuf/descriptor.proto: a field has one of its types",
+            "NamePart.name_part: tfmem has no required fields",
+        )
+
+    def test_an_import_for_options_needs_no_header(self) -> None:
+        for kind in (b"", b"public"):
+            schema = b"""syntax = "proto3"; import %s "rule.proto";
+                import %s "google/protobuf/descriptor.proto";
+                message M { int32 n = 1 [(rule).least = 1]; }"""
+            schemas = {"a.proto": schema % (kind, kind), "rule.proto": RULE}
+            self.compiles(schemas, "tfmem_generated::M m{.n = 1};")
+
+    def test_an_optional_file_fails_only_what_uses_it(self) -> None:
+        user = b'syntax = "proto3"; import "rule.proto"; message M { Rule rule = 1; }'
+        with folder_of({"rule.proto": RULE, "a.proto": user}) as folder:
+            headers, errors = run(folder, ["rule.proto"], "optional=rule.proto:")
+            used = run(folder, ["rule.proto", "a.proto"], "optional=rule.proto:")
+        reason = "field Rule.least: tfmem has no required fields"
+        self.assertEqual(errors, "")
+        self.assertIn(reason, compile_errors(headers, '#include "rule.tfmem.hpp"'))
+        self.assertEqual(used[0], {})
+        self.assertIn(reason, used[1])
+
+    def test_any_macro_of_the_standard_headers_can_be_a_name(self) -> None:
+        listing = run_compiler("#include <tfmem/tfmem.hpp>", "-E", "-dM").stdout
+        macros = sorted(set(re.findall(r"(?m)^#define (\w+)", listing)))
+        self.assertIn("INT64_MIN", macros)
+        # Each has a message to itself, since protoc refuses names that differ only in case.
+        holders = (
+            f"message M{i} {{ enum E {{ {name} = 0; }} }}" for i, name in enumerate(macros)
+        )
+        schema = 'syntax = "proto2";' + "".join(holders)
+        self.compiles({"a.proto": schema.encode()}, "", "tfmem/tfmem.hpp")
+
+    def test_sets_a_macro_aside_wherever_it_is_a_name(self) -> None:
+        schemas = {
+            "b.proto": b"""syntax = "proto2"; package SEEK_SET;
+                message L_tmpnam {} enum EXIT_FAILURE { RAND_MAX = 1; }""",
+            "a.proto": b"""syntax = "proto2"; package SEEK_END; import "b.proto";
+                message FOPEN_MAX {
+                  optional SEEK_SET.L_tmpnam LC_ALL = 1;
+                  oneof WCHAR_MAX { SEEK_SET.EXIT_FAILURE e = 2; }
+                  optional int64 INT64_MIN = 3 [default = -9223372036854775808];
+                }""",
+        }
+        use = "static_assert(INT64_MIN < 0 && SEEK_SET != SEEK_END);"
+        self.compiles(schemas, use, "tfmem/tfmem.hpp", "with_imports:")
 
     def test_keeps_the_comments(self) -> None:
         text = b"".join(run(SCHEMAS, ["hard/recursion.proto"], "with_imports:")[0].values())

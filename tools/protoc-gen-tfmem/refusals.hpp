@@ -6,6 +6,9 @@
 #include <string>
 #include <vector>
 
+#include <tfmem/detail/core/utf8.hpp>
+#include <tfmem/detail/reflection/descriptor_of.hpp>
+
 #include "model.hpp"
 
 namespace generator {
@@ -20,20 +23,45 @@ inline std::string objection_to(const Field& field) {
   if (is_delimited || field.proto->type == FieldProto::group) {
     return "tfmem has no groups (delimited messages); left out, it would stay an unknown field";
   }
-  if (field.json_name().empty() && !camel_case(field.proto->name).empty()) {
-    return "its JSON name is empty";
+  if (field.type == FieldType::enumeration && field.shape == Shape::plain &&
+      field.features.closes_enum) {
+    return "legacy_closed_enum needs a field with explicit presence";
+  }
+  const std::string json_name = field.json_name();
+  if (json_name.empty() && !camel_case(field.proto->name).empty()) return "its JSON name is empty";
+  if (!tfmem::detail::is_utf8(json_name)) return "its JSON name is not UTF-8";
+  for (const char letter : json_name) {
+    if (tfmem::detail::is_barred_from_names(letter)) {
+      return "its JSON name has a quote, backslash or control character";
+    }
   }
   return {};
 }
 
-/// One line for each declaration in `file` that cannot be generated.
+inline bool has_custom_json_name(const EnumProto::Value& value) {
+  return value.options && value.options->json &&
+         value.options->json->string.value_or(value.name) != value.name;
+}
+
+/// One line for each import or declaration in `file` that cannot be generated.
 inline std::vector<std::string> refusals_in(const File& file) {
   std::vector<std::string> lines;
   const auto refuse = [&](const std::string& what, const std::string& reason) {
     lines.push_back(file.proto->name + ": " + what + ": " + reason);
   };
+  for (const auto& [name, imported] : file.imports) {
+    if (imported->refusals.empty()) continue;
+    refuse("import " + name, "a field has one of its types, and it cannot be generated");
+  }
   for (const Type* type : file.types) {
-    if (type->message == nullptr) continue;
+    if (type->enumeration != nullptr) {
+      for (const EnumProto::Value& value : type->enumeration->value) {
+        if (!has_custom_json_name(value)) continue;
+        refuse("enum value " + type->full_name + "." + value.name,
+               "tfmem has no custom JSON names for enum values");
+      }
+      continue;
+    }
     if (type->message->options && type->message->options->message_set_wire_format) {
       refuse("message " + type->full_name, "tfmem has no message_set_wire_format");
     }
