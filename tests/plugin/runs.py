@@ -106,6 +106,11 @@ class Runs(unittest.TestCase):
         errors = compile_errors(headers, source)
         self.assertFalse(errors, errors)
 
+    def test_brings_in_the_function_that_the_fmt_library_looks_for(self) -> None:
+        schema = b'syntax = "proto3"; message M { int32 format_as = 1; } message format_as {}'
+        use = "auto line = format_as(tfmem_generated::M{.format_as = 1});"
+        self.compiles({"a.proto": schema}, use)
+
     def test_names_every_field_that_it_refuses(self) -> None:
         self.refuses(
             b"""syntax = "proto2"; package p;
@@ -149,9 +154,10 @@ class Runs(unittest.TestCase):
                 std::cout << tfmem::to_json(message).value();
               }
             }"""
+        expected = rb'{"a\u003cb\u003e":1}{"a\u003cb\u003e":2}'
         with folder_of({"a.tfmem.hpp": header}) as folder:
             self.assertEqual(run_compiler(source, f"-I{folder}", f"-o{folder}/a").stderr, "")
-            self.assertEqual(subprocess.check_output([folder / "a"]), b'{"a<b>":1}{"a<b>":2}')
+            self.assertEqual(subprocess.check_output([folder / "a"]), expected)
 
     @unittest.skipUnless(HAS_EDITIONS, "this protoc has no editions")
     def test_refuses_to_close_an_enum_without_presence(self) -> None:

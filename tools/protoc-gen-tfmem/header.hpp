@@ -85,7 +85,8 @@ inline std::string body_of(const File& file, const Comments& comments,
                            const std::string& outer_namespace) {
   if (file.types.empty()) return {};
   if (!file.is_well_known) {
-    const std::string operators = "using ::tfmem::operator==;\nusing ::tfmem::operator<<;\n\n";
+    const std::string operators =
+        "using ::tfmem::operator==;\nusing ::tfmem::operator<<;\nusing ::tfmem::format_as;\n\n";
     return without_macros(
         file,
         in_namespace(file.space, operators + Definitions(file, comments).write()));

@@ -28,9 +28,10 @@ inline bool is_taken_word(const std::string& name) {
   return is_the_compilers || words.contains(name);
 }
 
-/// A type or namespace of this name would hide the standard library.
+/// A type or namespace of this name would hide the standard library, or clash with the function
+/// that each header brings in for the fmt library.
 inline bool is_taken_scope_name(const std::string& name) {
-  return name == "std" || is_taken_word(name);
+  return name == "std" || name == "format_as" || is_taken_word(name);
 }
 
 /// This goes by the form of the name, since no list could hold every system's macros. CamelCase is

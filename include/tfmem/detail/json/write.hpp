@@ -62,11 +62,23 @@ class JsonWriter {
         is_left_out(field, field.access.get(message, {}))) {
       return true;
     }
-    const std::string_view key = as_key(options_.proto_field_names ? field.name : field.json_name);
-    out_.stop_at(put_gap(put_padded(start_item(key.size() + 1), key)));
+    const std::string_view name = options_.proto_field_names ? field.name : field.json_name;
+    if (TFMEM_RARELY(field.access.has_unusual_name)) {
+      if (!write_escaped_key(name)) return false;
+    } else {
+      const std::string_view key = as_key(name);
+      out_.stop_at(put_gap(put_padded(start_item(key.size() + 1), key)));
+    }
     if (write_content(field, message)) return true;
     prepend_field(error_, field.name);
     return false;
+  }
+
+  TFMEM_COLD bool write_escaped_key(std::string_view name) {
+    out_.stop_at(start_item(0));
+    if (!write_string(FieldType::string, name)) return false;
+    out_.stop_at(put_gap(put_text(out_.room(2), ":")));
+    return true;
   }
 
   /// A `google.protobuf.Value` that holds nothing has no form, and libprotobuf leaves it out.

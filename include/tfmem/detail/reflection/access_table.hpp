@@ -90,6 +90,8 @@ struct FieldAccess {
   const MessageDescriptor& (*message_type)() = nullptr;
   const MessageDescriptor& (*owner)();
   std::size_t heap_cost;
+  /// Whether JSON may write one of the field's names with an escape.
+  bool has_unusual_name = false;
 
   [[nodiscard]] std::ptrdiff_t offset() const {
     MemberOffset bytes = 0;

@@ -16,9 +16,17 @@
 
 namespace tfmem::inline TFMEM_RELEASE::detail {
 
-/// JSON has to escape such a letter, but names are written and matched as they are.
+/// Input cannot hold such a letter without an escape, but names are matched as they are.
 constexpr bool is_barred_from_names(char letter) {
   return static_cast<unsigned char>(letter) < ' ' || letter == '"' || letter == '\\';
+}
+
+/// Whether `name` has a character that libprotobuf's JSON may escape, though it need not.
+constexpr bool is_unusual(std::string_view name) {
+  for (const char letter : name) {
+    if (letter == '<' || letter == '>' || static_cast<unsigned char>(letter) >= 0x7f) return true;
+  }
+  return false;
 }
 
 /// The names and JSON names of a list of entries, each in the form that `as_key` gives.
@@ -126,6 +134,8 @@ constexpr FieldDescriptor describe_field() {
   if constexpr (Enumeration<typename F::Value>) enum_type = &enum_descriptor_of<typename F::Value>;
   const DefaultValue* default_value = nullptr;
   if constexpr (F::default_value.is_declared) default_value = &default_value_of<F>;
+  FieldAccess access = field_access<F>();
+  access.has_unusual_name = is_unusual(keys.name(F::index)) || is_unusual(keys.json_name(F::index));
   return {.name = keys.name(F::index),
           .json_name = keys.json_name(F::index),
           .number = F::number,
@@ -140,7 +150,7 @@ constexpr FieldDescriptor describe_field() {
           .default_value = default_value,
           .oneof = F::oneof,
           .enum_type = enum_type,
-          .access = field_access<F>()};
+          .access = access};
 }
 
 template <class... Fields>
