@@ -324,9 +324,9 @@ TEST(Load, RefusesDumpsThatAreJoinedInOneFile) {
   const std::string saved_again =
       tfmem::encode(tfmem::decode<tfmem::MemoryDump>(joined).value()).value();
   const std::string json = read_capture("memdump_tiny.json");
+  const std::string two_objects = json + "\n" + json;
   const std::string text = read_capture("memdump_tiny.pbtxt");
-  for (const std::string& file :
-       {joined, saved_again, tiny + tiny, json + "\n" + json, text + text}) {
+  for (const std::string& file : {joined, saved_again, tiny + tiny, two_objects, text + text}) {
     EXPECT_THAT(outcome_of(load_dump(file)), HasSubstr("several dumps are joined"));
   }
 }

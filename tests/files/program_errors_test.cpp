@@ -38,12 +38,12 @@ TEST(ProgramError, IsAFailureWhateverItsWordingIfItSpeaksOfMemory) {
         "ResourceExhaustedError: not enough RAM\n",
         "RESOURCE_EXHAUSTED: Compilation failed.\nThe program needs 20G of memory.\n",
         "RESOURCE_EXHAUSTED: Error loading program:\nexec.cc:120: out of memory in HBM\n",
-        "ResourceExhaustedError: Graph execution error:\n\nDetected at node a\nNo device memory "
-        "for scratch space\n",
+        ("ResourceExhaustedError: Graph execution error:\n\nDetected at node a\nNo device memory "
+         "for scratch space\n"),
         "RESOURCE_EXHAUSTED: E0100:\nThis needs too much memory.\n",
         "ResourceExhaustedError: failed to all\nocate memory\n",
-        "ResourceExhaustedError: Graph execution error:\n\n  File \"a.py\"\nI a.cc:1] step 2\n"
-        "failed to allocate memory\n",
+        ("ResourceExhaustedError: Graph execution error:\n\n  File \"a.py\"\nI a.cc:1] step 2\n"
+         "failed to allocate memory\n"),
         R"({"log":"ResourceExhaustedError: failed to allocate memory\n"})",
         "InternalError: Failed copying input tensor: Dst tensor is not initialized.\n"}) {
     EXPECT_THAT(requests_in(log), ElementsAre("?")) << log;
@@ -57,8 +57,8 @@ TEST(ProgramError, IsAFailureWhateverItsWordingIfItSpeaksOfMemory) {
 TEST(ProgramError, IsNoFailureIfAnotherResourceRanOut) {
   for (const char* log :
        {"RESOURCE_EXHAUSTED: Quota exceeded for room 5\nPeak memory: 3 GiB\n",
-        "ResourceExhaustedError: a.ckpt; No space left on device\n"
-        "I cuda_driver.cc:7] failed to allocate 3.00G from device\n",
+        ("ResourceExhaustedError: a.ckpt; No space left on device\n"
+         "I cuda_driver.cc:7] failed to allocate 3.00G from device\n"),
         "ResourceExhaustedError: /srv/memory_test/a is not writable\n",
         "RESOURCE_EXHAUSTED: Quota exceeded\nstep 2\nA smaller batch avoids OOM\n",
         "    except tf.errors.ResourceExhaustedError:  # out of memory\n",

@@ -80,7 +80,11 @@ void cancel_pairs(std::vector<NamedBuffer>& kept, std::vector<NamedBuffer>& free
     const bool is_clear = alike.operations.size() == 1 || alike.freed >= alike.kept;
     alike.kept = alike.freed = is_clear ? std::min(alike.kept, alike.freed) : 0;
   }
-  const auto count_down = [](std::size_t& left) { return left != 0 && left-- != 0; };
+  const auto count_down = [](std::size_t& left) {
+    if (left == 0) return false;
+    --left;
+    return true;
+  };
   std::erase_if(kept,
                 [&](const NamedBuffer& buffer) { return count_down(by_key[key_of(buffer)].kept); });
   std::erase_if(

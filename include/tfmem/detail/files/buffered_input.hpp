@@ -100,7 +100,7 @@ struct BufferedInput {
 
   /// Reads up to a block, and gives its size. A pipe may stay open and silent for long, so this
   /// waits only for the `missing` bytes, and takes whatever else has arrived.
-  std::streamsize read_from_stream(char* block, std::size_t missing) {
+  std::streamsize read_from_stream(char* block, std::size_t missing) const {
     constexpr auto room = static_cast<std::streamsize>(block_size);
     if (missing > 1) {
       const auto needed = missing < block_size ? static_cast<std::streamsize>(missing) : room;
