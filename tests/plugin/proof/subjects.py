@@ -45,7 +45,7 @@ def messages_in(header: Path) -> list[str]:
     text = header.read_text(encoding="utf-8")
     spaces = re.findall(r"(?m)^namespace (\S+) \{$", text)
     names = re.findall(r"(?m)^struct (\w+) \{$", text)
-    names += re.findall(r"(?m)^using ::tfmem::(?!NullValue)(\w+);$", text)
+    names += re.findall(r"(?m)^using ::tfmem::(?!NullValue)([A-Z]\w+);$", text)
     return [f"{spaces[0]}::{name}" for name in names]
 
 
