@@ -325,8 +325,10 @@ TEST(Load, RefusesDumpsThatAreJoinedInOneFile) {
       tfmem::encode(tfmem::decode<tfmem::MemoryDump>(joined).value()).value();
   const std::string json = read_capture("memdump_tiny.json");
   const std::string two_objects = json + "\n" + json;
+  const std::string after_a_prompt = std::string(5000, '#') + "\n" + two_objects;
   const std::string text = read_capture("memdump_tiny.pbtxt");
-  for (const std::string& file : {joined, saved_again, tiny + tiny, two_objects, text + text}) {
+  for (const std::string& file :
+       {joined, saved_again, tiny + tiny, two_objects, after_a_prompt, text + text}) {
     EXPECT_THAT(outcome_of(load_dump(file)), HasSubstr("several dumps are joined"));
   }
 }

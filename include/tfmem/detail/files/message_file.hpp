@@ -188,8 +188,7 @@ inline bool joins_dumps(const FileContent& content, const Result<void>& parsed) 
     const Error& error = parsed.error();
     if (error.code == ErrorCode::duplicate) return error.path == "allocator_name";
     if (!error.path.empty() || !error.offset) return false;
-    const std::string_view text = content.bytes.substr(content.begin);
-    const std::string_view rest = text.substr(static_cast<std::size_t>(*error.offset));
+    const std::string_view rest = content.bytes.substr(static_cast<std::size_t>(*error.offset));
     return TextOutline(rest).kind == FileKind::memory_dump;
   }
   constexpr std::uint32_t name_field = 1;
