@@ -30,10 +30,8 @@ Result<std::string> to_json(const View<T>& view, const JsonWriteOptions& options
   return tfmem::to_json(*message, options);
 }
 
-template <detail::MessageHolder T>
-Result<std::string> to_json(const T&, const JsonWriteOptions& = {}) {
-  return detail::refuse_holder<T, std::string>();
-}
+/// A call of this does not compile, and the error says why.
+Result<std::string> to_json(detail::RefusedHolder, const JsonWriteOptions& = {});
 
 /// An error has the path of the field at fault, and its line and column.
 template <class T>

@@ -28,10 +28,8 @@ std::string to_text(const View<T>& view, const TextWriteOptions& options = {}) {
   return tfmem::to_text(view.to_message(), options);
 }
 
-template <detail::MessageHolder T>
-std::string to_text(const T&, const TextWriteOptions& = {}) {
-  return detail::refuse_holder<T, std::string>();
-}
+/// A call of this does not compile, and the error says why.
+std::string to_text(detail::RefusedHolder, const TextWriteOptions& = {});
 
 /// An error has the path of the field at fault, and its line and column.
 template <class T>
@@ -56,7 +54,8 @@ struct std::formatter<T, char> : tfmem::detail::TextFormatter {};
 template <class T>
 struct std::formatter<tfmem::View<T>, char> : tfmem::detail::TextFormatter {};
 
-/// These give what `<<` prints. A `Result` or a `Box` takes the format specifiers of its value.
+/// These give what `<<` prints. A `Result` or a `Box` applies the format specifiers to its value,
+/// if it has one.
 template <tfmem::Enumeration Enum>
 struct std::formatter<Enum, char> : tfmem::detail::NameFormatter {};
 template <>

@@ -6,6 +6,9 @@
 #include <vector>
 
 #include <tfmem/binary.hpp>
+#include <tfmem/json.hpp>
+#include <tfmem/messages/memory_stats.hpp>
+#include <tfmem/text.hpp>
 #include <tfmem/view.hpp>
 
 namespace user {
@@ -60,6 +63,10 @@ void use([[maybe_unused]] Root* pointer, [[maybe_unused]] const std::optional<Ro
   (void)get<"list">(view);
 #elif MEMBER_IN_RESULT     // pass what it holds with *
   (void)get<&Root::list>(view);
+#elif ENSURE_IN_POINTER    // pass what it holds with *
+  tfmem::ensure<"list">(pointer);
+#elif WHICH_IN_POINTER     // pass what it holds with *
+  (void)tfmem::which<"list">(pointer);
 #elif FIELD_AS_ONEOF       // the message has no oneof of this name
   (void)tfmem::which<"list">(*pointer);
 #elif ENSURE_OF_LIST       // ensure is for a single submessage
@@ -68,6 +75,10 @@ void use([[maybe_unused]] Root* pointer, [[maybe_unused]] const std::optional<Ro
   (void)get<&Root::list>(*view);
 #endif
 }
+
+// A program's own overload is preferred to the one that gives the error.
+std::string to_text(const tfmem::MemoryStats* stats);
+std::string describe(tfmem::MemoryStats* stats) { return to_text(stats); }
 
 void walk(std::string_view bytes) {
   (void)tfmem::for_each<Leaf, Root>(bytes, [](const Leaf&) {});

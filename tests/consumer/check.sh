@@ -94,7 +94,10 @@ cmake --install build --prefix exported
 # Its users find tfmem in an installation of its own, or in the library's if that asks for it.
 cmake build -DTFMEM_INSTALL=ON --no-warn-unused-cli
 cmake --install build --prefix with-tfmem >/dev/null
+prefix=$work/with-tfmem
+# With find_package, tfmem is no subproject, so the library has nothing of it to install.
+[[ $way != find_package ]] || prefix=$work/installed
 cmake -S consumer/downstream -B downstream -DEXPORTED="$work/exported/lib/consumer.cmake" \
-  -DCMAKE_PREFIX_PATH="$work/installed;$work/with-tfmem"
+  -DCMAKE_PREFIX_PATH="$prefix"
 cmake --build downstream
 downstream/downstream

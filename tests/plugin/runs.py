@@ -110,6 +110,8 @@ class Runs(unittest.TestCase):
         schema = b'syntax = "proto3"; message M { int32 format_as = 1; } message format_as {}'
         use = "auto line = format_as(tfmem_generated::M{.format_as = 1});"
         self.compiles({"a.proto": schema}, use)
+        clashes = b'syntax = "proto3"; enum E { format_as = 0; } message format { message as {} }'
+        self.compiles({"a.proto": clashes}, "")
 
     def test_names_every_field_that_it_refuses(self) -> None:
         self.refuses(

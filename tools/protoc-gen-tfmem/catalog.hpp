@@ -49,6 +49,8 @@ class Catalog {
 
     Type package{.features = features_of(proto), .full_name = proto.package};
     add_types<&FileProto::enum_type, &FileProto::message_type>(proto, file, package);
+    // Each header brings this function into its namespace.
+    file.scope.claim("format_as");
     name_types(package.nested, file.scope);
     for (Type* type : file.types) {
       if (type->parent == &package) {

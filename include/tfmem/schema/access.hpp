@@ -89,8 +89,14 @@ auto& ensure(T& message TFMEM_LIFETIME_BOUND) {
   using F = detail::FieldNamed<T, name>;
   static_assert(F::type == FieldType::message && !F::repeated,
                 "tfmem: ensure is for a single submessage; use set, or the member itself");
-  if (!F::has(message)) clear(F::ensure(message));
+  if (!F::has(message)) tfmem::clear(F::ensure(message));
   return F::get(message);
+}
+
+template <FieldName name, detail::MessageHolder T>
+auto& ensure(const T& holder) {
+  detail::refuse_holder<T>();
+  return ensure<name>(const_cast<std::remove_cvref_t<decltype(*holder)>&>(*holder));
 }
 
 /// The number of the field that the oneof with this name holds, or `no_case`.
@@ -101,6 +107,11 @@ template <FieldName name, Message T>
 [[nodiscard]] std::uint32_t which(const T& message) {
   using Oneof = detail::FindOneof<T, name>;
   return Oneof::number_at((message.*Oneof::First::member).index());
+}
+
+template <FieldName name, detail::MessageHolder T>
+std::uint32_t which(const T&) {
+  return detail::refuse_holder<T, std::uint32_t>();
 }
 
 /// What `which` gives while the field with this name is set: its number.

@@ -13,11 +13,6 @@ TFMEM_INLINE void clear(T& message) {
   detail::clear_message(message);
 }
 
-template <detail::MessageHolder T>
-void clear(const T&) {
-  detail::refuse_holder<T>();
-}
-
 /// Protobuf's `MergeFrom`: present fields overwrite, lists append, submessages merge. The two
 /// messages may be the same, or one may be part of the other.
 template <Message T>

@@ -1,7 +1,7 @@
 #pragma once
 
-// Passing a pointer, an optional or a `Result` in place of its message is a common slip. The calls
-// that take a message have an overload for it, whose one error says what to do.
+// Passing a pointer, an optional or a `Result` in place of its message is a common slip. The
+// commonest calls have an overload for it, whose one error says what to do.
 
 #include <type_traits>
 
@@ -30,5 +30,14 @@ constexpr Returned refuse_holder() {
       "tfmem: this is a pointer, an optional or a Result; test it, and pass what it holds with *");
   return Returned();
 }
+
+/// A parameter for the same error. It needs a conversion, so a program's own overload for a pointer
+/// or an optional is preferred to it.
+struct RefusedHolder {
+  template <MessageHolder T>
+  RefusedHolder(const T&) {
+    refuse_holder<T>();
+  }
+};
 
 }  // namespace tfmem::inline TFMEM_RELEASE::detail
