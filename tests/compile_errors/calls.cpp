@@ -8,6 +8,7 @@
 #include <tfmem/binary.hpp>
 #include <tfmem/json.hpp>
 #include <tfmem/messages/memory_stats.hpp>
+#include <tfmem/messages/step_stats.hpp>
 #include <tfmem/text.hpp>
 #include <tfmem/view.hpp>
 
@@ -64,7 +65,8 @@ void use([[maybe_unused]] Root* pointer, [[maybe_unused]] const std::optional<Ro
 #elif MEMBER_IN_RESULT     // pass what it holds with *
   (void)get<&Root::list>(view);
 #elif ENSURE_IN_POINTER    // pass what it holds with *
-  tfmem::ensure<"list">(pointer);
+  tfmem::NodeExecStats node;
+  tfmem::ensure<"memory_stats">(&node);
 #elif WHICH_IN_POINTER     // pass what it holds with *
   (void)tfmem::which<"list">(pointer);
 #elif FIELD_AS_ONEOF       // the message has no oneof of this name
