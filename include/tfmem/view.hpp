@@ -97,6 +97,7 @@ template <auto member, class T>
   return detail::member_value<detail::FirstFieldOfMember<T, member>>(message);
 }
 
+/// A call of this does not compile, and the error says why.
 template <auto member, detail::MessageHolder T>
   requires std::is_member_object_pointer_v<decltype(member)>
 auto get(const T& holder) {

@@ -11,11 +11,13 @@
 #include <string>
 #include <vector>
 
+#include "analysis/log_records.hpp"
 #include "analysis/shared.hpp"
 #include "tfmem/files.hpp"
 
 namespace {
 
+using namespace log_records;
 using analysis_test::total_of;
 using support::outcome_of;
 using testing::ElementsAre;
@@ -24,34 +26,12 @@ using tfmem::Holder;
 using tfmem::Sample;
 using tfmem::StepLevel;
 
-tfmem::MemoryLogRecord allocation(std::int64_t id, std::int64_t bytes,
-                                  const std::string& by = "op") {
-  return tfmem::MemoryLogRawAllocation{.operation = by, .num_bytes = bytes, .allocation_id = id};
-}
-
-tfmem::MemoryLogRecord release(std::int64_t id) {
-  return tfmem::MemoryLogTensorDeallocation{.allocation_id = id};
-}
-
 tfmem::MemoryLogRecord raw_release(std::int64_t id, bool deferred) {
   return tfmem::MemoryLogRawDeallocation{
       .operation = "op", .allocation_id = id, .deferred = deferred};
 }
 
 tfmem::MemoryLogRecord step(std::int64_t id) { return tfmem::MemoryLogStep{.step_id = id}; }
-
-tfmem::LoggedAllocator follow(const std::vector<tfmem::MemoryLogRecord>& records) {
-  tfmem::LogAnalyzer analyzer;
-  for (std::size_t i = 0; i < records.size(); ++i) analyzer.add(records[i], i + 1);
-  return analyzer.allocators().value().at(0);
-}
-
-std::vector<tfmem::LoggedAllocator> follow_file(const std::string& path) {
-  tfmem::MemoryLogReader reader(path);
-  tfmem::LogAnalyzer analyzer;
-  for (const auto& record : reader) analyzer.add(record.value(), reader.line());
-  return analyzer.allocators().value_or({});
-}
 
 TEST(LogAnalyzer, CountsTheFreesWithoutIdInEachCapturedLog) {
   for (const auto& [name, path, facts] : support::captures("log")) {
@@ -62,36 +42,6 @@ TEST(LogAnalyzer, CountsTheFreesWithoutIdInEachCapturedLog) {
     }
     EXPECT_EQ(std::to_string(without_id), facts["deallocations_without_id"].text) << name;
   }
-}
-
-TEST(LogAnalyzer, TakesTagsThatFreeEachOthersBuffersForOneProcess) {
-  for (const std::size_t tags : {2U, 3U, 10'000U}) {
-    tfmem::LogAnalyzer analyzer;
-    std::size_t line = 0;
-    for (std::int64_t id = 1; id < 6000; id += 3) {
-      for (const auto& record : {allocation(id, 100), allocation(id + 1, 20), allocation(id + 2, 3),
-                                 release(id), release(id + 2), release(id + 1)}) {
-        ++line;
-        analyzer.add(record, line, std::to_string(line % tags));
-      }
-    }
-    const auto allocators = analyzer.allocators().value();
-    ASSERT_EQ(allocators.size(), 1U) << tags;
-    EXPECT_EQ(allocators[0].process, "");
-    EXPECT_EQ(allocators[0].use.value().peak.bytes, 123);
-    EXPECT_TRUE(allocators[0].use.value().exact());
-  }
-}
-
-TEST(LogAnalyzer, KeepsProcessesApartThoughTheirIdsNeverClash) {
-  tfmem::LogAnalyzer analyzer;
-  analyzer.add(allocation(1, 100), 1, "a");
-  analyzer.add(allocation(2, 20), 2, "b");
-  analyzer.add(release(1), 3, "a");
-  const auto allocators = analyzer.allocators().value();
-  ASSERT_EQ(allocators.size(), 2U);
-  EXPECT_EQ(allocators[0].use.value().peak.bytes, 100);
-  EXPECT_EQ(allocators[1].use.value().peak.bytes, 20);
 }
 
 TEST(LogAnalyzer, AnswersForTheBfcAllocatorAndNotForTheDefaultOne) {
@@ -177,10 +127,6 @@ tfmem::MemoryLogRecord output(std::int64_t id, std::int64_t bytes, std::uint64_t
   return record;
 }
 
-tfmem::MemoryLogRecord placed(std::int64_t id, std::int64_t bytes, std::uint64_t address) {
-  return tfmem::MemoryLogRawAllocation{.num_bytes = bytes, .ptr = address, .allocation_id = id};
-}
-
 TEST(LogAnalyzer, CountsAnOutputThatHasNoAllocation) {
   const tfmem::MemoryUse use =
       follow_file(analysis_test::fault_path("compiled_output.log")).at(0).use.value();
@@ -236,28 +182,6 @@ TEST(LogAnalyzer, NeverExceedsTheTruePeakOfRandomRunsWithUnloggedBuffers) {
   }
 }
 
-TEST(LogAnalyzer, FollowsEachProcessAlone) {
-  tfmem::LogAnalyzer analyzer;
-  tfmem::MemoryLogReader reader(analysis_test::fault_path("two_ranks.log"));
-  for (const auto& record : reader) {
-    analyzer.add(record.value(), reader.line(), reader.process());
-  }
-  const auto allocators = analyzer.allocators().value();
-  ASSERT_EQ(allocators.size(), 2U);
-  EXPECT_NE(allocators[0].process, allocators[1].process);
-  for (const auto& allocator : allocators) EXPECT_EQ(allocator.use.value().peak.bytes, 1500);
-}
-
-TEST(LogAnalyzer, AsksForALogOfSeveralProcessesToBeSplit) {
-  EXPECT_THAT(outcome_of(follow_file(analysis_test::fault_path("two_ranks.log")).at(0).use),
-              HasSubstr("split"));
-  const auto first = placed(1, 9, 64);
-  const auto second = placed(2, 9, 128);
-  EXPECT_THAT(outcome_of(follow({first, first, release(1), release(1)}).use), HasSubstr("split"));
-  EXPECT_THAT(outcome_of(follow({first, second, first, second}).use), HasSubstr("split"));
-  EXPECT_THAT(outcome_of(follow({placed(7, 9, 64), first}).use), HasSubstr("split"));
-}
-
 TEST(LogAnalyzer, EndsABufferWhoseFreeIsLostWhenItsAddressIsReused) {
   const auto kept = placed(1, 1, 64);
   const auto lost = placed(2, 9, 128);
@@ -303,20 +227,6 @@ TEST(LogAnalyzer, FollowsAnUnloggedBufferThroughALongLog) {
   EXPECT_EQ(analyzer.allocators().value().at(0).use.value().peak.bytes, 109);
 }
 
-/// Follows a log as the manual does.
-tfmem::Result<std::vector<tfmem::LoggedAllocator>> follow_fault(const std::string& name) {
-  tfmem::MemoryLogReader reader(analysis_test::fault_path(name));
-  tfmem::LogAnalyzer analyzer;
-  for (const auto& record : reader) {
-    if (record) {
-      analyzer.add(*record, reader.line(), reader.process());
-    } else {
-      analyzer.add(record.error());
-    }
-  }
-  return analyzer.allocators();
-}
-
 TEST(LogAnalyzer, GivesNoPeakAfterADamagedRecordAndALowerBoundBeforeOne) {
   EXPECT_THAT(outcome_of(follow_fault("cut_free.log").value().at(0).use),
               HasSubstr("gives 3000 bytes, but 1 damaged record may"));
@@ -350,55 +260,6 @@ TEST(LogAnalyzer, GivesALowerBoundWhereIdsAreMissing) {
   EXPECT_TRUE(is_exact({1, 2, 3, 1, 2}));
 }
 
-TEST(LogAnalyzer, TakesTagsThatShareAPidForOneProcess) {
-  const auto allocators = follow_fault("same_pid.log").value();
-  ASSERT_EQ(allocators.size(), 1U);
-  EXPECT_EQ(allocators[0].use.value().peak.bytes, std::int64_t{2} << 30);
-
-  tfmem::LogAnalyzer analyzer;
-  analyzer.add(allocation(1, 5), 1, "train pid=7, ip=a");
-  analyzer.add(allocation(1, 5), 2, "train pid=7, ip=b");
-  EXPECT_EQ(analyzer.allocators().value().size(), 2U);
-}
-
-/// A run that allocates and frees `count` buffers of 1,000 bytes, one at a time.
-std::vector<tfmem::MemoryLogRecord> run_of(std::int64_t count) {
-  std::vector<tfmem::MemoryLogRecord> records;
-  for (std::int64_t id = 1; id <= count; ++id) {
-    records.insert(records.end(), {placed(id, 1000, 64), release(id)});
-  }
-  return records;
-}
-
-TEST(LogAnalyzer, PassesOverALineCounterThoughTheRunIsRepeated) {
-  for (const std::int64_t count : {10, 5000}) {
-    for (const bool counts_anew : {false, true}) {
-      tfmem::LogAnalyzer analyzer;
-      std::size_t line = 0;
-      for (const auto& run : {run_of(5), run_of(count)}) {
-        std::size_t tag = counts_anew ? 0 : line;
-        for (const auto& record : run) analyzer.add(record, ++line, std::to_string(++tag));
-      }
-      const auto allocators = analyzer.allocators().value();
-      ASSERT_EQ(allocators.size(), 1U) << count;
-      EXPECT_EQ(allocators[0].use.value().peak.bytes, 1000);
-    }
-  }
-}
-
-TEST(LogAnalyzer, FollowsUpTo4096ProcessesAndSaysSoPastThat) {
-  const auto follow_ranks = [](int ranks) {
-    tfmem::LogAnalyzer analyzer;
-    std::size_t line = 0;
-    for (const auto& record : run_of(1)) {
-      for (int rank = 0; rank < ranks; ++rank) analyzer.add(record, ++line, std::to_string(rank));
-    }
-    return analyzer.allocators();
-  };
-  EXPECT_EQ(follow_ranks(4096).value().size(), 4096U);
-  EXPECT_THAT(outcome_of(follow_ranks(4097)), HasSubstr("more than 4096 processes"));
-}
-
 TEST(LogAnalyzer, SaysThatALogIsInReverse) {
   const auto run = run_of(20);
   EXPECT_THAT(outcome_of(follow({run.rbegin(), run.rend()}).use), HasSubstr("in reverse"));
@@ -422,14 +283,6 @@ TEST(LogAnalyzer, GivesNoPeakThatCountsABufferWhichMayBeGone) {
   EXPECT_THAT(
       outcome_of(follow({allocation(1, 5), allocation(2, 40), release(1), allocation(1, 5)}).use),
       HasSubstr("several runs"));
-}
-
-TEST(LogAnalyzer, PassesOverALineCounterThoughNothingIsFreed) {
-  tfmem::LogAnalyzer analyzer;
-  for (std::size_t line = 1; line <= 100; ++line) {
-    analyzer.add(allocation(static_cast<std::int64_t>(line), 10), line, std::to_string(line));
-  }
-  EXPECT_EQ(analyzer.allocators().value().at(0).use.value().peak.bytes, 1000);
 }
 
 }  // namespace

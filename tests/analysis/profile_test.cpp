@@ -9,12 +9,14 @@
 #include <utility>
 #include <vector>
 
+#include "analysis/plane_writer.hpp"
 #include "analysis/shared.hpp"
 #include "support/bytes.hpp"
 #include "tfmem/binary.hpp"
 
 namespace {
 
+using namespace plane_writer;
 using analysis_test::total_of;
 using support::outcome_of;
 using testing::ElementsAre;
@@ -22,14 +24,6 @@ using testing::HasSubstr;
 using tfmem::Holder;
 using tfmem::Sample;
 using tfmem::StepLevel;
-
-tfmem::Result<tfmem::ProfileAnalysis> analyze_bytes(const std::string& bytes) {
-  return tfmem::analyze_profile(tfmem::view<tfmem::XSpace>(bytes).value());
-}
-
-tfmem::ProfileAnalysis analyze_file(const std::string& name) {
-  return analyze_bytes(support::read_file(support::profile_path(name + ".xplane.pb"))).value();
-}
 
 void expect_figures(const tfmem::ProfiledAllocator& allocator, const support::JsonValue& facts) {
   SCOPED_TRACE(allocator.name);
@@ -89,75 +83,10 @@ TEST(AnalyzeProfile, DescribesThePeakOfAKerasModel) {
   EXPECT_FALSE(allocator.growth);
 }
 
-TEST(AnalyzeProfile, NamesTheOperationThatLeaks) {
-  const auto growth = analyze_file("profile_eager_leak").allocators.value().at(0).growth;
-  EXPECT_EQ(growth, (tfmem::Growth{5, 2'234'880, {{"Fill", 2'234'880}}}));
-}
-
 TEST(AnalyzeProfile, SaysHowToGetMemoryEvents) {
   EXPECT_THAT(outcome_of(analyze_file("profile_keras_no_allocator").allocators),
               HasSubstr("TF_CPU_ALLOCATOR_USE_BFC"));
   EXPECT_EQ(analyze_file("profile_jax_cpu").programs.at(0).name, "jit__lambda(7)");
-}
-
-using Value = decltype(tfmem::XStat::value);
-using Stats = std::vector<std::pair<std::string, Value>>;
-
-Value whole(std::int64_t number) { return Value(std::in_place_index<3>, number); }
-Value text(const std::string& text) { return Value(std::in_place_index<4>, text); }
-
-/// Writes a plane. Its ids start at `first_id`, and its names with `prefix`.
-struct PlaneWriter {
-  std::int64_t first_id = 1;
-  std::string prefix{};
-  tfmem::XPlane plane{};
-
-  template <class Metadata>
-  std::int64_t id_of(std::map<std::int64_t, Metadata>& names, const std::string& name) const {
-    for (const auto& [id, metadata] : names) {
-      if (metadata.name == prefix + name) return id;
-    }
-    const std::int64_t id = first_id + static_cast<std::int64_t>(names.size());
-    names[id].name = prefix + name;
-    return id;
-  }
-
-  /// On a line of its own.
-  tfmem::XEvent& event(const std::string& name, std::int64_t picos, const Stats& stats) {
-    tfmem::XEvent& event = plane.lines.emplace_back().events.emplace_back();
-    event.metadata_id = id_of(plane.event_metadata, name);
-    event.data.emplace<1>(picos);
-    for (const auto& [stat, value] : stats)
-      event.stats.push_back({id_of(plane.stat_metadata, stat), value});
-    return event;
-  }
-
-  void allocate(std::int64_t picos, std::int64_t level, std::int64_t address, std::int64_t bytes,
-                const Stats& more = {}) {
-    Stats stats{{"bytes_allocated", whole(level)},
-                {"addr", whole(address)},
-                {"allocation_bytes", whole(bytes)},
-                {"tf_op", text("op")}};
-    for (const auto& stat : more) stats.push_back(stat);
-    event("MemoryAllocation", picos, stats);
-  }
-
-  void free(std::int64_t picos, std::int64_t level, std::int64_t address) {
-    event("MemoryDeallocation", picos,
-          {{"bytes_allocated", whole(level)}, {"addr", whole(address)}});
-  }
-
-  void step(std::int64_t id, std::int64_t start, std::int64_t end) {
-    event("train", start, {{"step_num", whole(id)}}).duration_ps = end - start;
-  }
-};
-
-tfmem::Result<tfmem::ProfileAnalysis> analyze_planes(const std::vector<tfmem::XPlane>& planes) {
-  return analyze_bytes(tfmem::encode(tfmem::XSpace{.planes = planes}).value());
-}
-
-tfmem::ProfiledAllocator allocator_of(const PlaneWriter& writer) {
-  return analyze_planes({writer.plane}).value().allocators.value().at(0);
 }
 
 TEST(AnalyzeProfile, OrdersEventsByThePicosecondSinceTheEpoch) {
@@ -354,47 +283,11 @@ TEST(AnalyzeProfile, LeavesTheHostsMemoryOutOfAProgram) {
               ElementsAre(tfmem::ProgramMemory{"jit_f", 0, 32, 0}));
 }
 
-tfmem::ProfileAnalysis analyze_faulty_profile(const std::string& name) {
-  return analyze_bytes(support::read_file(analysis_test::fault_path(name + ".xplane.pb"))).value();
-}
-
 TEST(AnalyzeProfile, GivesALowerBoundForAnAllocatorThatLeavesOutSmallBuffers) {
   const tfmem::MemoryUse use =
       analyze_file("profile_keras_default").allocators.value().at(0).use.value();
   EXPECT_EQ(use.peak.bytes, 16'416'768);
   EXPECT_THAT(use.lower_bound_reason, HasSubstr("under 256 KiB"));
-}
-
-TEST(AnalyzeProfile, BlamesNoOperationThatOnlyReplacesBuffers) {
-  const std::string remainder(tfmem::Growth::remainder);
-  EXPECT_EQ(analyze_faulty_profile("leak_beside_queue").allocators.value().at(0).growth,
-            (tfmem::Growth{7, 1'439'744, {{"Tanh", 458'752}, {remainder, 980'992}}}));
-  EXPECT_EQ(analyze_faulty_profile("leak_between_steps").allocators.value().at(0).growth,
-            (tfmem::Growth{7, 3'846'656, {{"Tanh", 3'846'656}}}));
-}
-
-/// The holders of a rise in which each step keeps two buffers and frees one from before the
-/// profile.
-std::vector<Holder> gains_with(std::int64_t leaked, std::int64_t queued, std::int64_t freed) {
-  PlaneWriter writer;
-  std::int64_t level = 10'000;
-  for (std::int64_t step = 0; step < 4; ++step) {
-    const std::int64_t start = 10 * step;
-    writer.step(step, start, start + 9);
-    writer.allocate(start + 1, level += leaked, start + 1, leaked, {{"tf_op", text("leak")}});
-    writer.allocate(start + 2, level += queued, start + 2, queued, {{"tf_op", text("queue")}});
-    writer.free(start + 3, level -= freed, 500 + step);
-  }
-  return allocator_of(writer).growth.value().holders;
-}
-
-TEST(AnalyzeProfile, DeductsEarlierBuffersFromTheOperationThatReplacesThem) {
-  const std::string remainder(tfmem::Growth::remainder);
-  EXPECT_THAT(gains_with(60, 50, 50), ElementsAre(Holder{"leak", 180}));
-  EXPECT_THAT(gains_with(10, 500, 503), ElementsAre(Holder{"leak", 30}, Holder{remainder, -9}));
-  EXPECT_THAT(gains_with(50, 50, 50), ElementsAre(Holder{"leak or queue", 150}));
-  EXPECT_THAT(gains_with(60, 50, 1),
-              ElementsAre(Holder{"leak", 180}, Holder{"queue", 150}, Holder{remainder, -3}));
 }
 
 TEST(AnalyzeProfile, TellsSubprocessesAndDevicesApart) {

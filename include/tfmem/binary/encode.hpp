@@ -20,6 +20,7 @@ Result<std::string> encode(const T& message, const Limits& limits = default_limi
   return detail::encode_to_string(message, limits);
 }
 
+/// A call of this does not compile, and the error says why.
 template <detail::MessageHolder T>
 Result<std::string> encode(const T&, const Limits& = default_limits) {
   return detail::refuse_holder<T, std::string>();

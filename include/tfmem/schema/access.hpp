@@ -44,11 +44,13 @@ template <FieldName name, Message T>
            !detail::is_numeric(detail::FieldNamed<T, name>::type))
 void get(const T&&) = delete;
 
+/// A call of this does not compile, and the error says why.
 template <FieldName name, detail::MessageHolder T>
 bool has(const T&) {
   return detail::refuse_holder<T, bool>();
 }
 
+/// A call of this does not compile, and the error says why.
 template <FieldName name, detail::MessageHolder T>
 decltype(auto) get(const T& holder) {
   detail::refuse_holder<T>();
@@ -77,6 +79,7 @@ template <FieldName name, Message T, ByteRange Range>
            !detail::outlives_call<Range>)
 void set(T&, Range&&) = delete;
 
+/// A call of this does not compile, and the error says why.
 template <FieldName name, detail::MessageHolder T, class Value>
 void set(const T&, const Value&) {
   detail::refuse_holder<T>();
@@ -93,6 +96,7 @@ auto& ensure(T& message TFMEM_LIFETIME_BOUND) {
   return F::get(message);
 }
 
+/// A call of this does not compile, and the error says why.
 template <FieldName name, detail::MessageHolder T>
 auto& ensure(const T& holder) {
   detail::refuse_holder<T>();
@@ -109,6 +113,7 @@ template <FieldName name, Message T>
   return Oneof::number_at((message.*Oneof::First::member).index());
 }
 
+/// A call of this does not compile, and the error says why.
 template <FieldName name, detail::MessageHolder T>
 std::uint32_t which(const T&) {
   return detail::refuse_holder<T, std::uint32_t>();

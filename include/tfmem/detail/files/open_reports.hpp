@@ -41,6 +41,7 @@ struct OpenReport {
   bool has_rival = false;
   StatementOrder order{};
   TagKind tags = TagKind::unknown;
+  /// The tag and the number of the line that was added last.
   std::string last_tag{};
   std::size_t last_line = 0;
 
