@@ -1,5 +1,6 @@
 #pragma once
 
+#include <concepts>
 #include <cstdlib>
 #include <exception>
 #include <new>
@@ -69,6 +70,14 @@ class [[nodiscard]] Result {
       destroy();
       construct(std::move(other));
     }
+    return *this;
+  }
+  /// Takes a copy first, since the error may be this result's own or part of its value.
+  template <std::same_as<Error> From>
+  Result& operator=(From error) noexcept {
+    destroy();
+    detail::construct_error(&error_, std::move(error));
+    has_value_ = false;
     return *this;
   }
   TFMEM_INLINE ~Result() { destroy(); }

@@ -6,12 +6,10 @@
 #include <cstdint>
 #include <string_view>
 #include <type_traits>
-#include <utility>
-#include <variant>
 
 #include "tfmem/detail/core/attributes.hpp"
 #include "tfmem/detail/schema/checks.hpp"
-#include "tfmem/detail/schema/member_types.hpp"
+#include "tfmem/detail/schema/kind.hpp"
 
 namespace tfmem::inline TFMEM_RELEASE {
 
@@ -57,62 +55,29 @@ class Field {
   static constexpr const DefaultValue& default_value = entry.options.default_value;
 
   /// Whether the field would be written.
-  TFMEM_INLINE static bool has(const T& message) {
-    const Member& held = message.*member;
-    if constexpr (shape == Shape::optional) {
-      return held.has_value();
-    } else if constexpr (shape == Shape::oneof) {
-      return held.index() == alternative;
-    } else if constexpr (repeated || !detail::is_numeric(type)) {
-      return !held.empty();
-    } else {
-      return detail::bits_of(held) != 0;
-    }
-  }
+  TFMEM_INLINE static bool has(const T& message) { return Kind::has(message.*member); }
 
   /// The value, or the whole list or map. An optional or oneof field requires `has(message)`.
   template <class MaybeConst>
   TFMEM_INLINE static auto& get(MaybeConst& message) {
-    auto& held = message.*member;
-    if constexpr (shape == Shape::optional) {
-      return *held;
-    } else if constexpr (shape != Shape::oneof) {
-      return held;
-    } else if constexpr (boxed) {
-      return *detail::alternative_of<alternative>(held);
-    } else {
-      return detail::alternative_of<alternative>(held);
-    }
+    return Kind::get(message.*member);
   }
 
   /// Like `get`, but first makes an absent optional or oneof field present.
   TFMEM_INLINE static auto& ensure(T& message) {
-    if constexpr (shape == Shape::oneof && boxed) {
-      // The box is made first, so that a failed allocation cannot leave the variant valueless.
-      if (!has(message)) (message.*member).template emplace<alternative>(Box<Value>(Value{}));
-    } else if constexpr (shape == Shape::oneof) {
-      if (!has(message)) (message.*member).template emplace<alternative>(detail::NewValue<Value>());
-    } else if constexpr (shape == Shape::optional) {
-      if (!has(message)) (message.*member).emplace(detail::NewValue<Value>());
-    }
+    if (!has(message)) Kind::emplace(message.*member);
     return get(message);
   }
 
   /// Makes the field absent. Strings and lists keep their capacity.
   TFMEM_INLINE static void clear(T& message) {
-    Member& held = message.*member;
-    if constexpr (shape == Shape::optional) {
-      held.reset();
-    } else if constexpr (shape == Shape::oneof) {
-      if (held.index() == alternative) held.template emplace<0>();
-    } else if constexpr (requires { held.clear(); }) {
-      held.clear();
-    } else {
-      held = {};
-    }
+    if (shape != Shape::oneof || has(message)) detail::clear_member(message.*member);
   }
 
  private:
+  friend struct detail::KindInside<Field>;
+  using Kind = detail::Kind<Member, Traits, alternative, type, key_type, closed_enum, check_utf8>;
+
   static_assert(std::is_convertible_v<decltype(member), Member T::*>,
                 "tfmem: a field's member belongs to another struct");
   static_assert(detail::part_with<T>(member) == part, "tfmem: two fields have the same member");

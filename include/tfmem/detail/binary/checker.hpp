@@ -12,42 +12,55 @@
 
 namespace tfmem::inline TFMEM_RELEASE::detail {
 
-/// The handler that reaches `Decoder`'s verdict and keeps nothing.
 template <class T, bool counts_memory>
-struct Checker : Skipper<T> {
-  template <class F, bool packed, class R>
-  TFMEM_INLINE bool read(R& reader) {
-    std::string_view body;
-    if constexpr (packed) {
-      return reader.payload(body) &&
-             check_packed<wire_type_for(F::type)>(body, heap_cost<F>(),
-                                                  this->counts.template of<F>(), reader.input);
+struct Checker;
+
+template <class K, bool counts_memory, bool keeps_unnamed>
+struct CheckValues : SkipValues<K> {
+  static constexpr bool is_tiny = is_numeric(K::type) && !K::repeated;
+
+  template <class R>
+  TFMEM_INLINE static bool read(void*, R& reader, std::size_t, std::uint32_t) {
+    if (counts_memory && heap_cost<K>() != 0 && !reader.input.charge(heap_cost<K>(), reader.at))
+      return false;
+    if constexpr (K::shape == Shape::map || K::type == FieldType::message) {
+      using Inner = InnerMessage<K>;
+      return descend<Scan<Checker<Inner, counts_memory>>, Inner>(reader);
+    } else if constexpr (is_string_like(K::type)) {
+      std::string_view body;
+      return (counts_memory ? read_payload<typename K::Value>(reader, body)
+                            : reader.payload(body)) &&
+             check_string<K>(body, reader.input);
     } else {
-      if (counts_memory && heap_cost<F>() != 0 && !reader.input.charge(heap_cost<F>(), reader.at))
-        return false;
-      if constexpr (F::shape == Shape::map || F::type == FieldType::message) {
-        using Inner = InnerMessage<F>;
-        return descend<Scan<Checker<Inner, counts_memory>>, is_small<Inner>>(reader);
-      } else if constexpr (is_string_like(F::type)) {
-        return (counts_memory ? read_payload<typename F::Value>(reader, body)
-                              : reader.payload(body)) &&
-               check_string<F>(body, reader.input);
-      } else {
-        return Skipper<T>::template read<F, false>(reader);
-      }
+      return SkipValues<K>::read(nullptr, reader, 0, 0);
     }
   }
 
-  static bool unknown(std::uint32_t tag, const char* start, Reader<>& reader) {
-    return Skipper<T>::unknown(tag, start, reader) &&
-           (!KeepsUnknownFields<T> ||
-            reader.input.charge(static_cast<std::size_t>(reader.at - start), start));
+  template <class R>
+  TFMEM_INLINE static bool read_packed(void*, R& reader, std::size_t& count) {
+    std::string_view run;
+    return reader.payload(run) &&
+           check_packed<wire_type_for(K::type)>(run, heap_cost<K>(), count, reader.input);
   }
 
-  template <class F>
-  static bool unnamed(std::uint64_t, auto& reader) {
-    return !KeepsUnknownFields<T> || reader.input.charge(unnamed_cost, reader.at);
+  static bool unnamed(void*, auto& reader, std::uint64_t) {
+    return !keeps_unnamed || reader.input.charge(unnamed_cost, reader.at);
   }
+};
+
+inline const char* check_kept_unknown(std::uint32_t tag, const char* start, const char* at,
+                                      const char* end, Input& input, void*) {
+  at = skip_unknown(tag, start, at, end, input, nullptr);
+  return at != nullptr && input.charge(static_cast<std::size_t>(at - start), start) ? at : nullptr;
+}
+
+/// The handler that reaches `Decoder`'s verdict and keeps nothing.
+template <class T, bool counts_memory>
+struct Checker : Skipper<T> {
+  template <class F>
+  using For = CheckValues<KindOf<F>, counts_memory, F::closed_enum && KeepsUnknownFields<T>>;
+  static constexpr ReadUnknown read_unknown =
+      KeepsUnknownFields<T> ? check_kept_unknown : skip_unknown;
 };
 
 }  // namespace tfmem::inline TFMEM_RELEASE::detail

@@ -39,7 +39,7 @@ template <class T>
 TFMEM_INLINE bool try_decode(Bytes bytes, T& message, const Limits& limits) {
   if (!bytes.empty()) {
     return !TFMEM_RARELY(
-        !run_best<Decode>(&message, bytes, &limits, static_cast<Result<void>*>(nullptr)));
+        !run_for<T, Decode>(&message, bytes, &limits, static_cast<Result<void>*>(nullptr)));
   }
   clear_message(message);
   return true;
@@ -51,7 +51,7 @@ template <class T>
 TFMEM_COLD Result<void> decode_again(Bytes bytes, T& message, const Limits& limits) {
   if (!any_bytes(message, Owns{bytes.data()})) release_memory(message);
   Result<void> outcome;
-  run_best<Decode>(&message, bytes, &limits, &outcome);
+  run_for<T, Decode>(&message, bytes, &limits, &outcome);
   return outcome;
 }
 
@@ -97,7 +97,7 @@ struct Merge {
 template <class T>
 TFMEM_INLINE Result<void> merge_unaliased(Bytes bytes, T& message, const Limits& limits) {
   Result<void> outcome;
-  run_best<Merge>(&message, bytes, &limits, &outcome);
+  run_for<T, Merge>(&message, bytes, &limits, &outcome);
   return outcome;
 }
 

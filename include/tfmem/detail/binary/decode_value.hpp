@@ -17,55 +17,59 @@ template <class T>
 struct Decoder;
 
 /// Merges the message that is encoded in `bytes` into `message`.
-template <class T>
+template <class Build, class T>
 bool merge_encoded(Guarded<T> message, std::string_view bytes, Input& input);
+
+/// Up to twice the size is no more than a growing container has anyway.
+template <class Container>
+TFMEM_INLINE bool has_spare([[maybe_unused]] const Container& container) {
+  if constexpr (requires { container.capacity(); }) {
+    constexpr std::size_t unit = sizeof(typename Container::value_type);
+    return container.capacity() * unit > 2 * unit * container.size() + (unit == 1 ? 32 : 0);
+  } else {
+    return false;
+  }
+}
 
 template <class Container>
 TFMEM_INLINE void note_spare([[maybe_unused]] const Container& container,
                              [[maybe_unused]] Input& input) {
   if constexpr (requires { container.capacity(); }) {
-    // Up to twice the size is no more than a growing container has anyway.
-    constexpr std::size_t unit = sizeof(typename Container::value_type);
-    const std::size_t capacity = container.capacity() * unit;
-    if (TFMEM_RARELY(capacity > 2 * unit * container.size() + (unit == 1 ? 32 : 0)))
-      input.note_spare(capacity);
+    if (TFMEM_RARELY(has_spare(container)))
+      input.note_spare(container.capacity() * sizeof(typename Container::value_type));
   }
 }
 
 /// A submessage `is_piece` if an earlier part of the input began it.
-template <class F, class R>
-TFMEM_INLINE bool decode_value(R& reader, Guarded<typename F::Value> value,
+template <class K, class R>
+TFMEM_INLINE bool decode_value(R& reader, Guarded<typename K::Value> value,
                                [[maybe_unused]] bool is_piece = false) {
-  using Value = typename F::Value;
-  if constexpr (F::type == FieldType::message) {
+  using Value = typename K::Value;
+  if constexpr (K::type == FieldType::message) {
     if (is_piece) [[unlikely]] {
       std::string_view body;
-      return reader.enter(body) && reader.leave(merge_encoded(value, body, reader.input));
+      return reader.enter(body) && reader.leave(merge_encoded<FallbackIn<typename R::Build, Value>>(
+                                       value, body, reader.input));
     }
-    return descend<Scan<Decoder<Value>>, is_small<Value>>(reader, value);
-  } else if constexpr (is_string_like(F::type)) {
+    return descend<Scan<Decoder<Value>>, Value>(reader, value);
+  } else if constexpr (is_string_like(K::type)) {
     Value* const text = value.unlock(reader.input);
-    if (text == nullptr || !read_string<F>(reader, *text)) return false;
+    if (text == nullptr || !read_string<K>(reader, *text)) return false;
     note_spare(*text, reader.input);
     return true;
   } else {
     std::uint64_t bits = 0;
-    if (!read_number<F>(reader, bits)) return false;
-    *value.unlock(reader.input) = from_wire<F::type, Value>(bits);
+    if (!read_number<K>(reader, bits)) return false;
+    *value.unlock(reader.input) = from_wire<K::type, Value>(bits);
     return true;
   }
 }
 
-/// Adds a field that was read as a known one to the unknown fields of `message`, if it keeps any.
-template <class T>
-bool keep_as_unknown([[maybe_unused]] Guarded<T> message, [[maybe_unused]] const Token& token,
-                     [[maybe_unused]] Input& input) {
-  if constexpr (KeepsUnknownFields<T>) {
-    UnknownFields* const unknown = message.unknown_fields().unlock(input);
-    if (unknown == nullptr) return false;
-    UnknownStore::of(*unknown).push(token);
-  }
-  return true;
+/// Adds a field that was read as a known one to a message's unknown fields.
+inline bool keep_as_unknown(Guarded<UnknownFields> fields, const Token& token, Input& input) {
+  UnknownFields* const unknown = fields.unlock(input);
+  if (unknown != nullptr) UnknownStore::of(*unknown).push(token);
+  return unknown != nullptr;
 }
 
 }  // namespace tfmem::inline TFMEM_RELEASE::detail

@@ -8,45 +8,38 @@
 #include <cstddef>
 #include <cstdint>
 #include <string_view>
+#include <type_traits>
 
-#include "tfmem/detail/binary/decode_map.hpp"
-#include "tfmem/detail/binary/decode_value.hpp"
-#include "tfmem/detail/binary/read_packed.hpp"
+#include "tfmem/detail/binary/decode_field.hpp"
 #include "tfmem/detail/core/attributes.hpp"
 #include "tfmem/detail/simd/kernel.hpp"
 
 namespace tfmem::inline TFMEM_RELEASE::detail {
 
-/// How many elements of `F` a list should make room for, from the one that `reader` is at.
-template <class F, class R>
-TFMEM_INLINE std::size_t count_ahead([[maybe_unused]] const R& reader) {
-  if constexpr (is_numeric(F::type)) {
-    return 1;
-  } else {
-    return count_run<tag_for<F>>(reader.at, reader.end, reader.input);
-  }
+inline const char* decode_unknown(std::uint32_t tag, const char* start, const char* at,
+                                  const char* end, Input& input, void* place) {
+  UnknownFields* const fields = Guarded<UnknownFields>::at(place).unlock(input);
+  if (fields == nullptr) return nullptr;
+  at = UnknownStore::of(*fields).read(tag, start, at, end, input);
+  return at != nullptr && input.charge(static_cast<std::size_t>(at - start), start) ? at : nullptr;
 }
 
-/// Reserves once for a run of `more` elements that starts at `at`. One of them has been charged.
-template <class List>
-TFMEM_NOINLINE bool grow(Guarded<List> list, std::size_t more, const char* at, Input& input) {
-  constexpr std::size_t cost = sizeof(typename List::value_type);
-  if (more - 1 > input.memory_left() / cost) return input.fail(ErrorCode::memory_limit, at);
-  if (!input.reserve(std::uint64_t{more} * cost, at)) return false;
-  List* const elements = list.unlock(input);
-  if (elements != nullptr) reserve_more(*elements, list->size(), more);
-  return elements != nullptr;
-}
-
-template <class List>
-TFMEM_NOINLINE bool shorten(Guarded<List> list, std::size_t kept, Input& input) {
-  return list.shorten(kept, input);
+TFMEM_NOINLINE inline bool drop_unknown(Guarded<UnknownFields> fields, Input& input) {
+  UnknownFields* const unknown = fields.unlock(input);
+  if (unknown == nullptr) return false;
+  unknown->clear();
+  input.note_spare(UnknownStore::of(*unknown).capacity());
+  return true;
 }
 
 template <class T>
 struct Decoder : Skipper<T> {
+  template <class F>
+  using For = std::conditional_t<F::closed_enum && KeepsUnknownFields<T>, DecodeClosedEnum<F>,
+                                 DecodeValues<KindOf<F>>>;
   static constexpr bool has_little_code = false;
-  using Skipper<T>::counts;
+  static constexpr ReadUnknown read_unknown = KeepsUnknownFields<T> ? decode_unknown : skip_unknown;
+
   Guarded<T> message;
 
   TFMEM_INLINE explicit Decoder(Guarded<T> target) : message(target) {}
@@ -54,132 +47,55 @@ struct Decoder : Skipper<T> {
   TFMEM_INLINE bool begin([[maybe_unused]] Input& input) {
     if constexpr (KeepsUnknownFields<T>) {
       if (UnknownStore::of(message->unknown_fields).is_allocated()) [[unlikely]] {
-        UnknownFields* const unknown = message.unknown_fields().unlock(input);
-        if (unknown == nullptr) return false;
-        unknown->clear();
-        input.note_spare(UnknownStore::of(*unknown).capacity());
+        return drop_unknown(message.unknown_fields(), input);
       }
     }
     return true;
   }
 
-  template <class F, bool packed, class R>
-  TFMEM_INLINE bool read(R& reader) {
-    Input& input = reader.input;
-    if constexpr (F::shape == Shape::plain) {
-      return decode_value<F>(reader, message.template field<F>());
-    } else if constexpr (packed) {
-      std::string_view run;
-      if (!reader.payload(run)) return false;
-      count<F>() = run_best<ReadPacked<F::type, typename F::Member>>(
-          message.template field<F>().unlock(input), count<F>(), run, &input);
-      return count<F>() != ReadPacked<F::type, typename F::Member>::failed;
-    } else if constexpr (F::shape == Shape::map) {
-      const auto last = run_outlined<DecodeEntries<F>>(PortableBuild{}, reader.at, reader.end,
-                                                       &input, message, count<F>());
-      count<F>() = last.index;
-      return reader.resume(last.end);
-    } else {
-      if (heap_cost<F>() != 0 && !input.charge(heap_cost<F>(), reader.at)) return false;
-      if constexpr (F::shape == Shape::list) {
-        return read_element<F>(reader, message.template field<F>());
-      } else {
-        const bool is_piece = count<F>() != 0 && F::has(*message);
-        return message.template make_present<F>(input) &&
-               decode_value<F>(reader, message.template field<F>(), is_piece);
-      }
-    }
-  }
-
   template <class F>
-  TFMEM_INLINE bool absent([[maybe_unused]] Input& input) {
-    if constexpr (F::shape == Shape::plain) {
-      if (F::has(*message) && !message.template clear<F>(input)) return false;
-      note_spare(F::get(*message), input);
-    }
-    return true;
+  TFMEM_INLINE void* member() {
+    return message.template member<F>().place();
   }
+  TFMEM_INLINE void* whole() { return message.place(); }
 
-  template <class F>
-  TFMEM_INLINE void number(bool, std::uint64_t bits) {
-    message.template set_number<F>(from_wire<F::type, typename F::Value>(bits));
-  }
-
-  bool unknown(std::uint32_t tag, const char* start, Reader<>& reader) {
+  TFMEM_INLINE void* unknown_place() {
     if constexpr (KeepsUnknownFields<T>) {
-      UnknownFields* const fields = message.unknown_fields().unlock(reader.input);
-      return fields != nullptr &&
-             reader.resume(
-                 UnknownStore::of(*fields).read(tag, start, reader.at, reader.end, reader.input)) &&
-             reader.input.charge(static_cast<std::size_t>(reader.at - start), start);
+      return message.unknown_fields().place();
     } else {
-      return Skipper<T>::unknown(tag, start, reader);
+      return nullptr;
+    }
+  }
+
+  template <class F, class Build>
+  TFMEM_INLINE bool absent([[maybe_unused]] Input& input) {
+    if constexpr (F::shape != Shape::plain || is_numeric(F::type)) {
+      return true;
+    } else if constexpr (is_sole<Build>) {
+      const auto text = message.template member<F>();
+      return !TFMEM_RARELY(!text->empty() || has_spare(*text)) || drop_text_apart(text, input);
+    } else {
+      return drop_text(message.template member<F>(), input);
     }
   }
 
   template <class F>
-  bool unnamed(std::uint64_t bits, auto& reader) {
-    return (!KeepsUnknownFields<T> || reader.input.charge(unnamed_cost, reader.at)) &&
-           keep_as_unknown(message, {.tag = tag_for<F, false>, .value = bits}, reader.input);
+  TFMEM_INLINE void number(bool, [[maybe_unused]] std::uint64_t bits) {
+    if constexpr (is_plain_number<F>)
+      *static_cast<typename F::Value*>(member<F>()) = from_wire<F::type, typename F::Value>(bits);
   }
 
   /// Drops the old content that the input did not overwrite.
+  template <class Build>
   TFMEM_INLINE bool end([[maybe_unused]] Input& input) {
     return all_fields<T>([&]<class F>(F) TFMEM_INLINE_LAMBDA {
       if constexpr (F::shape == Shape::plain || !leads_member<F>) {
         return true;
-      } else if constexpr (F::shape == Shape::list) {
-        return this->template drop_unread_elements<F>(message.template field<F>(), input);
-      } else if constexpr (F::shape == Shape::oneof) {
-        return this->template count<F>() != 0 || ((*message).*F::member).index() == 0 ||
-               drop<F>(message, input);
       } else {
-        return this->template count<F>() != 0 || !F::has(*message) || drop<F>(message, input);
+        return finish<KindOf<F>, Build>(message.template member<F>(), this->counts[count_index<F>],
+                                        input);
       }
     });
-  }
-
- private:
-  template <class F>
-  TFMEM_INLINE std::size_t& count() {
-    return counts.template of<F>();
-  }
-
-  template <class F>
-  TFMEM_NOINLINE static bool drop(Guarded<T> owner, Input& input) {
-    return owner.template clear<F>(input);
-  }
-
-  template <class F>
-  TFMEM_INLINE bool drop_unread_elements(Guarded<typename F::Member> list, Input& input) {
-    if constexpr (is_numeric(F::type)) {
-      keep_first(*list.unlock(input), count<F>());
-    } else if (list->data() + count<F>() == list->data() + list->capacity()) [[likely]] {
-      return true;
-    } else if (count<F>() != list->size() && !shorten(list, count<F>(), input)) {
-      return false;
-    }
-    note_spare(*list, input);
-    return true;
-  }
-
-  template <class F, class R>
-  TFMEM_INLINE bool read_element(R& reader, Guarded<typename F::Member> list) {
-    const std::size_t index = count<F>();
-    if (list->begin() + static_cast<std::ptrdiff_t>(index) == list->end()) {
-      if (list->size() == list->capacity() &&
-          !grow(list, count_ahead<F>(reader), reader.at, reader.input))
-        return false;
-      list.append();
-    }
-    if constexpr (F::type == FieldType::boolean) {
-      bool value = false;
-      if (!decode_value<F>(reader, Guarded(value))) return false;
-      (*list.unlock(reader.input))[index] = value;
-      return true;
-    } else {
-      return decode_value<F>(reader, list[index]);
-    }
   }
 };
 
@@ -191,9 +107,9 @@ struct Merger : Decoder<T> {
   TFMEM_INLINE bool begin(Input&) {
     return all_fields<T>([this]<class F>(F) TFMEM_INLINE_LAMBDA {
       if constexpr (F::repeated) {
-        this->counts.template of<F>() = F::get(*this->message).size();
+        this->counts[count_index<F>] = ((*this->message).*F::member).size();
       } else if constexpr (has_presence<F>) {
-        this->counts.template of<F>() = 1;
+        this->counts[count_index<F>] = 1;
       }
       return true;
     });
@@ -208,13 +124,13 @@ struct Merger : Decoder<T> {
   using Skipper<T>::end;
 };
 
-template <class T>
-bool merge_encoded(Guarded<T> message, std::string_view bytes, Input& input) {
+template <class Build, class T>
+TFMEM_NOINLINE bool merge_encoded(Guarded<T> message, std::string_view bytes, Input& input) {
   Merger<T> merger(message);
   merger.begin(input);
-  Counts<T> earlier = merger.counts;
-  return Scan<Decoder<T>>::any_order(merger, bytes.data(), bytes.data() + bytes.size(), input,
-                                     &earlier);
+  const Counts<T> earlier = merger.counts;
+  return scan_any_order<Build, Decoder<T>>(merger, bytes.data(), bytes.data() + bytes.size(), input,
+                                           earlier.data());
 }
 
 }  // namespace tfmem::inline TFMEM_RELEASE::detail

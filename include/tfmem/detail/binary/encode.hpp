@@ -42,7 +42,7 @@ struct Encode {
 template <class T>
 TFMEM_INLINE std::size_t try_encode(const T& message, std::span<char> buffer,
                                     const Limits& limits) {
-  return run_best<Encode>(&message, buffer, &limits, static_cast<Result<void>*>(nullptr));
+  return run_for<T, Encode>(&message, buffer, &limits, static_cast<Result<void>*>(nullptr));
 }
 
 /// Repeats a `try_encode` that was refused, to learn why.
@@ -50,7 +50,7 @@ template <class Value, class T>
 TFMEM_COLD Result<Value> describe_refusal(std::size_t verdict, const T& message,
                                           std::span<char> buffer, const Limits& limits) {
   Result<void> outcome = Error{.code = ErrorCode::buffer_too_small};
-  if (verdict != Encode::full) run_best<Encode>(&message, buffer, &limits, &outcome);
+  if (verdict != Encode::full) run_for<T, Encode>(&message, buffer, &limits, &outcome);
   return std::move(outcome).error();
 }
 

@@ -124,7 +124,7 @@ struct Find {
     if constexpr (std::is_same_v<T, Target>) {
       return waiting->fill(*input, [&](Target& target, bool is_piece) TFMEM_INLINE_LAMBDA {
         return TFMEM_RARELY(is_piece)
-                   ? merge_encoded(Guarded(target), {at, end}, *input)
+                   ? merge_encoded<FallbackFor<Build>>(Guarded(target), {at, end}, *input)
                    : run_outlined<Scan<Decoder<Target>>>(Build{}, at, end, input, Guarded(target));
       });
     } else {
@@ -133,27 +133,37 @@ struct Find {
   }
 };
 
+/// For a field on the way to a `Target`. Its `place` is the `Finder`.
+template <class Target, class F, class V>
+struct FindInField : SkipValues<KindOf<F>> {
+  static constexpr bool wants_whole = true;
+  static constexpr bool is_tiny = false;
+
+  template <class R>
+  TFMEM_INLINE static bool read(void* place, R& reader, std::size_t, std::uint32_t) {
+    using Inner = typename F::Value;
+    const auto& finder = *static_cast<Finder<Target, typename F::Owner, V>*>(place);
+    auto& waiting = static_cast<Route<Target, F>&>(*finder.routes).waiting;
+    return descend<Find<Target, Inner>, Inner, std::is_same_v<Inner, Target>>(reader, &waiting,
+                                                                              finder.visitor) &&
+           (!F::repeated || waiting.flush(reader.input, *finder.visitor));
+  }
+};
+
 /// The handler for a message on the way to a `Target`.
 template <class Target, class T, class V>
 struct Finder : Skipper<T> {
+  template <class F>
+  using For =
+      std::conditional_t<leads_to<F, Target>(), FindInField<Target, F, V>, SkipValues<KindOf<F>>>;
+
   Routes<Target, T>* routes;
   V* visitor;
 
   TFMEM_INLINE Finder(Routes<Target, T>* from_here, V* to_call)
       : routes(from_here), visitor(to_call) {}
 
-  template <class F, bool packed, class R>
-  TFMEM_INLINE bool read(R& reader) {
-    if constexpr (leads_to<F, Target>()) {
-      using Inner = typename F::Value;
-      auto& waiting = static_cast<Route<Target, F>&>(*routes).waiting;
-      return descend<Find<Target, Inner>, std::is_same_v<Inner, Target>>(reader, &waiting,
-                                                                         visitor) &&
-             (!F::repeated || waiting.flush(reader.input, *visitor));
-    } else {
-      return Skipper<T>::template read<F, packed>(reader);
-    }
-  }
+  TFMEM_INLINE void* whole() { return this; }
 };
 
 }  // namespace tfmem::inline TFMEM_RELEASE::detail

@@ -127,7 +127,7 @@ Result<void> find_all(Bytes bytes, Visit& visit, const Limits& limits) {
   } else {
     Waiting<Target, Root> waiting;
     if (input.fits() &&
-        run_best<Find<Target, Root>>(input.begin(), input.end(), &input, &waiting, &visitor)) {
+        run_for<Root, Find<Target, Root>>(input.begin(), input.end(), &input, &waiting, &visitor)) {
       waiting.flush(input, visitor);
     }
   }

@@ -28,37 +28,39 @@ class Guarded {
     return nullptr;
   }
 
+  /// For a field handler, which makes it a `Guarded` again with `at`.
+  [[nodiscard]] TFMEM_INLINE void* place() const { return value_; }
+  [[nodiscard]] TFMEM_INLINE static Guarded at(void* place) {
+    return Guarded(*static_cast<Value*>(place));
+  }
+
   // Of a message.
 
-  /// What `Field::get` gives.
   template <class F>
-  [[nodiscard]] TFMEM_INLINE auto field() const {
-    return guard(F::get(*value_));
+  [[nodiscard]] TFMEM_INLINE auto member() const {
+    return guard(value_->*F::member);
   }
   [[nodiscard]] TFMEM_INLINE auto unknown_fields() const { return guard(value_->unknown_fields); }
 
-  template <class F>
-  TFMEM_INLINE void set_number(typename F::Value number) const {
-    if constexpr (is_numeric(F::type)) F::get(*value_) = number;
+  // Of a member that has a field of the kind `K`.
+
+  template <class K>
+  [[nodiscard]] TFMEM_INLINE auto value() const {
+    return guard(K::get(*value_));
   }
 
-  template <class F>
+  template <class K>
   [[nodiscard]] TFMEM_INLINE bool make_present(Input& input) const {
-    if (F::has(*value_)) return true;
-    if (F::shape == Shape::oneof && !guard(value_->*F::member).unlock(input)) return false;
-    F::ensure(*value_);
+    if (K::has(*value_)) return true;
+    if (K::shape == Shape::oneof && unlock(input) == nullptr) return false;
+    K::emplace(*value_);
     return true;
   }
 
   /// Makes the field, or its whole oneof, absent.
-  template <class F>
   [[nodiscard]] TFMEM_INLINE bool clear(Input& input) const {
-    if (!guard(value_->*F::member).unlock(input)) return false;
-    if constexpr (F::shape == Shape::oneof) {
-      (value_->*F::member).template emplace<0>();
-    } else {
-      F::clear(*value_);
-    }
+    if (unlock(input) == nullptr) return false;
+    clear_member(*value_);
     return true;
   }
 
@@ -100,13 +102,19 @@ class Guarded {
     return value_->size();
   }
 
-  /// Takes `node`, or its value if the map has its key.
-  [[nodiscard]] bool insert(auto& node, Input& input) const {
-    const auto place = value_->insert(value_->end(), std::move(node));
-    if (node.empty()) return true;  // NOLINT(bugprone-use-after-move): a refused node is kept
-    auto* const old = guard(place->second).unlock(input);
-    if (old != nullptr) *old = std::move(node.mapped());
-    return old != nullptr;
+  /// The value that the key of `node` has, which is that of `node` unless the map had the key.
+  [[nodiscard]] auto value_in(auto node) const {
+    return guard(value_->insert(value_->end(), std::move(node))->second);
+  }
+
+  /// Puts `node` in the place of any entry that has its key.
+  [[nodiscard]] bool replace(auto node, Input& input) const {
+    if (const auto old = value_->find(node.key()); old != value_->end()) {
+      if (!guard(old->second).unlock(input)) return false;
+      value_->extract(old);
+    }
+    static_cast<void>(value_in(std::move(node)));
+    return true;
   }
 
  private:

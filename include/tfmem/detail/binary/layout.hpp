@@ -40,11 +40,25 @@ inline constexpr std::uint32_t tag_for =
                                                          : wire_type_for(F::type));
 
 template <class F>
+using TagOf = EncodedTag<tag_for<F>>;
+
+template <class F>
 inline constexpr bool must_be_utf8 = F::type == FieldType::string && F::check_utf8;
 
-/// The message that one occurrence of the submessage, list or map `F` holds.
-template <class F>
-using InnerMessage = std::conditional_t<F::shape == Shape::map, MapEntry<F>, typename F::Value>;
+/// The message that one occurrence of a submessage, list or map of the kind `K` holds.
+template <class K>
+using InnerMessage = std::conditional_t<K::shape == Shape::map, MapEntry<K>, typename K::Value>;
+
+/// The kinds of the two fields of an entry, in a map of the kind `K`.
+template <class K>
+using EntryKeyKind = KindOf<Field<MapEntry<K>, 0>>;
+template <class K>
+using EntryValueKind = KindOf<Field<MapEntry<K>, 1>>;
+
+template <class K>
+inline constexpr std::uint32_t key_tag = make_tag(1, wire_type_for(K::key_type));
+template <class K>
+inline constexpr std::uint32_t value_tag = make_tag(2, wire_type_for(K::type));
 
 /// Whether a field with a closed enum can hold `value`.
 template <class Enum>
@@ -58,11 +72,14 @@ constexpr bool is_named(Enum value) {
 template <class F>
 inline constexpr bool is_plain_number = F::shape == Shape::plain && is_numeric(F::type);
 
-/// Whether the fields at `position` and before it are alternatives of one oneof. Such a run is read
+/// The most alternatives that are read or written as one choice.
+inline constexpr std::size_t longest_choice = 32;
+
+/// Whether the fields at `position` and before it are alternatives of one oneof, and so are read
 /// and written as one choice.
 template <class T, std::size_t position>
 inline constexpr bool continues_oneof =
-    position != 0 && position < field_count<T> &&
+    position % longest_choice != 0 && position < field_count<T> &&
     fields_of<T>[position].part == fields_of<T>[position - 1].part;
 
 /// A bool with a one-byte tag. Whether it is present is its value, and so is hard to predict; it is
@@ -71,14 +88,15 @@ template <class F>
 inline constexpr bool is_flag =
     F::shape == Shape::plain && F::type == FieldType::boolean && F::number < 16;
 
-/// A first field tends to be an id or a key.
+constexpr OneByte one_byte_in(FieldType type, bool is_first_field = false) {
+  if (type == FieldType::boolean || type == FieldType::enumeration || type == FieldType::int32)
+    return OneByte::mostly;
+  // A first field tends to be an id or a key.
+  return is_first_field ? OneByte::often : OneByte::rarely;
+}
+
 template <class F>
-inline constexpr OneByte one_byte_for =
-    F::type == FieldType::boolean || F::type == FieldType::enumeration ||
-            F::type == FieldType::int32
-        ? OneByte::mostly
-    : F::index == 0 ? OneByte::often
-                    : OneByte::rarely;
+inline constexpr OneByte one_byte_for = one_byte_in(F::type, F::index == 0);
 
 /// Types whose array in memory is what the packed kernels work on.
 constexpr bool is_kernel_type(FieldType type) {
@@ -106,22 +124,5 @@ TFMEM_INLINE constexpr Value from_wire(std::uint64_t bits) {
     return static_cast<Value>(bits);
   }
 }
-
-inline constexpr std::size_t most_inlined_fields = 16;
-
-/// Whether the code for the message `T` is inlined into its parent's.
-template <class T>
-inline constexpr bool is_small = fields_within<T, 3> <= most_inlined_fields;
-
-struct Branches {
-  template <class F>
-  static constexpr bool accepts = F::repeated || F::type == FieldType::message;
-};
-
-/// A small message of single numbers and strings, as most elements of long lists are.
-template <class T>
-inline constexpr bool is_leaf = false;
-template <Message T>
-inline constexpr bool is_leaf<T> = is_small<T> && !any_field<Branches>(FieldsOf<T>{});
 
 }  // namespace tfmem::inline TFMEM_RELEASE::detail

@@ -85,6 +85,8 @@ struct ReadPacked {
       return failed;
     if (filled + count > list->capacity()) reserve_more(*list, filled, count);
     const auto take = [list](std::uint64_t bits) {
+      // Saying that there is room spares the compiler the code that grows the list.
+      if (list->size() == list->capacity()) TFMEM_UNREACHABLE();
       list->push_back(from_wire<type, typename List::value_type>(bits));
     };
     std::size_t kept = filled;

@@ -19,9 +19,9 @@
 
 namespace tfmem::inline TFMEM_RELEASE::detail {
 
-template <class F, class R>
+template <class K, class R>
 TFMEM_INLINE bool read_number(R& reader, std::uint64_t& bits) {
-  return reader.template number<wire_type_for(F::type), one_byte_for<F>>(bits);
+  return reader.template number<wire_type_for(K::type), one_byte_in(K::type)>(bits);
 }
 
 TFMEM_NOINLINE inline bool check_utf8(std::string_view text, Input& input) {
@@ -29,9 +29,9 @@ TFMEM_NOINLINE inline bool check_utf8(std::string_view text, Input& input) {
   return valid == text.size() || input.fail(ErrorCode::invalid_utf8, text.data() + valid);
 }
 
-template <class F>
+template <class K>
 TFMEM_INLINE bool check_string(std::string_view bytes, Input& input) {
-  return !must_be_utf8<F> || is_ascii(bytes) || check_utf8(bytes, input);
+  return !must_be_utf8<K> || is_ascii(bytes) || check_utf8(bytes, input);
 }
 
 /// `copy_is_ascii` into a string of any size, for `bytes` that lie in `input`.
@@ -63,31 +63,30 @@ TFMEM_INLINE bool read_payload(R& reader, std::string_view& bytes) {
                                    reader.input.charge(string_cost(bytes.size()), bytes.data()));
 }
 
-template <class F, class R, class Value>
+template <class K, class R, class Value>
 TFMEM_INLINE bool read_string(R& reader, Value& value) {
   std::string_view bytes;
   if (!read_payload<Value>(reader, bytes)) return false;
   if constexpr (std::is_same_v<Value, std::string>) {
-    const bool ascii = is_fast<typename R::Build> && bytes.size() == value.size()
+    const bool ascii = !wants_small_code && bytes.size() == value.size()
                            ? copy_is_ascii(bytes, value.data())
                            : assign_is_ascii(value, bytes, reader.input);
-    return !must_be_utf8<F> || ascii || check_utf8(bytes, reader.input);
+    return !must_be_utf8<K> || ascii || check_utf8(bytes, reader.input);
   } else {
     assign_bytes(value, bytes);
-    return check_string<F>(bytes, reader.input);
+    return check_string<K>(bytes, reader.input);
   }
 }
 
 /// How many length-delimited fields with this tag follow one another from `at`, where the first
 /// one's tag has been read. Only a hint for reserving: it stops at anything unusual.
-template <std::uint32_t tag>
-TFMEM_NOINLINE std::size_t count_run(const char* at, const char* end, Input& input) {
+inline std::size_t count_run(const char* at, const char* end, Input& input, std::uint32_t tag) {
   Reader<PortableBuild> reader{at, end, input};
   std::size_t count = 0;
   std::string_view body;
   do {
     ++count;
-  } while (reader.payload(body) && reader.accept<tag>());
+  } while (reader.payload(body) && reader.accept(tag));
   return count;
 }
 

@@ -31,23 +31,30 @@ TFMEM_INLINE std::size_t value_size([[maybe_unused]] const Value& value,
   }
 }
 
+/// The size of the values of a list or map of the kind `K`, without their tags.
+template <class K>
+std::size_t elements_size(const typename K::Member& elements, std::int64_t levels) {
+  std::size_t size = 0;
+  for (const typename K::Member::value_type& element : elements) {
+    if constexpr (K::shape == Shape::map) {
+      size += with_length(2 + value_size<K::key_type>(element.first, levels) +
+                          value_size<K::type>(element.second, levels));
+    } else {
+      size += value_size<K::type>(element, levels);
+    }
+  }
+  return size;
+}
+
 template <class F>
 TFMEM_INLINE std::size_t field_size(const typename F::Owner& message, std::int64_t levels) {
-  constexpr std::size_t tag_size = EncodedTag<tag_for<F>>::size;
+  constexpr std::size_t tag_size = TagOf<F>::size;
   if (!F::has(message)) return 0;
   const auto& held = F::get(message);
   if constexpr (!F::repeated) {
     return tag_size + value_size<F::type>(held, levels);
   } else {
-    std::size_t size = 0;
-    for (const typename F::Member::value_type& element : held) {
-      if constexpr (F::shape == Shape::map) {
-        size += with_length(2 + value_size<F::key_type>(element.first, levels) +
-                            value_size<F::type>(element.second, levels));
-      } else {
-        size += value_size<F::type>(element, levels);
-      }
-    }
+    const std::size_t size = elements_size<KindOf<F>>(held, levels);
     return F::packed ? tag_size + with_length(size) : tag_size * held.size() + size;
   }
 }

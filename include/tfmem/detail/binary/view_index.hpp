@@ -40,11 +40,13 @@ struct SlotAt {
   SlotType slot;
 };
 
+template <class K>
+using SlotFor =
+    std::conditional_t<is_plain_number<K>, NumberSlot,
+                       std::conditional_t<K::shape == Shape::oneof, OneofSlot, ViewSlot>>;
+
 template <class F>
-using SlotOf =
-    SlotAt<F::part,
-           std::conditional_t<is_plain_number<F>, NumberSlot,
-                              std::conditional_t<F::shape == Shape::oneof, OneofSlot, ViewSlot>>>;
+using SlotOf = SlotAt<F::part, SlotFor<F>>;
 
 /// One slot for each member of `T`.
 template <class T, class Fields = FieldsOf<T>>
@@ -63,43 +65,71 @@ TFMEM_INLINE const auto& slot_of(const SlotOf<F>& slots) {
   return slots.slot;
 }
 
-/// Whether an optional or oneof field is present.
-template <class F>
-TFMEM_INLINE bool is_set(const ViewSlots<typename F::Owner>& slots) {
-  if constexpr (F::shape == Shape::oneof) {
-    return slot_of<F>(slots).alternative == F::alternative;
+template <class K>
+TFMEM_INLINE bool holds_field(const SlotFor<K>& slot) {
+  if constexpr (K::shape == Shape::oneof) {
+    return slot.alternative == K::alternative;
   } else {
-    return slot_of<F>(slots).at != nullptr;
+    return slot.at != nullptr;
   }
 }
 
-/// The handler that fills the slots.
-template <class T>
-struct Indexer : Skipper<T> {
-  ViewSlots<T>& slots;
+/// Whether an optional or oneof field is present.
+template <class F>
+TFMEM_INLINE bool is_set(const ViewSlots<typename F::Owner>& slots) {
+  return holds_field<F>(slot_of<F>(slots));
+}
 
-  template <class F, bool packed, class R>
-  TFMEM_INLINE bool read(R& reader) {
-    auto& slot = slot_of<F>(slots);
-    if constexpr (F::repeated) {
-      if (slot.value == 0) slot = {packed ? packed_bit : 0, reader.at};
-      ++slot.value;
-      return Skipper<T>::template read<F, packed>(reader);
-    } else if constexpr (is_numeric(F::type)) {
-      if constexpr (has_presence<F>) slot.at = reader.at;
-      if (!read_number<F>(reader, slot.value)) return false;
+/// Its `place` is the field's slot.
+template <class K>
+struct IndexValues : SkipValues<K> {
+  template <class R>
+  TFMEM_INLINE static bool read(void* place, R& reader, std::size_t, std::uint32_t) {
+    auto& slot = *static_cast<SlotFor<K>*>(place);
+    if constexpr (K::repeated) {
+      note_occurrence(slot, 0, reader.at);
+      return SkipValues<K>::read(place, reader, 0, 0);
+    } else if constexpr (is_numeric(K::type)) {
+      if constexpr (has_presence<K>) slot.at = reader.at;
+      if (!read_number<K>(reader, slot.value)) return false;
     } else {
       std::string_view body;
       if (!reader.payload(body)) return false;
-      if (F::type == FieldType::message && is_set<F>(slots)) {
+      if (K::type == FieldType::message && holds_field<K>(slot)) {
         slot.value |= in_pieces_bit;
       } else {
         slot.value = body.size();
         slot.at = body.data();
       }
     }
-    if constexpr (F::shape == Shape::oneof) slot.alternative = F::alternative;
+    if constexpr (K::shape == Shape::oneof) slot.alternative = K::alternative;
     return true;
+  }
+
+  template <class R>
+  TFMEM_INLINE static bool read_packed(void* place, R& reader, std::size_t) {
+    note_occurrence(*static_cast<ViewSlot*>(place), packed_bit, reader.at);
+    return SkipValues<K>::read_packed(place, reader, 0);
+  }
+
+ private:
+  TFMEM_INLINE static void note_occurrence(ViewSlot& slot, std::uint64_t form, const char* at) {
+    if (slot.value == 0) slot = {form, at};
+    ++slot.value;
+  }
+};
+
+/// The handler that fills the slots.
+template <class T>
+struct Indexer : Skipper<T> {
+  template <class F>
+  using For = IndexValues<KindOf<F>>;
+
+  ViewSlots<T>& slots;
+
+  template <class F>
+  TFMEM_INLINE void* member() {
+    return &slot_of<F>(slots);
   }
 
   template <class F>
@@ -114,7 +144,7 @@ void scan_pieces(H handler, const std::string_view& bytes, const PieceList* list
   for (const std::string_view piece :
        list != nullptr ? std::span(list->pieces) : std::span<const std::string_view>(&bytes, 1)) {
     Input input(piece, no_limits, nullptr);
-    Scan<H>::any_order(handler, input.begin(), input.end(), input);
+    scan_any_order<SoleBuild>(handler, input.begin(), input.end(), input);
   }
 }
 

@@ -56,9 +56,9 @@ class ViewIterator {
 
   TFMEM_INLINE value_type operator*() const {
     if constexpr (F::shape == Shape::map) {
-      const auto entry = ViewAccess::make<MapEntry<F>>({payload(), input_end_});
-      return {value_or_default<Field<MapEntry<F>, 0>>(entry),
-              value_or_default<Field<MapEntry<F>, 1>>(entry)};
+      const auto entry = ViewAccess::make<MapEntry<KindOf<F>>>({payload(), input_end_});
+      return {value_or_default<Field<MapEntry<KindOf<F>>, 0>>(entry),
+              value_or_default<Field<MapEntry<KindOf<F>>, 1>>(entry)};
     } else if constexpr (F::type == FieldType::message) {
       return ViewAccess::make<typename F::Value>({payload(), input_end_});
     } else if constexpr (is_string_like(F::type)) {

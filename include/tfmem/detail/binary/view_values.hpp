@@ -35,7 +35,7 @@ struct ViewAccess {
 template <class T>
 Result<View<T>> make_view(Bytes bytes, const Limits& limits) {
   Result<void> outcome;
-  run_best<CheckForView<T>>(bytes, &limits, &outcome);
+  run_for<T, CheckForView<T>>(bytes, &limits, &outcome);
   if (!outcome) return std::move(outcome).error();
   return ViewAccess::make<T>({bytes.view(), bytes.data() + bytes.size()});
 }

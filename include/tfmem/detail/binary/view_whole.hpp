@@ -33,11 +33,11 @@ struct CheckForView {
 template <class T>
 bool decode_source(const ViewSource& source, T& message, Input& input) {
   const char* const first = source.bytes.data();
-  if (!run_best<Scan<Decoder<T>>>(first, first + source.bytes.size(), &input, Guarded(message)))
+  if (!run_for<T, Scan<Decoder<T>>>(first, first + source.bytes.size(), &input, Guarded(message)))
     return false;
   if (source.pieces.get() == nullptr) return true;
   for (const std::string_view piece : std::span(source.pieces.get()->pieces).subspan(1)) {
-    if (!merge_encoded(Guarded(message), piece, input)) return false;
+    if (!merge_encoded<FallbackOf<T>>(Guarded(message), piece, input)) return false;
   }
   return true;
 }
@@ -55,19 +55,31 @@ Result<T> decode_source(const ViewSource& source, const Limits& limits) {
   return result;
 }
 
+/// For a closed enum. Its `place` is the store of unknown fields.
+template <class F>
+struct CollectUnnamed : SkipValues<KindOf<F>> {
+  static constexpr bool wants_whole = true;
+
+  static bool unnamed(void* place, auto&, std::uint64_t bits) {
+    static_cast<UnknownStore*>(place)->push({.tag = tag_for<F, false>, .value = bits});
+    return true;
+  }
+};
+
 /// The handler that keeps only the unknown fields.
 template <class T>
 struct UnknownCollector : Skipper<T> {
+  template <class F>
+  using For = std::conditional_t<F::closed_enum, CollectUnnamed<F>, SkipValues<KindOf<F>>>;
+
   UnknownStore& store;
 
-  bool unknown(std::uint32_t tag, const char* start, Reader<>& reader) {
-    return reader.resume(store.read(tag, start, reader.at, reader.end, reader.input));
-  }
+  void* whole() { return &store; }
+  void* unknown_place() { return &store; }
 
-  template <class F>
-  bool unnamed(std::uint64_t bits, auto&) {
-    store.push({.tag = tag_for<F, false>, .value = bits});
-    return true;
+  static const char* read_unknown(std::uint32_t tag, const char* start, const char* at,
+                                  const char* end, Input& input, void* place) {
+    return static_cast<UnknownStore*>(place)->read(tag, start, at, end, input);
   }
 };
 

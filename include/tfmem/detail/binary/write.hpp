@@ -6,6 +6,7 @@
 #include <cstdint>
 
 #include "tfmem/core/bytes.hpp"
+#include "tfmem/detail/binary/builds.hpp"
 #include "tfmem/detail/binary/layout.hpp"
 #include "tfmem/detail/binary/write_packed.hpp"
 #include "tfmem/detail/binary/write_unknown.hpp"
@@ -20,12 +21,14 @@ namespace tfmem::inline TFMEM_RELEASE::detail {
 template <class T, class Fold = FoldOf<T>>
 struct WriteMessage;
 
-template <std::uint32_t tag, class W, class Inner>
-TFMEM_INLINE bool write_submessage(W& writer, const Inner& inner, std::size_t width) {
+template <class W, class Tag, class Inner>
+TFMEM_INLINE bool write_submessage(W& writer, Tag tag, const Inner& inner, std::size_t width) {
   OpenField field;
-  if (!writer.template open<tag>(field, width) || !writer.output.enter()) return false;
+  if (!writer.open(tag, field, width) || !writer.output.enter()) return false;
   using Build = typename W::Build;
-  if constexpr (is_small<Inner> && is_fast<Build>) {
+  if constexpr (is_sole<Build> && stays_fast<Inner>()) {
+    writer.at = run_best<WriteMessage<Inner>>(&inner, writer.at, &writer.output, &field);
+  } else if constexpr (is_sole<Build> || (is_fast<Build> && is_small<Inner>)) {
     writer.at = WriteMessage<Inner>::template run<Build>(&inner, writer.at, &writer.output, &field);
   } else {
     writer.at =
@@ -36,22 +39,24 @@ TFMEM_INLINE bool write_submessage(W& writer, const Inner& inner, std::size_t wi
   return writer.close(field);
 }
 
-template <std::uint32_t tag, class Leaf>
-TFMEM_NOINLINE char* write_unusual_leaf(const Leaf& leaf, char* at, Output& output,
-                                        OpenField* outer) {
-  Writer<> writer{at, output, outer};
-  return write_submessage<tag>(writer, leaf, 1) ? writer.at : nullptr;
+/// `write_submessage` as a function, which all the fields of one type share.
+template <class Build, class Inner>
+TFMEM_ONE_COPY char* write_submessage_apart(const Inner& inner, char* at, Output& output,
+                                            OpenField* outer, std::uint32_t tag,
+                                            std::size_t width) {
+  Writer<Build> writer{at, output, outer};
+  return write_submessage(writer, tag, inner, width) ? writer.at : nullptr;
 }
 
 /// The most bytes that a leaf touches with its tag and length, but for those of its strings.
 template <class T>
 inline constexpr std::size_t leaf_reach = []<class... Fields>(FieldList<Fields...>) {
-  return sum_of({max_tag_size + max_varint_size, number_reach<tag_for<Fields>>...});
+  return sum_of({max_tag_size + max_varint_size, number_reach<TagOf<Fields>>...});
 }(FieldsOf<T>{});
 
 /// `write_submessage`, with one test of room for all its numbers, and no code for a failure.
-template <std::uint32_t tag, class W, class Leaf>
-TFMEM_INLINE bool write_leaf(W& writer, const Leaf& leaf) {
+template <class W, class Tag, class Leaf>
+TFMEM_INLINE bool write_leaf(W& writer, Tag tag, const Leaf& leaf) {
   using Build = Roomy<typename W::Build, leaf_reach<Leaf>>;
   Output& output = writer.output;
   if (!TFMEM_RARELY(output.room(writer.at) < leaf_reach<Leaf>) &&
@@ -59,68 +64,64 @@ TFMEM_INLINE bool write_leaf(W& writer, const Leaf& leaf) {
     Writer<Build> roomy{writer.at, output, writer.outer};
     OpenField field;
     const bool written =
-        roomy.template open<tag>(field) &&
+        roomy.open(tag, field) &&
         roomy.resume(WriteMessage<Leaf>::template run<Build>(&leaf, roomy.at, &output, nullptr));
     if (!TFMEM_RARELY(!written)) return roomy.close(field) && writer.resume(roomy.at);
   }
-  return writer.resume(write_unusual_leaf<tag>(leaf, writer.at, output, writer.outer));
+  return writer.resume(
+      write_submessage_apart<PortableBuild>(leaf, writer.at, output, writer.outer, tag, 1));
 }
 
-template <class F, class W, class Value>
-TFMEM_INLINE bool write_value(W& writer, const Value& value,
+template <FieldType type, bool is_text, OneByte one_byte = one_byte_in(type), class W, class Tag,
+          class Value>
+TFMEM_INLINE bool write_value(W& writer, Tag tag, const Value& value,
                               [[maybe_unused]] std::size_t width = 1) {
-  constexpr FieldType type = F::type;
-  constexpr std::uint32_t tag = tag_for<F, false>;
-  if constexpr (is_leaf<Value> && is_fast<typename W::Build>) {
-    return write_leaf<tag>(writer, value);
-  } else if constexpr (type == FieldType::message) {
-    return write_submessage<tag>(writer, value, width);
-  } else if constexpr (is_string_like(type)) {
-    return writer.template payload<tag, must_be_utf8<F>>(Bytes(value).view());
+  if constexpr (is_string_like(type)) {
+    return writer.template payload<is_text>(tag, Bytes(value).view());
+  } else if constexpr (type != FieldType::message) {
+    return writer.template number<wire_type_for(type), one_byte>(tag, to_wire<type>(value));
+  } else if constexpr (is_sole<typename W::Build>) {
+    return writer.resume(write_submessage_apart<SoleBuild>(value, writer.at, writer.output,
+                                                           writer.outer, tag, width));
+  } else if constexpr (is_fast<typename W::Build> && is_leaf<Value>) {
+    return write_leaf(writer, tag, value);
   } else {
-    return writer.template number<tag, wire_type_for(type), one_byte_for<F>>(to_wire<type>(value));
+    return write_submessage(writer, tag, value, width);
   }
 }
 
-template <class F>
-struct WriteMapEntry {
-  using Outcome = char*;
-
-  template <class Build>
-  TFMEM_INLINE static char* run(const typename F::Member::value_type* entry, char* at,
-                                Output* output, OpenField* outer) {
-    Writer<Build> writer{at, *output, outer};
-    OpenField field;
-    if (!writer.template open<tag_for<F>>(field) || !output->enter()) return nullptr;
-    writer.outer = &field;
-    if (!write_value<Field<MapEntry<F>, 0>>(writer, entry->first) ||
-        !write_value<Field<MapEntry<F>, 1>>(writer, entry->second)) {
-      return nullptr;
-    }
-    output->leave();
-    return writer.close(field) ? writer.at : nullptr;
+template <class K, class W, class Tag>
+TFMEM_INLINE bool write_entry(W& writer, Tag tag, const typename K::Member::value_type& entry) {
+  OpenField field;
+  if (!writer.open(tag, field) || !writer.output.enter()) return false;
+  W inner{writer.at, writer.output, &field};
+  if (!write_value<K::key_type, must_be_utf8<EntryKeyKind<K>>, one_byte_in(K::key_type, true)>(
+          inner, EncodedTag<key_tag<K>>{}, entry.first) ||
+      !write_value<K::type, must_be_utf8<K>>(inner, EncodedTag<value_tag<K>>{}, entry.second)) {
+    return false;
   }
-};
+  writer.output.leave();
+  return writer.resume(inner.at) && writer.close(field);
+}
 
-template <class F, class W>
-TFMEM_INLINE bool write_elements(W& writer, const typename F::Member& elements) {
+template <class K, class W, class Tag>
+TFMEM_INLINE bool write_elements(W& writer, Tag tag, const typename K::Member& elements) {
   std::size_t index = 0;
   [[maybe_unused]] bool was_long = false;
-  for (const typename F::Member::value_type& element : elements) {
+  for (const typename K::Member::value_type& element : elements) {
     bool written = false;
-    if constexpr (F::shape == Shape::map) {
-      written = writer.resume(run_outlined<WriteMapEntry<F>>(
-          typename W::Build{}, &element, writer.at, &writer.output, writer.outer));
-    } else if constexpr (F::type == FieldType::message) {
+    if constexpr (K::shape == Shape::map) {
+      written = write_entry<K>(writer, tag, element);
+    } else if constexpr (K::type == FieldType::message) {
       // An element is likely to be as long as the one before it. With this much room, a guess that
       // is too wide cannot make a message that would fit overflow.
       const char* const start = writer.at;
       const bool guess_long =
-          !is_small<typename F::Value> && was_long && writer.output.room(start) > 512;
-      written = write_value<F>(writer, element, guess_long ? 2 : 1);
+          !is_small<typename K::Value> && was_long && writer.output.room(start) > 512;
+      written = write_value<K::type, false>(writer, tag, element, guess_long ? 2 : 1);
       was_long = address_of(writer.at) - address_of(start) > 0x81;
     } else {
-      written = write_value<F>(writer, element);
+      written = write_value<K::type, must_be_utf8<K>>(writer, tag, element);
     }
     if (!written) [[unlikely]] {
       writer.output.blame_element(index);
@@ -131,13 +132,66 @@ TFMEM_INLINE bool write_elements(W& writer, const typename F::Member& elements) 
   return true;
 }
 
+/// `write_value` as a job, which all the fields of one type share.
+template <FieldType type, bool is_text>
+struct WriteValue {
+  using Outcome = char*;
+
+  template <class Build, class Value>
+  TFMEM_INLINE static char* run(const Value* value, char* at, Output* output, OpenField* outer,
+                                std::uint32_t tag) {
+    Writer<Build> writer{at, *output, outer};
+    return write_value<type, is_text>(writer, tag, *value) ? writer.at : nullptr;
+  }
+};
+
+/// `write_elements` as a job, which all the fields of the kind `K` share.
+template <class K>
+struct WriteElements {
+  using Outcome = char*;
+
+  template <class Build>
+  TFMEM_INLINE static char* run(const typename K::Member* elements, char* at, Output* output,
+                                OpenField* outer, std::uint32_t tag) {
+    Writer<Build> writer{at, *output, outer};
+    return write_elements<K>(writer, tag, *elements) ? writer.at : nullptr;
+  }
+};
+
+template <class Work, class W, class Held>
+TFMEM_INLINE bool write_apart(W& writer, std::uint32_t tag, const Held& held) {
+  return writer.resume(
+      run_outlined<Work>(typename W::Build{}, &held, writer.at, &writer.output, writer.outer, tag));
+}
+
+/// Writes a field that is present. The sole build calls a job for all but a single number.
+template <class F, class W, class Held>
+TFMEM_INLINE bool write_present(W& writer, const Held& held) {
+  constexpr bool is_shared = is_sole<typename W::Build>;
+  constexpr TagOf<F> tag;
+  bool written = false;
+  if constexpr (F::packed) {
+    written = write_apart<WritePacked<F::type, Held>>(writer, tag, held);
+  } else if constexpr (F::shape == Shape::map || (F::repeated && is_shared)) {
+    written = write_apart<WriteElements<KindOf<F>>>(writer, tag, held);
+  } else if constexpr (F::repeated) {
+    written = write_elements<KindOf<F>>(writer, tag, held);
+  } else if constexpr (is_shared && is_string_like(F::type)) {
+    written = write_apart<WriteValue<F::type, must_be_utf8<F>>>(writer, tag, held);
+  } else {
+    written = write_value<F::type, must_be_utf8<F>, one_byte_for<F>>(writer, tag, held);
+  }
+  if (!written) writer.blame(F::name);
+  return written;
+}
+
 /// The reach of the plain numbers from the field at `index` to the end of their run, or 0 if that
 /// is not one. Runs are cut to `max_numbers_in_run`.
 template <class T, std::size_t index>
 constexpr std::size_t reach_from() {
   if constexpr (index < field_count<T>) {
     if constexpr (is_plain_number<Field<T, index>>) {
-      return number_reach<tag_for<Field<T, index>>> +
+      return number_reach<TagOf<Field<T, index>>> +
              ((index + 1) % max_numbers_in_run == 0 ? 0 : reach_from<T, index + 1>());
     }
   }
@@ -156,24 +210,20 @@ TFMEM_INLINE bool write_field(W& writer, const typename F::Owner& message, F) {
     writer.template put_flag<tag_for<F>>(F::get(message));
   } else if constexpr (is_outermost && is_fast<typename W::Build> && !F::deprecated) {
     // Which fields it has is hard to predict for a lone message, and easy for a list's elements.
-    writer.template put<tag_for<F>, wire_type_for(F::type), true>(
-        to_wire<F::type>(F::get(message)));
+    writer.template put<wire_type_for(F::type), true>(TagOf<F>{},
+                                                      to_wire<F::type>(F::get(message)));
   } else if (!TFMEM_RARELY(!F::has(message))) {
-    writer.template put<tag_for<F>, wire_type_for(F::type), false, one_byte_for<F>>(
-        to_wire<F::type>(F::get(message)));
+    writer.template put<wire_type_for(F::type), false, one_byte_for<F>>(
+        TagOf<F>{}, to_wire<F::type>(F::get(message)));
   }
-  return reach != number_reach<tag_for<F>> || writer.end_numbers();
+  return reach != number_reach<TagOf<F>> || writer.end_numbers();
 }
 
 /// Writes the `chosen` alternative, if it is `F` or follows it in their run.
 template <class F, class W>
 TFMEM_INLINE bool write_alternative(W& writer, const typename F::Owner& message,
                                     std::size_t chosen) {
-  if (chosen == F::alternative) {
-    if (write_value<F>(writer, F::get(message))) return true;
-    writer.blame(F::name);
-    return false;
-  }
+  if (chosen == F::alternative) return write_present<F>(writer, F::get(message));
   if constexpr (continues_oneof<typename F::Owner, F::index + 1>) {
     return write_alternative<Field<typename F::Owner, F::index + 1>>(writer, message, chosen);
   } else {
@@ -198,18 +248,7 @@ TFMEM_INLINE bool write_field(W& writer, const typename F::Owner& message, F) {
   if (!F::has(message)) [[unlikely]] {
     return true;
   }
-  const auto& held = F::get(message);
-  bool written = false;
-  if constexpr (F::packed) {
-    written = writer.resume(run_outlined<WritePacked<F>>(typename W::Build{}, &held, writer.at,
-                                                         &writer.output, writer.outer));
-  } else if constexpr (F::repeated) {
-    written = write_elements<F>(writer, held);
-  } else {
-    written = write_value<F>(writer, held);
-  }
-  if (!written) writer.blame(F::name);
-  return written;
+  return write_present<F>(writer, F::get(message));
 }
 
 template <bool is_outermost, class W, class T, class... Fields>
@@ -228,7 +267,7 @@ struct WriteMessage<T, FieldList<Fields...>> {
     if (!(write_field<is_outermost>(writer, *message, Fields{}) && ...)) return nullptr;
     if constexpr (KeepsUnknownFields<T> && !Writer<Build>::is_roomy) {
       if (!message->unknown_fields.empty()) [[unlikely]] {
-        return write_unknown<T>(message->unknown_fields, writer.at, *output);
+        return write_unknown(message->unknown_fields, payload_numbers<T>, writer.at, *output);
       }
     }
     return writer.at;

@@ -35,30 +35,29 @@ std::size_t write_varints(char*& at, Output& output, const List& list) {
   }
 }
 
-template <class F>
+/// The job that writes a list of numbers as one field.
+template <FieldType type, class List>
 struct WritePacked {
   using Outcome = char*;
 
   template <class Build>
-  TFMEM_INLINE static char* run(const typename F::Member* list, char* at, Output* output,
-                                OpenField* outer) {
-    constexpr WireType wire_type = wire_type_for(F::type);
-    constexpr std::size_t least_size =
-        wire_type == WireType::varint ? 1 : sizeof(typename F::Value);
+  TFMEM_INLINE static char* run(const List* list, char* at, Output* output, OpenField* outer,
+                                std::uint32_t tag) {
+    using Value = typename List::value_type;
+    constexpr WireType wire_type = wire_type_for(type);
+    constexpr std::size_t least_size = wire_type == WireType::varint ? 1 : sizeof(Value);
     Writer<Build> writer{at, *output, outer};
     OpenField field;
-    if (!writer.template open<tag_for<F>>(field, varint_size(list->size() * least_size))) {
-      return nullptr;
-    }
+    if (!writer.open(tag, field, varint_size(list->size() * least_size))) return nullptr;
     std::size_t next = 0;
     if (wire_type == WireType::varint && list->size() >= 16) {
       at = writer.at;
-      next = write_varints<F::type>(at, *output, *list);
+      next = write_varints<type>(at, *output, *list);
       writer.at = at;
     }
     for (; next < list->size(); ++next) {
-      const std::uint64_t bits = to_wire<F::type, typename F::Value>((*list)[next]);
-      if (!writer.template number<no_tag, wire_type>(bits)) return nullptr;
+      if (!writer.template number<wire_type>(NoTag{}, to_wire<type, Value>((*list)[next])))
+        return nullptr;
     }
     return writer.close(field) ? writer.at : nullptr;
   }

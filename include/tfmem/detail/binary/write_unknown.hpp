@@ -4,6 +4,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <span>
 
 #include "tfmem/detail/binary/layout.hpp"
 #include "tfmem/detail/core/attributes.hpp"
@@ -18,36 +19,46 @@ inline constexpr bool takes_payload =
     wire_type_of(tag_for<F, is_packable<F>>) == WireType::length_delimited &&
     !(F::closed_enum && F::shape == Shape::map);
 
-/// A number that an unknown payload shares with a declared one, or 0.
+/// The numbers of the fields of a message that take a payload.
+struct PayloadNumbers {
+  /// The `payload_bit` of each.
+  std::uint64_t bits = 0;
+  /// For each field, its number or 0.
+  std::span<const std::uint32_t> numbers;
+};
+
+template <class... Fields>
+inline constexpr std::uint32_t numbers_if_payload[] = {
+    (takes_payload<Fields> ? Fields::number : 0)..., 0};
+
 template <class T>
-std::size_t find_clash(const UnknownFields& unknown) {
-  constexpr std::uint64_t declared = []<class... Fields>(FieldList<Fields...>) {
-    std::uint64_t all = 0;
-    for (const std::uint64_t bit :
-         {std::uint64_t{0}, (takes_payload<Fields> ? payload_bit(Fields::number) : 0)...})
-      all |= bit;
-    return all;
-  }(FieldsOf<T>{});
-  const std::uint64_t bits = UnknownStore::of(unknown).payload_bits() & declared;
-  if (bits == 0) return 0;
-  if constexpr (declared < payload_bit(first_shared_number)) {
-    return trailing_zeros(bits);
-  } else {
-    for (const UnknownField& field : unknown) {
-      const auto differs = [&]<class F>(F) {
-        return !takes_payload<F> || field.number != F::number;
-      };
-      if (field.type == WireType::length_delimited && !all_fields<T>(differs)) return field.number;
-    }
-    return 0;
+inline constexpr PayloadNumbers payload_numbers = []<class... Fields>(FieldList<Fields...>) {
+  PayloadNumbers found{.numbers = numbers_if_payload<Fields...>};
+  for (const std::uint32_t number : found.numbers) {
+    if (number != 0) found.bits |= payload_bit(number);
   }
+  return found;
+}(FieldsOf<T>{});
+
+/// A number that an unknown payload shares with a declared one, or 0.
+inline std::size_t find_clash(const UnknownFields& unknown, const PayloadNumbers& declared) {
+  const std::uint64_t bits = UnknownStore::of(unknown).payload_bits() & declared.bits;
+  if (bits == 0) return 0;
+  if (bits != payload_bit(first_shared_number)) return trailing_zeros(bits);
+  for (const UnknownField& field : unknown) {
+    for (const std::uint32_t number : declared.numbers) {
+      if (field.type == WireType::length_delimited && field.number == number) return number;
+    }
+  }
+  return 0;
 }
 
 /// A decoder would read an unknown payload under a declared number as that field, and might refuse
 /// it. Only a caller can have added one.
-template <class T>
-TFMEM_NOINLINE char* write_unknown(const UnknownFields& unknown, char* at, Output& output) {
-  if (const std::size_t clash = find_clash<T>(unknown); clash != 0) {
+TFMEM_NOINLINE inline char* write_unknown(const UnknownFields& unknown,
+                                          const PayloadNumbers& declared, char* at,
+                                          Output& output) {
+  if (const std::size_t clash = find_clash(unknown, declared); clash != 0) {
     output.fail(ErrorCode::duplicate);
     if (Error* const error = output.blamable())
       append_number(error->cause, "an unknown field has the number of declared field ", clash);

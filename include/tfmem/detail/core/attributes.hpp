@@ -33,6 +33,14 @@
 #define TFMEM_RARELY(...) (__VA_ARGS__)
 #endif
 
+// For a function that is called both directly and through a pointer, which GCC would otherwise
+// compile once for each.
+#if defined(__GNUC__) && !defined(__clang__)
+#define TFMEM_ONE_COPY [[gnu::noinline, gnu::noclone]]
+#else
+#define TFMEM_ONE_COPY TFMEM_NOINLINE
+#endif
+
 // Has Clang warn where a function's result outlives the argument or object that it points into.
 #ifdef __clang__
 #define TFMEM_LIFETIME_BOUND [[clang::lifetimebound]]

@@ -93,6 +93,36 @@ TFMEM_INLINE constexpr void each_present_field(T& message, Visit&& visit) {
 template <class F>
 inline constexpr bool leads_member = F::alternative <= 1;
 
+/// Where the members of `T` stand among its fields.
+template <class T>
+inline constexpr auto member_layout = [] {
+  struct {
+    std::size_t count = 0;
+    /// For each member, the position of the field that leads it.
+    std::array<std::size_t, field_count<T>> positions{};
+    /// For each part of the field list, which member it has.
+    std::array<std::uint32_t, declaration_of<T>.entries.size()> indices{};
+  } layout;
+  for (std::size_t position = 0; position != field_count<T>; ++position) {
+    if (fields_of<T>[position].alternative > 1) continue;
+    layout.indices[fields_of<T>[position].part] = static_cast<std::uint32_t>(layout.count);
+    layout.positions[layout.count++] = position;
+  }
+  return layout;
+}();
+
+template <class T, std::size_t... indices>
+FieldList<Field<T, member_layout<T>.positions[indices]>...> list_leaders(
+    std::index_sequence<indices...>);
+
+/// The `Field` that leads each member of `T`, in number order.
+template <class T>
+using MembersOf = decltype(list_leaders<T>(std::make_index_sequence<member_layout<T>.count>{}));
+
+/// Where the member of `F` stands in `MembersOf`.
+template <class F>
+inline constexpr std::uint32_t member_index = member_layout<typename F::Owner>.indices[F::part];
+
 /// Whether a field's absence differs from its zero.
 template <class F>
 inline constexpr bool has_presence = F::shape == Shape::optional || F::shape == Shape::oneof;

@@ -69,7 +69,12 @@ using FastBuild = PortableBuild;
 #endif
 
 template <class Build>
-inline constexpr bool is_fast = !wants_small_code && std::is_base_of_v<FastBuild, Build>;
+inline constexpr bool is_fast =
+    !wants_small_code && !is_sole<Build> && std::is_base_of_v<FastBuild, Build>;
+
+/// The build of the rare paths that a job with `Build` takes. It runs on any processor.
+template <class Build>
+using FallbackFor = std::conditional_t<is_sole<Build>, SoleBuild, PortableBuild>;
 
 /// Whether a job that has `Build` may call one that has `FastBuild`.
 template <class Build = CompactBuild>
@@ -77,15 +82,17 @@ TFMEM_INLINE bool can_run_fast() {
   return is_fast<Build> || is_fast<PortableBuild> || active_kernel != Kernel::portable;
 }
 
-/// Calls the build of `Work::run` that suits this processor.
-template <class Work, class... Arguments>
+/// Calls the build of `Work::run` that suits this processor, from a job that has `Build`.
+template <class Work, class Build = CompactBuild, class... Arguments>
 TFMEM_INLINE typename Work::Outcome run_best(Arguments... arguments) {
-  if constexpr (!wants_small_code) {
-    if (can_run_fast()) [[likely]] {
+  if constexpr (wants_small_code || is_sole<Build>) {
+    return run_outlined<Work>(SoleBuild{}, arguments...);
+  } else {
+    if (can_run_fast<Build>()) [[likely]] {
       return run_outlined<Work>(FastBuild{}, arguments...);
     }
+    return run_outlined<Work>(PortableBuild{}, arguments...);
   }
-  return run_outlined<Work>(PortableBuild{}, arguments...);
 }
 
 }  // namespace tfmem::inline TFMEM_RELEASE::detail

@@ -20,7 +20,7 @@ inline constexpr AnyType any_type_of{
       Input input(bytes, limits, &outcome);
       const std::size_t allowed = input.memory_left();
       if (input.fits() &&
-          run_best<Scan<Decoder<T>>>(input.begin(), input.end(), &input, Guarded(message))) {
+          run_for<T, Scan<Decoder<T>>>(input.begin(), input.end(), &input, Guarded(message))) {
         use(&message, allowed - input.memory_left());
       }
       return outcome;

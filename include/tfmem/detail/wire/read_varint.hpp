@@ -82,6 +82,14 @@ struct Parsed {
   std::uint64_t value = 0;
 };
 
+template <class Word>
+TFMEM_INLINE bool take_parsed(const char*& at, Parsed parsed, Word& value) {
+  if (parsed.end == nullptr) return false;
+  at = parsed.end;
+  value = static_cast<Word>(parsed.value);
+  return true;
+}
+
 TFMEM_NOINLINE inline Parsed parse_long_varint(const char* at, const char* end,
                                                const Input& input) {
   std::uint64_t value = 0;
@@ -104,12 +112,26 @@ TFMEM_INLINE bool take_varint(const char*& at, const char* end, const Input& inp
   if constexpr (is_padded<Build>) {
     return take_long_varint<Build>(at, end, input, word, value);
   } else {
-    const Parsed parsed = parse_long_varint(at, end, input);
-    if (parsed.end == nullptr) return false;
-    at = parsed.end;
-    value = static_cast<Word>(parsed.value);
-    return true;
+    return take_parsed(at, parse_long_varint(at, end, input), value);
   }
+}
+
+TFMEM_NOINLINE inline Parsed parse_varint(const char* at, const char* end, const Input& input) {
+  std::uint64_t value = 0;
+  const bool is_whole =
+      take_small_negative(at, end, value) || take_varint<PortableBuild>(at, end, input, value);
+  return is_whole ? Parsed{at, value} : Parsed{};
+}
+
+/// The end of the tag `expected` if it stands at `at` in its shortest form, or else `at`.
+TFMEM_NOINLINE inline const char* after_long_tag(const char* at, const char* end,
+                                                 std::uint32_t expected) {
+  const char* next = at;
+  for (; expected >= 0x80; expected >>= 7) {
+    if (next == end || byte_at(next) != (0x80 | (expected & 0x7f))) return at;
+    ++next;
+  }
+  return next != end && byte_at(next) == expected ? next + 1 : at;
 }
 
 /// Takes a varint that is known to be whole. A view's code has no `pext`, so that a branch for the

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <string_view>
 #include <type_traits>
+#include <utility>
 
 #include "tfmem/detail/core/attributes.hpp"
 #include "tfmem/detail/core/endian.hpp"
@@ -42,6 +43,21 @@ struct Reader {
     return true;
   }
 
+  template <std::uint32_t expected>
+  [[nodiscard]] TFMEM_INLINE bool accept(EncodedTag<expected>) {
+    return accept<expected>();
+  }
+
+  [[nodiscard]] TFMEM_INLINE bool accept(std::uint32_t expected) {
+    if (TFMEM_RARELY(expected >= 0x80)) {
+      const char* const start = std::exchange(at, after_long_tag(at, end, expected));
+      return at != start;
+    }
+    if (done() || byte_at(at) != expected) return false;
+    ++at;
+    return true;
+  }
+
   /// Passes the next two bytes if they are the one-byte tag `expected` and the value 1.
   template <std::uint32_t expected>
   [[nodiscard]] TFMEM_INLINE bool accept_true() {
@@ -68,6 +84,9 @@ struct Reader {
         return take_varint<Build>(at, end, input, value);
       value = byte_at(at++);
       return true;
+    } else if constexpr (one_byte == OneByte::mostly && is_sole<Build>) {
+      return take_small_varint(at, end, value) ||
+             take_parsed(at, parse_varint(at, end, input), value);
     } else if constexpr (one_byte == OneByte::mostly) {
       return take_small_varint(at, end, value) || take_small_negative(at, end, value) ||
              take_varint<Build>(at, end, input, value);
@@ -93,8 +112,13 @@ struct Reader {
 
   [[nodiscard]] TFMEM_INLINE bool tag(std::uint32_t& value) {
     const char* const start = at;
+    // The tags of one byte: fields 1 to 15, with any of the six wire types.
+    if (!done() && byte_at(at) - 8 < 0x78 && (byte_at(at) & 6) != 6) [[likely]] {
+      value = byte_at(at++);
+      return true;
+    }
     std::uint64_t wide = 0;
-    if (!number<WireType::varint, OneByte::mostly>(wide)) return false;
+    if (!number<WireType::varint>(wide)) return false;
     value = static_cast<std::uint32_t>(wide);
     const bool valid = at - start <= std::ptrdiff_t{max_tag_size} && is_field_number(wide >> 3) &&
                        wire_type_of(value) <= WireType::fixed32;

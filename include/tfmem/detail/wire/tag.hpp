@@ -27,12 +27,15 @@ constexpr std::uint32_t make_tag(std::uint32_t number, WireType type) {
 constexpr std::uint32_t number_of(std::uint32_t tag) { return tag >> 3; }
 constexpr WireType wire_type_of(std::uint32_t tag) { return static_cast<WireType>(tag & 7); }
 
-/// A tag as it stands on the wire, worked out at compile time.
+/// A tag as it stands on the wire, worked out at compile time. Code that several fields share takes
+/// a plain `std::uint32_t` in its place.
 template <std::uint32_t tag>
 struct EncodedTag {
   static constexpr std::size_t size = varint_size(tag);
   static constexpr std::uint64_t word =
       PortableBuild::scatter(tag) | varint_shapes.continuation_bits[leading_zeros(tag)];
+
+  constexpr operator std::uint32_t() const { return tag; }
 };
 
 /// Writes a varint, fixed32 or fixed64, touches no other byte, and returns its end.

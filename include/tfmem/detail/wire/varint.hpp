@@ -6,6 +6,7 @@
 #include <bit>
 #include <cstddef>
 #include <cstdint>
+#include <type_traits>
 
 #include "tfmem/detail/core/attributes.hpp"
 #include "tfmem/detail/core/endian.hpp"
@@ -48,6 +49,13 @@ struct PortableBuild {
     return halves + (halves & 0x3f80'3f80'3f80'3f80);
   }
 };
+
+/// `PortableBuild` as a job's only build, for every processor. It spends little code on a field,
+/// and never leads to another build.
+struct SoleBuild : PortableBuild {};
+
+template <class Build>
+inline constexpr bool is_sole = std::is_same_v<Build, SoleBuild>;
 
 /// For code off the fast path: a varint of more than one byte costs a call, not its own copy of
 /// the arithmetic.

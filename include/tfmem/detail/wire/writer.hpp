@@ -16,7 +16,7 @@
 namespace tfmem::inline TFMEM_RELEASE::detail {
 
 /// In place of a tag, for the elements of a packed run.
-inline constexpr std::uint32_t no_tag = 0;
+using NoTag = EncodedTag<0>;
 
 TFMEM_NOINLINE inline char* put_any_payload(char* to, Output& output, std::uint32_t tag,
                                             bool is_text, std::string_view bytes) {
@@ -27,9 +27,19 @@ TFMEM_NOINLINE inline char* put_any_payload(char* to, Output& output, std::uint3
   return output.fail_to_write(ErrorCode::invalid_utf8);
 }
 
-/// The most bytes that writing a tag and a number may touch.
+TFMEM_NOINLINE inline char* put_varint_apart(char* at, std::uint64_t value) {
+  return put_varint(at, value);
+}
+
+/// The size of an `EncodedTag`, or the most that a tag which is not a constant may have.
+template <class Tag>
+inline constexpr std::size_t tag_reach = max_tag_size;
 template <std::uint32_t tag>
-inline constexpr std::size_t number_reach = EncodedTag<tag>::size + max_varint_size;
+inline constexpr std::size_t tag_reach<EncodedTag<tag>> = EncodedTag<tag>::size;
+
+/// The most bytes that writing a tag and a number may touch.
+template <class Tag>
+inline constexpr std::size_t number_reach = tag_reach<Tag> + max_varint_size;
 
 /// `Build`, for a message that has `reach` bytes of room, which is all that it needs apart from the
 /// bytes of its strings. A write that fails there records nothing; the caller tries another build.
@@ -42,6 +52,8 @@ template <class Build, std::size_t reach>
 inline constexpr std::size_t promised_room<Roomy<Build, reach>> = reach;
 
 /// A cursor into an `Output`. A write that fails records why, and returns false.
+///
+/// A `Tag` is an `EncodedTag` or a `std::uint32_t`.
 ///
 /// Like `Reader`, it is never passed to a function that is not inlined.
 template <class BuildType = PortableBuild>
@@ -69,21 +81,25 @@ struct Writer {
 
   /// Puts a tag and a varint, fixed32 or fixed64. One that is 0 and `omits_zero` is written too,
   /// but not passed, which takes no branch.
-  template <std::uint32_t tag, WireType type, bool omits_zero, OneByte one_byte = OneByte::rarely>
-  TFMEM_INLINE void put(std::uint64_t value) {
-    TFMEM_ASSERT(output.may_touch(at, number_reach<tag>));
+  template <WireType type, bool omits_zero, OneByte one_byte = OneByte::rarely, class Tag>
+  TFMEM_INLINE void put(Tag tag, std::uint64_t value) {
+    TFMEM_ASSERT(output.may_touch(at, number_reach<Tag>));
     char* const start = at;
-    at = put_tag<tag>(at);
+    at = put_tag(tag, at);
     if constexpr (type == WireType::varint) {
       if (one_byte != OneByte::rarely && value < 0x80) {
         *at++ = static_cast<char>(value);
+        return;
+      }
+      if constexpr (one_byte == OneByte::mostly && is_sole<Build>) {
+        at = put_varint_apart(at, value);
         return;
       }
       const std::size_t zeros = Build::leading_zeros(value);
       // One field's values are mostly all below 2^56, or mostly not.
       if (TFMEM_RARELY(zeros < 8)) store(at + 8, varint_top_bytes(value));
       at = put_varint_word<Build>(at, value);
-      if constexpr (omits_zero && EncodedTag<tag>::size == 1) {
+      if constexpr (omits_zero && tag_reach<Tag> == 1) {
         at = start + varint_shapes.field_size[zeros];
         return;
       }
@@ -102,22 +118,22 @@ struct Writer {
   }
 
   /// Writes one number on its own.
-  template <std::uint32_t tag, WireType type, OneByte one_byte = OneByte::rarely>
-  [[nodiscard]] TFMEM_INLINE bool number(std::uint64_t value) {
-    begin_numbers<number_reach<tag>>();
-    put<tag, type, false, one_byte>(value);
+  template <WireType type, OneByte one_byte = OneByte::rarely, class Tag>
+  [[nodiscard]] TFMEM_INLINE bool number(Tag tag, std::uint64_t value) {
+    begin_numbers<number_reach<Tag>>();
+    put<type, false, one_byte>(tag, value);
     return end_numbers();
   }
 
   /// Writes a tag, a length and `bytes`.
-  template <std::uint32_t tag, bool is_text>
-  [[nodiscard]] TFMEM_INLINE bool payload(std::string_view bytes) {
-    constexpr std::size_t margin = is_roomy ? promised_room<Build> : EncodedTag<tag>::size + 2;
+  template <bool is_text, class Tag>
+  [[nodiscard]] TFMEM_INLINE bool payload(Tag tag, std::string_view bytes) {
+    constexpr std::size_t margin = is_roomy ? promised_room<Build> : tag_reach<Tag> + 2;
     if (bytes.size() > 512 || output.room(at) < margin + bytes.size() ||
         may_overlap({output.begin(), output.room(output.begin())}, bytes)) [[unlikely]] {
       return !is_roomy && resume(put_any_payload(at, output, tag, is_text, bytes));
     }
-    at = put_tag<tag>(at);
+    at = put_tag(tag, at);
     TFMEM_ASSERT(output.may_touch(at, 2 + bytes.size()));
     const bool is_long = bytes.size() >= 0x80;
     store(at, is_long ? two_byte_varint(bytes.size()) : static_cast<std::uint16_t>(bytes.size()));
@@ -129,12 +145,13 @@ struct Writer {
   }
 
   /// Writes a tag, and leaves `width` bytes for a length that `close` fills in.
-  template <std::uint32_t tag>
-  [[nodiscard]] TFMEM_INLINE bool open(OpenField& field, std::size_t width = 1) {
-    if (!is_roomy && EncodedTag<tag>::size + width > output.room(at)) [[unlikely]] {
-      return output.fail(ErrorCode::buffer_too_small);
+  template <class Tag>
+  [[nodiscard]] TFMEM_INLINE bool open(Tag tag, OpenField& field, std::size_t width = 1) {
+    if (!is_roomy && tag_reach<Tag> + width > output.room(at)) [[unlikely]] {
+      if (varint_size(tag) + width > output.room(at))
+        return output.fail(ErrorCode::buffer_too_small);
     }
-    at = put_tag<tag>(at) + width;
+    at = put_tag(tag, at) + width;
     field = {at, width, outer};
     return true;
   }
@@ -170,13 +187,19 @@ struct Writer {
 
  private:
   template <std::uint32_t tag>
-  TFMEM_INLINE static char* put_tag(char* to) {
-    if constexpr (tag != no_tag) {
+  TFMEM_INLINE static char* put_tag(EncodedTag<tag>, char* to) {
+    if constexpr (tag != NoTag{}) {
       for (std::size_t i = 0; i < EncodedTag<tag>::size; ++i) {
         *to++ = static_cast<char>(EncodedTag<tag>::word >> 8 * i);
       }
     }
     return to;
+  }
+
+  TFMEM_INLINE static char* put_tag(std::uint32_t tag, char* to) {
+    if (TFMEM_RARELY(tag >= 0x80)) return put_varint_exactly(to, tag);
+    *to = static_cast<char>(tag);
+    return to + 1;
   }
 };
 

@@ -1,0 +1,90 @@
+#pragma once
+
+// What is left of a field without its message, number and name. Code that is written for a kind
+// is compiled once for all the fields that have it.
+
+#include <cstddef>
+
+#include "tfmem/detail/core/attributes.hpp"
+#include "tfmem/detail/schema/member_types.hpp"
+
+namespace tfmem::inline TFMEM_RELEASE::detail {
+
+/// The names mean what they do in `Field`, but the calls take the member, not the message.
+template <class MemberType, class Traits, std::size_t alternative_index, FieldType value_type,
+          FieldType map_key_type, bool is_closed, bool checks_utf8>
+struct Kind {
+  using Member = MemberType;
+  using Value = typename Traits::Value;
+  using Key = typename Traits::Key;
+
+  static constexpr std::size_t alternative = alternative_index;
+  static constexpr Shape shape = Traits::shape;
+  static constexpr FieldType type = value_type;
+  static constexpr FieldType key_type = map_key_type;
+  static constexpr bool repeated = shape == Shape::list || shape == Shape::map;
+  static constexpr bool boxed = Traits::boxed;
+  static constexpr bool closed_enum = is_closed;
+  static constexpr bool check_utf8 = checks_utf8;
+
+  TFMEM_INLINE static bool has(const Member& held) {
+    if constexpr (shape == Shape::optional) {
+      return held.has_value();
+    } else if constexpr (shape == Shape::oneof) {
+      return held.index() == alternative;
+    } else if constexpr (repeated || !is_numeric(type)) {
+      return !held.empty();
+    } else {
+      return bits_of(held) != 0;
+    }
+  }
+
+  template <class MaybeConst>
+  TFMEM_INLINE static auto& get(MaybeConst& held) {
+    if constexpr (shape == Shape::optional) {
+      return *held;
+    } else if constexpr (shape != Shape::oneof) {
+      return held;
+    } else if constexpr (boxed) {
+      return *alternative_of<alternative>(held);
+    } else {
+      return alternative_of<alternative>(held);
+    }
+  }
+
+  /// Gives an optional or oneof field a new value.
+  TFMEM_INLINE static void emplace([[maybe_unused]] Member& held) {
+    if constexpr (shape == Shape::oneof && boxed) {
+      // The box is made first, so that a failed allocation cannot leave the variant valueless.
+      held.template emplace<alternative>(Box<Value>(Value{}));
+    } else if constexpr (shape == Shape::oneof) {
+      held.template emplace<alternative>(NewValue<Value>());
+    } else if constexpr (shape == Shape::optional) {
+      held.emplace(NewValue<Value>());
+    }
+  }
+};
+
+/// Makes a member's field, or its whole oneof, absent. Strings and lists keep their capacity.
+template <class Member>
+TFMEM_INLINE void clear_member(Member& held) {
+  if constexpr (is_variant<Member>) {
+    held.template emplace<0>();
+  } else if constexpr (MemberTraits<Member>::shape == Shape::optional) {
+    held.reset();
+  } else if constexpr (requires { held.clear(); }) {
+    held.clear();
+  } else {
+    held = {};
+  }
+}
+
+template <class F>
+struct KindInside {
+  using Found = typename F::Kind;
+};
+
+template <class F>
+using KindOf = typename KindInside<F>::Found;
+
+}  // namespace tfmem::inline TFMEM_RELEASE::detail
