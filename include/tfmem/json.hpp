@@ -4,6 +4,7 @@
 
 #include <string>
 #include <string_view>
+#include <utility>
 
 #include "tfmem/core/forward.hpp"
 #include "tfmem/core/result.hpp"
@@ -16,10 +17,15 @@
 
 namespace tfmem::inline TFMEM_RELEASE {
 
-/// Fails past a limit, if an `unmodelled` field would be lost, and for what JSON cannot say: a
-/// string that is not UTF-8, a well-known type out of its range, or an `Any` of an unlisted type.
+/// Fails past a limit, if a required field is missing or an `unmodelled` field would be lost, and
+/// for what JSON cannot say: a string that is not UTF-8, a well-known type out of its range, or an
+/// `Any` of an unlisted type.
 template <Message T>
 Result<std::string> to_json(const T& message, const JsonWriteOptions& options = {}) {
+  if constexpr (detail::can_be_incomplete<T>) {
+    if (auto complete = detail::check_complete(message, options.limits.max_depth); !complete)
+      return std::move(complete).error();
+  }
   return detail::write_json<detail::uses_well_known<T>>(descriptor<T>(), &message, options);
 }
 
@@ -33,7 +39,7 @@ Result<std::string> to_json(const View<T>& view, const JsonWriteOptions& options
 /// A call of this does not compile, and the error says why.
 Result<std::string> to_json(detail::RefusedHolder, const JsonWriteOptions& = {});
 
-/// An error has the path of the field at fault, and its line and column.
+/// An error has the path of the field at fault and, unless that is missing, its line and column.
 template <class T>
 Result<T> from_json(std::string_view text, const ParseOptions& options = {}) {
   return detail::parse_new<T>(&detail::parse_json<detail::uses_well_known<T>>, text, options);

@@ -1,7 +1,8 @@
 #pragma once
 
 // Declaring a message, and what every message can do with no format: `==`, `<<`, `std::hash`,
-// `clear`, `merge`, `default_instance`, fields by their names, and the names of enums.
+// `clear`, `merge`, `check_required`, `default_instance`, fields by their names, and the names of
+// enums.
 
 #include "tfmem/schema/access.hpp"
 #include "tfmem/schema/box.hpp"
@@ -11,4 +12,5 @@
 #include "tfmem/schema/enums.hpp"
 #include "tfmem/schema/field.hpp"
 #include "tfmem/schema/print.hpp"
+#include "tfmem/schema/required.hpp"
 #include "tfmem/schema/unknown_fields.hpp"

@@ -18,6 +18,7 @@
 #include "tfmem/core/limits.hpp"
 #include "tfmem/core/result.hpp"
 #include "tfmem/detail/binary/view_range.hpp"
+#include "tfmem/detail/binary/view_required.hpp"
 #include "tfmem/detail/core/attributes.hpp"
 #include "tfmem/schema.hpp"
 
@@ -75,7 +76,7 @@ template <class T, ByteRange Range = Bytes>
 Result<View<T>> view(Range&& bytes, const Limits& limits = default_limits) {
   static_assert(detail::outlives_call<Range>,
                 "tfmem: these bytes are a temporary, and a view of them would dangle");
-  return detail::make_view<T>(bytes, limits);
+  return detail::make_complete_view<T>(bytes, limits);
 }
 
 /// A member of the message:

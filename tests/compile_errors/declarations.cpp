@@ -97,6 +97,8 @@ constexpr auto last_line() {
   return field(9, "third", &Undeclared::third);
 #elif CLOSED_INTEGER                 // closed_enum is for an enum
   return field(9, "third", &Sample::third, {.closed_enum = true});
+#elif REQUIRED_PLAIN_FIELD           // required is for a field in a std::optional or a tfmem::Box
+  return field(9, "third", &Sample::third, {.required = true});
 #elif DEFAULT_OF_PLAIN_FIELD         // default_value is for a number or a string in an optional
   return field(9, "third", &Sample::third, {.default_value = 1});
 #elif DEFAULT_OF_ANOTHER_KIND        // and must be of its kind

@@ -79,6 +79,10 @@ inline Result<void> merge(const AnyMessage& from, AnyMessage& into) {
   return {};
 }
 
+inline Result<void> check_required(const AnyMessage& any, const Limits& limits = {}) {
+  return detail::owned(any)->check_complete(detail::owned(any).get(), limits.max_depth);
+}
+
 inline std::size_t encoded_size(const AnyMessage& any) {
   return detail::owned(any)->encoded_size(detail::owned(any).get());
 }
@@ -98,6 +102,8 @@ Result<void> merge_from(Range&& bytes, AnyMessage& any, const Limits& limits = {
 }
 
 inline Result<std::string> to_json(const AnyMessage& any, const JsonWriteOptions& options = {}) {
+  if (auto complete = tfmem::check_required(any, options.limits); !complete)
+    return std::move(complete).error();
   return detail::write_json<true>(any.descriptor(), detail::owned(any).get(), options);
 }
 

@@ -4,6 +4,7 @@
 #include "tfmem/core/limits.hpp"
 #include "tfmem/core/result.hpp"
 #include "tfmem/detail/binary/decode.hpp"
+#include "tfmem/detail/binary/merge_required.hpp"
 #include "tfmem/detail/core/attributes.hpp"
 
 namespace tfmem::inline TFMEM_RELEASE {
@@ -31,10 +32,14 @@ TFMEM_INLINE Result<void> decode_into(Range&& bytes, T& message,
 
 /// Protobuf's merge from bytes, in which an explicit zero overwrites too. On an error `message` is
 /// unchanged. `bytes` may be one of its own strings, unless the message borrows from its input:
-/// that gives `aliased`, and the merge may be partly done.
+/// that gives `aliased`, and the merge may be partly done. Required fields count in the merged
+/// message, but the elements that its lists and maps already had are not looked at.
 template <class T, ByteRange Range = Bytes>
 Result<void> merge_from(Range&& bytes, T& message, const Limits& limits = default_limits) {
   detail::require_lasting_input<T, Range>();
+  if constexpr (detail::can_be_incomplete<T>) {
+    if (Result<void> merged = detail::check_merged(bytes, message, limits); !merged) return merged;
+  }
   return detail::merge_bytes(bytes, message, limits);
 }
 

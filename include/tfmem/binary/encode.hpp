@@ -13,8 +13,8 @@
 
 namespace tfmem::inline TFMEM_RELEASE {
 
-/// Fails for what no decoder would read: a string that is not UTF-8, or a size or depth past the
-/// limit.
+/// Fails for what no decoder would read: a string that is not UTF-8, a missing required field, or a
+/// size or depth past the limit.
 template <class T>
 Result<std::string> encode(const T& message, const Limits& limits = default_limits) {
   return detail::encode_to_string(message, limits);

@@ -15,7 +15,7 @@ namespace tfmem::inline TFMEM_RELEASE {
 /// The elements of one list are visited in order; the order between fields is unspecified. Fields
 /// off the route may be checked for framing only, and visits may come before an error.
 /// `max_memory` applies to one target at a time, with the keys of any maps around it. `max_bytes`
-/// is unlimited by default.
+/// is unlimited by default. A missing required field, anywhere, is an error before any visit.
 template <class Target, class Root, ByteRange Range = Bytes, class Visit>
 Result<void> for_each(Range&& bytes, Visit&& visit, const Limits& limits = {}) {
   static_assert(std::is_same_v<Root, Target> || detail::can_contain<Root, Target>,

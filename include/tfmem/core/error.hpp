@@ -35,6 +35,7 @@ enum class ErrorCode : std::uint8_t {
   wrong_type,        ///< A field, message or file is of another type than was asked for.
   checksum,          ///< A record does not match its checksum.
   no_answer,         ///< The data cannot answer the question that an analysis asks.
+  missing_required,  ///< A required field is absent.
 };
 
 /// Why a call failed, and where.
@@ -78,6 +79,8 @@ struct Error {
         return "the input and the output share memory";
       case ErrorCode::io:
         return "the stream failed";
+      case ErrorCode::missing_required:
+        return "a required field is missing";
       default:
         return "invalid input";
     }

@@ -54,9 +54,10 @@ struct FieldDescriptor {
   bool repeated;
   bool packed;
   bool deprecated;
-  /// These three are as in `FieldOptions`; the last is null unless a default is declared.
+  /// These four are as in `FieldOptions`; the last is null unless a default is declared.
   bool closed_enum;
   bool check_utf8;
+  bool required;
   const DefaultValue* default_value;
   /// The name of the oneof that it belongs to, if any.
   std::string_view oneof;

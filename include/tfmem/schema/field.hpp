@@ -54,6 +54,7 @@ class Field {
   static constexpr bool deprecated = entry.options.deprecated;
   static constexpr bool closed_enum = entry.options.closed_enum;
   static constexpr bool check_utf8 = entry.options.check_utf8;
+  static constexpr bool required = entry.options.required;
   static constexpr const DefaultValue& default_value = entry.options.default_value;
 
   /// Whether the field would be written.
@@ -131,6 +132,8 @@ class Field {
       "tfmem: an enum needs the base type std::int32_t and a tfmem_schema with its names");
   static_assert(!closed_enum || (type == FieldType::enumeration && shape != Shape::plain),
                 "tfmem: closed_enum is for an enum in an optional, a oneof, a list or a map");
+  static_assert(!required || shape == Shape::optional,
+                "tfmem: required is for a field in a std::optional or a tfmem::Box");
   static_assert(detail::suits_field(default_value, shape, type),
                 "tfmem: default_value is for a number or a string in an optional or a oneof, and "
                 "must be of its kind");

@@ -86,6 +86,8 @@ struct FieldOptions {
   bool closed_enum = false;
   /// Whether a string, or a map's string key, must be UTF-8 in the binary and text formats.
   bool check_utf8 = true;
+  /// A message without this field can be neither read nor written, except by `to_text` and `<<`.
+  bool required = false;
 };
 
 struct EnumValue {

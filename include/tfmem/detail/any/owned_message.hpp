@@ -10,6 +10,7 @@
 
 #include "tfmem/binary.hpp"
 #include "tfmem/detail/reflection/descriptor_of.hpp"
+#include "tfmem/detail/schema/required.hpp"
 #include "tfmem/detail/textual/parse.hpp"
 #include "tfmem/schema.hpp"
 
@@ -24,6 +25,7 @@ struct MessageOperations {
   bool (*equal)(const void* left, const void* right);
   std::size_t (*hash)(const void* message);
   void (*merge)(const void* from, void* into);
+  Result<void> (*check_complete)(const void* message, int max_depth);
   std::size_t (*encoded_size)(const void* message);
   Result<std::string> (*encode)(const void* message, const Limits& limits);
   Result<void> (*decode_into)(Bytes bytes, void* message, const Limits& limits);
@@ -51,6 +53,9 @@ inline constexpr MessageOperations message_operations_of{
     },
     [](const void* message) { return std::hash<T>{}(held<T>(message)); },
     [](const void* from, void* into) { tfmem::merge(held<T>(from), held<T>(into)); },
+    [](const void* message, int max_depth) {
+      return detail::check_complete(held<T>(message), max_depth);
+    },
     [](const void* message) { return tfmem::encoded_size(held<T>(message)); },
     [](const void* message, const Limits& limits) {
       return tfmem::encode(held<T>(message), limits);
@@ -99,6 +104,7 @@ class OwnedMessage {
     // The old content stays alive to the end, since `text` may be part of it.
     const OwnedMessage old(operations_, std::exchange(message_, nullptr));
     Result<void> parsed = parse(text, *operations_->type, edit(), options);
+    if (parsed) parsed = operations_->check_complete(get(), any_depth);
     if (!parsed) operations_->clear(edit());
     return parsed;
   }

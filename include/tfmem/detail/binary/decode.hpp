@@ -15,6 +15,7 @@
 #include "tfmem/detail/binary/decoder.hpp"
 #include "tfmem/detail/core/attributes.hpp"
 #include "tfmem/detail/schema/edit.hpp"
+#include "tfmem/detail/schema/required.hpp"
 
 namespace tfmem::inline TFMEM_RELEASE::detail {
 
@@ -39,10 +40,11 @@ template <class T>
 TFMEM_INLINE bool try_decode(Bytes bytes, T& message, const Limits& limits) {
   if (!bytes.empty()) {
     return !TFMEM_RARELY(
-        !run_best<Decode>(&message, bytes, &limits, static_cast<Result<void>*>(nullptr)));
+               !run_best<Decode>(&message, bytes, &limits, static_cast<Result<void>*>(nullptr))) &&
+           detail::is_complete(message);
   }
   clear_message(message);
-  return true;
+  return detail::is_complete(message);
 }
 
 /// Repeats a `try_decode` that failed, from no capacity: what the first pass reserved would not
@@ -52,6 +54,7 @@ TFMEM_COLD Result<void> decode_again(Bytes bytes, T& message, const Limits& limi
   if (!any_bytes(message, Owns{bytes.data()})) release_memory(message);
   Result<void> outcome;
   run_best<Decode>(&message, bytes, &limits, &outcome);
+  detail::refuse_incomplete(message, outcome);
   return outcome;
 }
 

@@ -18,6 +18,7 @@
 #include "tfmem/detail/core/stream.hpp"
 #include "tfmem/detail/schema/aliasing.hpp"
 #include "tfmem/detail/schema/edit.hpp"
+#include "tfmem/detail/schema/required.hpp"
 
 namespace tfmem::inline TFMEM_RELEASE::detail {
 
@@ -91,6 +92,10 @@ bool shares_memory(const Container& container, const T& message) {
 template <class T, class Take, class Otherwise>
 TFMEM_INLINE auto encode_small(const T& message, bool delimited, const Limits& limits, Take take,
                                Otherwise otherwise) -> decltype(otherwise()) {
+  if constexpr (can_be_incomplete<T>) {
+    if (auto complete = detail::check_complete(message, limits.max_depth); !complete)
+      return std::move(complete).error();
+  }
   constexpr std::size_t prefix_room = varint_size(scratch_size);
   char scratch[prefix_room + scratch_size];
   char* const body = scratch + prefix_room;
@@ -146,6 +151,10 @@ TFMEM_NOINLINE std::size_t try_encode_any(const T& message, std::span<char> buff
 template <class T>
 TFMEM_INLINE Result<std::size_t> encode_in_buffer(const T& message, std::span<char> buffer,
                                                   const Limits& limits) {
+  if constexpr (can_be_incomplete<T>) {
+    if (auto complete = detail::check_complete(message, limits.max_depth); !complete)
+      return std::move(complete).error();
+  }
   if (is_blank(message)) return std::size_t{0};
   const std::size_t size = try_encode_any(message, buffer, limits);
   if (TFMEM_RARELY(size >= Encode::full))

@@ -1,7 +1,8 @@
 #pragma once
 
 // `for_each`. On a route through a map or a oneof, later bytes can replace a target; on a recursive
-// one, no fixed set of objects can wait for pieces. Those routes go over a view.
+// one, no fixed set of objects can wait for pieces. Those routes go over a view, and so does a
+// root with required fields, which only the whole input can settle.
 
 #include <cstddef>
 #include <map>
@@ -49,7 +50,7 @@ inline constexpr std::size_t route_count<Target, T, FieldList<Fields...>> =
 
 template <class Target, class Root>
 constexpr bool suits_one_pass() {
-  if constexpr (any_field_below<NeedsView<Target>, Root>) {
+  if constexpr (any_field_below<NeedsView<Target>, Root> || can_be_incomplete<Root>) {
     return false;
   } else {
     return route_count<Target, Root> <= most_routes;
@@ -120,7 +121,7 @@ Result<void> find_all(Bytes bytes, Visit& visit, const Limits& limits) {
   Input input(bytes, limits, &outcome);
   Visitor<Visit> visitor{visit};
   if constexpr (!suits_one_pass<Target, Root>()) {
-    Result<View<Root>> root = make_view<Root>(bytes, limits);
+    Result<View<Root>> root = detail::make_complete_view<Root>(bytes, limits);
     if (!root) return std::move(root).error();
     Found<Target> found;
     find_in_view(*root, found, input, visitor);

@@ -3,10 +3,12 @@
 #include <cstddef>
 #include <string>
 #include <string_view>
+#include <type_traits>
 
 #include "tfmem/core/error.hpp"
 #include "tfmem/detail/core/attributes.hpp"
 #include "tfmem/detail/core/error_words.hpp"
+#include "tfmem/detail/core/excerpt.hpp"
 
 namespace tfmem::inline TFMEM_RELEASE::detail {
 
@@ -30,6 +32,18 @@ TFMEM_COLD inline void prepend_index(Error& error, std::size_t index) {
   append_number(subscript, "[", index);
   append_text(subscript, "]");
   prepend_field(error, subscript);
+}
+
+/// Adds a map's key: a bool, an integer or a string.
+template <class Key>
+TFMEM_COLD void prepend_key(Error& error, const Key& key) {
+  if constexpr (std::is_same_v<Key, bool>) {
+    prepend_subscript(error, key ? "true" : "false");
+  } else if constexpr (std::is_integral_v<Key>) {
+    prepend_subscript(error, std::to_string(key));
+  } else {
+    prepend_subscript(error, detail::excerpt(key));
+  }
 }
 
 }  // namespace tfmem::inline TFMEM_RELEASE::detail

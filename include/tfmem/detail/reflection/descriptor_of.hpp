@@ -147,6 +147,7 @@ constexpr FieldDescriptor describe_field() {
           .deprecated = F::deprecated,
           .closed_enum = F::closed_enum,
           .check_utf8 = F::check_utf8,
+          .required = F::required,
           .default_value = default_value,
           .oneof = F::oneof,
           .enum_type = enum_type,

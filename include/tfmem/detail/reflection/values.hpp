@@ -81,10 +81,10 @@ constexpr std::string_view describe_type(FieldType type) {
 
 /// Adds a map key to an error's path.
 TFMEM_COLD inline void prepend_key(Error& error, FieldType type, Cell key) {
-  if (type == FieldType::string) return prepend_subscript(error, excerpt(key.text()));
-  if (type == FieldType::boolean) return prepend_subscript(error, key.bits != 0 ? "true" : "false");
-  prepend_subscript(error, is_signed_integer(type) ? std::to_string(from_cell<std::int64_t>(key))
-                                                   : std::to_string(key.bits));
+  if (type == FieldType::string) return prepend_key(error, key.text());
+  if (type == FieldType::boolean) return prepend_key(error, key.bits != 0);
+  if (is_signed_integer(type)) return prepend_key(error, from_cell<std::int64_t>(key));
+  prepend_key(error, key.bits);
 }
 
 TFMEM_COLD inline std::string no_such_field(const MessageDescriptor& type, std::string_view name) {

@@ -115,7 +115,11 @@ class Filler {
     const Result<std::string> bytes =
         held.pack([&](void* inner) { return filled = fill(inner); }, budget.limits());
     if (!filled) return false;
-    if (!bytes) return input_.fail(bytes.error().code, where, bytes.error().cause);
+    if (!bytes) {
+      input_.fail(bytes.error().code, where, bytes.error().cause);
+      input_.error().path = bytes.error().path;
+      return false;
+    }
     budget.refund(memory_before - budget.memory_left());
     return put(type_.fields[0], {}, Cell::of(type_url)) &&
            put(type_.fields[1], {}, Cell::of(*bytes));

@@ -9,6 +9,7 @@
 #include "tfmem/core/result.hpp"
 #include "tfmem/detail/reflection/descriptor_of.hpp"
 #include "tfmem/detail/schema/aliasing.hpp"
+#include "tfmem/detail/schema/required.hpp"
 #include "tfmem/schema/edit.hpp"
 #include "tfmem/textual/options.hpp"
 
@@ -26,6 +27,7 @@ Result<void> parse_into(Parse parse, std::string_view text, T& message,
   if (any_bytes(message, Owns{text.data()})) text = copy.assign(text);
   tfmem::clear(message);
   Result<void> parsed = parse(text, descriptor_of<T>, &message, options);
+  detail::refuse_incomplete(message, parsed);
   if (!parsed) tfmem::clear(message);
   return parsed;
 }
@@ -35,9 +37,9 @@ Result<T> parse_new(Parse parse, std::string_view text, const ParseOptions& opti
   require_owning<T>();
   Result<T> result;
   tfmem::clear(*result);
-  if (Result<void> parsed = parse(text, descriptor_of<T>, &*result, options); !parsed) {
-    result = std::move(parsed).error();
-  }
+  Result<void> parsed = parse(text, descriptor_of<T>, &*result, options);
+  detail::refuse_incomplete(*result, parsed);
+  if (!parsed) result = std::move(parsed).error();
   return result;
 }
 

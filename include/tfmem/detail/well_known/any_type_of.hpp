@@ -7,6 +7,7 @@
 #include "tfmem/binary/encode.hpp"
 #include "tfmem/detail/binary/decoder.hpp"
 #include "tfmem/detail/reflection/descriptor_of.hpp"
+#include "tfmem/detail/schema/required.hpp"
 #include "tfmem/detail/textual/any_type.hpp"
 
 namespace tfmem::inline TFMEM_RELEASE::detail {
@@ -21,7 +22,8 @@ inline constexpr AnyType any_type_of{
       const std::size_t allowed = input.memory_left();
       if (input.fits() &&
           run_best<Scan<Decoder<T>>>(input.begin(), input.end(), &input, Guarded(message))) {
-        use(&message, allowed - input.memory_left());
+        detail::refuse_incomplete(message, outcome);
+        if (outcome) use(&message, allowed - input.memory_left());
       }
       return outcome;
     },

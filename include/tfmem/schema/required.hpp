@@ -1,0 +1,18 @@
+#pragma once
+
+// Whether a message has all its required fields.
+
+#include "tfmem/core/limits.hpp"
+#include "tfmem/core/result.hpp"
+#include "tfmem/detail/schema/required.hpp"
+
+namespace tfmem::inline TFMEM_RELEASE {
+
+/// Protobuf's `IsInitialized`. Fails with `missing_required` and the path of the first such field,
+/// or with `depth_limit` if one could lie past `max_depth`. It does not look inside an `Any`.
+template <Message T>
+Result<void> check_required(const T& message, const Limits& limits = default_limits) {
+  return detail::check_complete(message, limits.max_depth);
+}
+
+}  // namespace tfmem::inline TFMEM_RELEASE
