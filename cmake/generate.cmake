@@ -76,7 +76,7 @@ function(tfmem_name_proto variable proto folders)
   message(FATAL_ERROR "tfmem_generate: ${proto} is in none of the IMPORT_DIRS: ${folders}")
 endfunction()
 
-# Sets `variable` to the names that a .proto file imports, less those that only bring options.
+# Sets `variable` to the names that a .proto file imports.
 function(tfmem_read_imports variable path)
   set(text "")
   if(EXISTS "${path}")
@@ -86,7 +86,6 @@ function(tfmem_read_imports variable path)
   string(REGEX REPLACE "//[^\n]*" "" text "${text}")
   string(REGEX MATCHALL "import[ \t\r\n]*(public|weak)?[ \t\r\n]*[\"'][^\"';]+" names "${text}")
   list(TRANSFORM names REPLACE "^[^\"']*[\"']" "")
-  list(FILTER names EXCLUDE REGEX "^google/protobuf/(descriptor|[a-z]+_features)[.]proto$")
   set(${variable} "${names}" PARENT_SCOPE)
 endfunction()
 

@@ -21,7 +21,19 @@ file(GLOB_RECURSE schemas CONFIGURE_DEPENDS ${patterns})
 tfmem_generate(TARGET plugin_headers NAMESPACE generated IMPORT_DIRS ${folders} PROTOS ${schemas})
 file(GLOB sources CONFIGURE_DEPENDS *_test.cpp)
 tfmem_add_test_program(plugin ${sources})
-target_link_libraries(plugin_test PRIVATE plugin_headers)
+target_link_libraries(plugin_test PRIVATE plugin_headers tfmem_test_support)
+
+list(TRANSFORM folders PREPEND "--proto_path=" OUTPUT_VARIABLE options)
+set(own_descriptors "${CMAKE_CURRENT_BINARY_DIR}/descriptors.binpb")
+add_custom_command(
+  OUTPUT "${own_descriptors}"
+  COMMAND protobuf::protoc --include_imports --include_source_info
+          "--descriptor_set_out=${own_descriptors}" ${options} ${schemas}
+  DEPENDS ${schemas}
+  VERBATIM)
+add_custom_target(plugin_descriptors DEPENDS "${own_descriptors}")
+add_dependencies(plugin_test plugin_descriptors)
+target_compile_definitions(plugin_test PRIVATE "TFMEM_OWN_DESCRIPTORS=\"${own_descriptors}\"")
 
 add_test(NAME plugin_runs
          COMMAND Python3::Interpreter "${CMAKE_CURRENT_SOURCE_DIR}/runs.py"
@@ -32,14 +44,7 @@ set(TFMEM_PROOF_DESCRIPTORS "" CACHE FILEPATH
     "The descriptor set for plugin_proof, in place of the project's own schemas")
 set(descriptors "${TFMEM_PROOF_DESCRIPTORS}")
 if(NOT descriptors)
-  set(descriptors "${CMAKE_CURRENT_BINARY_DIR}/descriptors.binpb")
-  list(TRANSFORM folders PREPEND "--proto_path=" OUTPUT_VARIABLE options)
-  add_custom_command(
-    OUTPUT "${descriptors}"
-    COMMAND protobuf::protoc --include_imports "--descriptor_set_out=${descriptors}" ${options}
-            ${schemas}
-    DEPENDS ${schemas}
-    VERBATIM)
+  set(descriptors "${own_descriptors}")
 endif()
 
 set(subjects "${CMAKE_CURRENT_BINARY_DIR}/subjects")
@@ -51,6 +56,7 @@ add_custom_command(
   DEPENDS proof/subjects.py protoc-gen-tfmem "${descriptors}"
   VERBATIM)
 add_library(plugin_subjects OBJECT "${subjects}/subjects.cpp")
+add_dependencies(plugin_subjects plugin_descriptors)
 target_include_directories(plugin_subjects PRIVATE "${subjects}")
 target_link_libraries(plugin_subjects PRIVATE tfmem_test_settings)
 set_target_properties(plugin_subjects PROPERTIES UNITY_BUILD OFF EXPORT_COMPILE_COMMANDS OFF)

@@ -19,8 +19,9 @@ SCHEMAS = Path(__file__).resolve().parent / "schemas"
 VERSION = subprocess.check_output([PROTOC, "--version"], text=True).split()[1]
 HAS_EDITIONS = int(VERSION.split(".")[0]) >= 27
 RULE = b"""syntax = "proto2"; import "google/protobuf/descriptor.proto";
-    message Rule { required int32 least = 1; }
+    message Rule { optional int32 least = 1; optional group Range = 2 {} }
     extend google.protobuf.FieldOptions { optional Rule rule = 50000; }"""
+RULE_USER = b'syntax = "proto3"; import "rule.proto"; message M { Rule rule = 1; }'
 
 
 def run(folder: Path, names: list[str], options: str = "") -> tuple[dict[str, bytes], str]:
@@ -116,9 +117,9 @@ class Runs(unittest.TestCase):
     def test_names_every_field_that_it_refuses(self) -> None:
         self.refuses(
             b"""syntax = "proto2"; package p;
-            message M { required int32 id = 1; message N { optional group G = 1 {} } }
+            message M { required group Id = 1 {} message N { optional group G = 1 {} } }
             message Set { option message_set_wire_format = true; extensions 4 to max; }""",
-            "a.proto: field p.M.id: tfmem has no required fields",
+            "a.proto: field p.M.id: tfmem has no groups",
             "a.proto: field p.M.N.g: tfmem has no groups",
             "a.proto: message p.Set: tfmem has no message_set_wire_format",
         )
@@ -173,9 +174,10 @@ class Runs(unittest.TestCase):
     @unittest.skipUnless(HAS_EDITIONS, "this protoc has no editions")
     def test_refuses_the_same_under_editions(self) -> None:
         schema = b"""edition = "2023"; option features.message_encoding = DELIMITED;
-            message M { int32 id = 1 [features.field_presence = LEGACY_REQUIRED]; M next = 2;
+            message Id {}
+            message M { Id id = 1 [features.field_presence = LEGACY_REQUIRED]; M next = 2;
             map<int32, M> fine = 3; }"""
-        self.refuses(schema, "M.id: tfmem has no required fields", "M.next: tfmem has no groups")
+        self.refuses(schema, "M.id: tfmem has no groups", "M.next: tfmem has no groups")
         self.assertNotIn("fine", run_on(schema)[1])
 
     def test_takes_edition_2026(self) -> None:
@@ -217,19 +219,23 @@ class Runs(unittest.TestCase):
         self.assertEqual(sorted(headers), expected)
 
     def test_writes_the_headers_of_protobufs_own_files(self) -> None:
-        for file, name in [("api", "Api"), ("type", "Field"), ("source_context", "SourceContext")]:
+        for file, name in [
+            ("api", "Api"),
+            ("type", "Field"),
+            ("source_context", "SourceContext"),
+            ("descriptor", "FileDescriptorSet"),
+        ]:
             schema = f"""syntax = "proto3"; import "google/protobuf/{file}.proto";
                 message M {{ google.protobuf.{name} held = 1; }}"""
             use = f"tfmem_generated::M m{{.held = tfmem_generated::google::protobuf::{name}{{}}}};"
             self.compiles({"a.proto": schema.encode()}, use)
 
     def test_refuses_a_field_from_a_file_that_it_refuses(self) -> None:
-        self.refuses(
-            b"""syntax = "proto3"; import "google/protobuf/descriptor.proto";
-            message M { google.protobuf.FileDescriptorSet files = 1; }""",
-            "a.proto: import google/protobuf/descriptor.proto: a field has one of its types",
-            "NamePart.name_part: tfmem has no required fields",
-        )
+        with folder_of({"rule.proto": RULE, "a.proto": RULE_USER}) as folder:
+            headers, errors = run(folder, ["a.proto"])
+        self.assertEqual(headers, {})
+        self.assertIn("a.proto: import rule.proto: a field has one of its types", errors)
+        self.assertIn("rule.proto: field Rule.range: tfmem has no groups", errors)
 
     def test_an_import_for_options_needs_no_header(self) -> None:
         for kind in (b"", b"public"):
@@ -240,11 +246,10 @@ class Runs(unittest.TestCase):
             self.compiles(schemas, "tfmem_generated::M m{.n = 1};")
 
     def test_an_optional_file_fails_only_what_uses_it(self) -> None:
-        user = b'syntax = "proto3"; import "rule.proto"; message M { Rule rule = 1; }'
-        with folder_of({"rule.proto": RULE, "a.proto": user}) as folder:
+        with folder_of({"rule.proto": RULE, "a.proto": RULE_USER}) as folder:
             headers, errors = run(folder, ["rule.proto"], "optional=rule.proto:")
             used = run(folder, ["rule.proto", "a.proto"], "optional=rule.proto:")
-        reason = "field Rule.least: tfmem has no required fields"
+        reason = "field Rule.range: tfmem has no groups"
         self.assertEqual(errors, "")
         self.assertIn(reason, compile_errors(headers, '#include "rule.tfmem.hpp"'))
         self.assertEqual(used[0], {})

@@ -30,7 +30,7 @@ struct Features {
     // The numbers are those of FeatureSet's enums in descriptor.proto.
     Features inner = *this;
     if (set.field_presence != 0) {
-      inner.explicit_presence = set.field_presence == 1;
+      inner.explicit_presence = set.field_presence != 2;
       inner.required = set.field_presence == 3;
     }
     if (set.enum_type != 0) inner.closed = set.enum_type == 2;

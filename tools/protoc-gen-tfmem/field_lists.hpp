@@ -60,6 +60,7 @@ inline std::string options_of(const File& file, const Field& field) {
   }
   const bool has_string = field.type == FieldType::string || field.key_type == FieldType::string;
   if (has_string && !field.features.check_utf8) options.emplace_back(".check_utf8 = false");
+  if (field.features.required) options.emplace_back(".required = true");
   return options.empty() ? "" : ", {" + join(options, ", ") + "}";
 }
 

@@ -15,9 +15,6 @@ namespace generator {
 
 /// Empty if the field, taken alone, can be declared.
 inline std::string objection_to(const Field& field) {
-  if (field.features.required) {
-    return "tfmem has no required fields; an optional one has the same encoding";
-  }
   const bool is_delimited =
       field.features.delimited && field.type == FieldType::message && field.shape != Shape::map;
   if (is_delimited || field.proto->type == FieldProto::group) {

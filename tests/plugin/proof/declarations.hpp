@@ -61,9 +61,10 @@ inline std::string declaration_of(const FieldDescriptor& field) {
   const FieldDescriptor& value = field.is_map() ? *field.message_type()->map_value() : field;
   const int key_type =
       field.is_map() ? static_cast<int>(field.message_type()->map_key()->type()) : 0;
-  std::string line = line_of(
-      field.number(), field.name(), field.json_name(), static_cast<int>(shape_of(field)), key_type,
-      static_cast<int>(value.type()), field.is_packed(), field.options().deprecated());
+  std::string line =
+      line_of(field.number(), field.name(), field.json_name(), static_cast<int>(shape_of(field)),
+              key_type, static_cast<int>(value.type()), field.is_packed(),
+              field.options().deprecated(), field.is_required());
   if (const auto* oneof = field.real_containing_oneof()) line += line_of(oneof->name());
   if (const auto* type = value.message_type()) line += line_of(type->full_name());
   if (const auto* type = value.enum_type()) {

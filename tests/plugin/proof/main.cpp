@@ -10,6 +10,7 @@
 #include <fstream>
 #include <iostream>
 #include <map>
+#include <memory>
 #include <set>
 #include <span>
 #include <sstream>
@@ -19,6 +20,7 @@
 
 #include "plugin/proof/declarations.hpp"
 #include "plugin/proof/oddities.hpp"
+#include "plugin/proof/omissions.hpp"
 #include "plugin/proof/peer.hpp"
 #include "plugin/proof/subject.hpp"
 #include "plugin/proof/values.hpp"
@@ -42,13 +44,7 @@ class Proof {
     }
     std::set<std::string> names;
     for (const auto& file : set.file()) names.insert(file.name());
-    for (const std::string& name : names) {
-      // As in subjects.py.
-      const bool describes_options =
-          name.starts_with("google/protobuf/") &&
-          (name.ends_with("/descriptor.proto") || name.ends_with("_features.proto"));
-      if (!describes_options) check_file(peer_.file(name));
-    }
+    for (const std::string& name : names) check_file(peer_.file(name));
   }
 
   /// Holds a saved message to the same comparisons, which it fails if it has an unknown field.
@@ -87,9 +83,10 @@ class Proof {
     for (int i = 0; i < free_values; ++i) check_value(nullptr);
     for (int i = 0; i < type.field_count(); ++i) {
       ++counts_["fields" + kind];
-      std::string bytes = check_value(type.field(i));
+      const std::unique_ptr<Message> value = check_value(type.field(i));
       // A dynamic message, unlike a generated one, would keep both entries for a repeated key.
-      if (type.field(i)->is_map()) bytes.clear();
+      if (type.field(i)->is_map()) value->GetReflection()->ClearField(value.get(), type.field(i));
+      const std::string bytes = peer_.write(*value, Format::binary);
       for (const std::string& odd : oddities_of(*type.field(i))) check_odd_input(bytes + odd);
     }
   }
@@ -102,14 +99,17 @@ class Proof {
     return subject_ != nullptr;
   }
 
-  /// Gives the bytes of the value that it made.
-  std::string check_value(const FieldDescriptor* wanted) {
+  /// Gives the value that it made.
+  std::unique_ptr<Message> check_value(const FieldDescriptor* wanted) {
     ++counts_["random values"];
-    return compare(*values_.make(*type_, wanted));
+    std::unique_ptr<Message> value = values_.make(*type_, wanted);
+    compare(*value);
+    each_omission(*value, [&](bool is_in_map) { check_incomplete(*value, is_in_map); });
+    return value;
   }
 
-  std::string compare(const Message& value) {
-    std::string bytes = peer_.write(value, Format::binary);
+  void compare(const Message& value) {
+    const std::string bytes = peer_.write(value, Format::binary);
     const std::string text = peer_.write(value, Format::text);
     for (const Format format : {Format::binary, Format::json, Format::text}) {
       const std::string name = name_of(format);
@@ -120,7 +120,27 @@ class Proof {
       // Compared as text, which unpacks an Any: libprotobuf packs one with its maps in any order.
       expect(name + " as libprotobuf reads it", peer_convert(format, ours, Format::text), text);
     }
-    return bytes;
+  }
+
+  /// `value` lacks one required field. Recent releases of libprotobuf do not look for that in JSON.
+  void check_incomplete(const Message& value, bool is_in_map) {
+    ++counts_["incomplete values"];
+    // The two libraries name a map's entry differently, so there only the field's name is compared.
+    const auto comparable = [is_in_map](const std::string& path) {
+      return is_in_map ? path.substr(path.rfind('.') + 1) : path;
+    };
+    for (const Format format : {Format::binary, Format::text}) {
+      const std::string name = "incomplete " + name_of(format);
+      const std::string input = peer_.write(value, format);
+      // Writing text cannot fail, so an error is the reader's.
+      const auto ours = subject_->convert(format, input, Format::text);
+      const bool is_missing = !ours && ours.error().code == tfmem::ErrorCode::missing_required;
+      expect(name + " as tfmem reads it",
+             is_missing ? comparable(ours.error().path) : "no missing field",
+             comparable(value.InitializationErrorString()));
+      expect(name + " as libprotobuf reads it", peer_convert(format, input, Format::text),
+             "refused");
+    }
   }
 
   void check_odd_input(const std::string& bytes) {

@@ -31,15 +31,26 @@ inline std::string payload_field(int number, const std::string& payload) {
   return bytes_of(fields);
 }
 
+inline bool has_required_field(const Descriptor* type) {
+  for (int i = 0; type != nullptr && i < type->field_count(); ++i) {
+    if (type->field(i)->is_required()) return true;
+  }
+  return false;
+}
+
 inline std::vector<std::string> oddities_of(const FieldDescriptor& field) {
   const int number = field.number();
   // For an enum, the numbers 77 and 101 are most likely unnamed. For a string, 0xff is no UTF-8.
   std::vector<std::string> inputs{varint_field(number, 77)};
   if (field.is_map()) {
+    // An old dynamic message, unlike a generated one, finds nothing missing in an absent value.
+    const std::string value = has_required_field(field.message_type()->map_value()->message_type())
+                                  ? payload_field(2, "")
+                                  : "";
     for (const FieldDescriptor* part :
          {field.message_type()->map_key(), field.message_type()->map_value()}) {
       if (part->type() != FieldDescriptor::TYPE_STRING) continue;
-      inputs.push_back(payload_field(number, payload_field(part->number(), "\xff")));
+      inputs.push_back(payload_field(number, payload_field(part->number(), "\xff") + value));
     }
   } else {
     inputs.push_back(payload_field(number, "\xff"));

@@ -100,7 +100,7 @@ class Peer {
     protobuf::io::StringOutputStream sink(&output);
     protobuf::io::CodedOutputStream stream(&sink);
     stream.SetSerializationDeterministic(true);
-    return message.SerializeToCodedStream(&stream);
+    return message.SerializePartialToCodedStream(&stream);
   }
 
   static bool write_text(const Message& message, std::string& output) {

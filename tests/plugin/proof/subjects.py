@@ -34,10 +34,7 @@ def files_in(protoc: str, descriptors: Path) -> list[str]:
         [protoc, "--decode=google.protobuf.FileDescriptorSet", "google/protobuf/descriptor.proto"],
         input=descriptors.read_bytes(),
     )
-    names = re.findall(r'(?m)^  name: "(.*)"$', text.decode())
-    # These describe options, and are no part of anyone's data.
-    left_out = re.compile(r"google/protobuf/(descriptor|\w+_features)\.proto")
-    return sorted({name for name in names if not left_out.fullmatch(name)})
+    return sorted(set(re.findall(r'(?m)^  name: "(.*)"$', text.decode())))
 
 
 def messages_in(header: Path) -> list[str]:

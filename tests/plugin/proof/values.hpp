@@ -10,6 +10,7 @@
 #include <memory>
 #include <random>
 #include <set>
+#include <stdexcept>
 #include <string>
 
 #include "plugin/proof/peer.hpp"
@@ -78,11 +79,14 @@ class Values {
   void fill(Message& message, int levels, const FieldDescriptor* wanted = nullptr) {
     if (fill_well_known(message, levels)) return;
     const Descriptor& type = *message.GetDescriptor();
+    // Only required fields lead below level 0.
+    if (levels < -100) throw std::runtime_error(std::string(type.full_name()) + " requires itself");
     const std::uint64_t rarity = 1 + below(4);
     for (int i = 0; i < type.field_count(); ++i) {
       const FieldDescriptor& field = *type.field(i);
       const bool fits = field.message_type() == nullptr || (levels > 0 && room_ > 0);
-      if (fits && &field != wanted && below(rarity) == 0) fill_field(message, field, levels);
+      if (&field != wanted && (field.is_required() || (fits && below(rarity) == 0)))
+        fill_field(message, field, levels);
     }
     if (wanted != nullptr) fill_field(message, *wanted, levels);
   }
