@@ -39,7 +39,7 @@ Result<std::string> to_json(const View<T>& view, const JsonWriteOptions& options
 /// A call of this does not compile, and the error says why.
 Result<std::string> to_json(detail::RefusedHolder, const JsonWriteOptions& = {});
 
-/// An error has the path of the field at fault and, unless that is missing, its line and column.
+/// An error has the path of the field at fault, and its line and column if `text` has that field.
 template <class T>
 Result<T> from_json(std::string_view text, const ParseOptions& options = {}) {
   return detail::parse_new<T>(&detail::parse_json<detail::uses_well_known<T>>, text, options);

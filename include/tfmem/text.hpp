@@ -31,7 +31,7 @@ std::string to_text(const View<T>& view, const TextWriteOptions& options = {}) {
 /// A call of this does not compile, and the error says why.
 std::string to_text(detail::RefusedHolder, const TextWriteOptions& = {});
 
-/// An error has the path of the field at fault and, unless that is missing, its line and column.
+/// An error has the path of the field at fault, and its line and column if `text` has that field.
 template <class T>
 Result<T> from_text(std::string_view text, const ParseOptions& options = {}) {
   return detail::parse_new<T>(&detail::TextParser::parse<detail::uses_well_known<T>>, text,

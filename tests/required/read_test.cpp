@@ -208,7 +208,7 @@ std::string random_drawing(std::mt19937& engine, int levels) {
 }
 
 TEST(RequiredInput, EveryCallAgreesOnRandomInput) {
-  std::mt19937 engine(1);  // NOLINT(cert-msc32-c,cert-msc51-cpp)
+  std::mt19937 engine(1);
   int accepted = 0;
   int refused = 0;
   for (int round = 0; round < 3000; ++round) {

@@ -3,11 +3,14 @@
 #include <gtest/gtest.h>
 
 #include <array>
+#include <optional>
 #include <sstream>
 #include <string>
+#include <type_traits>
 #include <utility>
 
 #include "required/messages.hpp"
+#include "support/bytes.hpp"
 #include "support/results.hpp"
 #include "tfmem/any/any_message.hpp"
 #include "tfmem/binary.hpp"
@@ -54,6 +57,21 @@ TEST(RequiredOutput, NamesTheFirstMissingField) {
   expect_written(Drawing{.origin = complete, .points = {complete, {.x = 1}}}, "points[1].y");
   expect_written(Drawing{.named = {{"a", complete}, {"b\n", {}}}}, R"(named["b\x0a"].x)");
   expect_written(Drawing{.anchor = tfmem::Box<Point>()}, "at.x");
+}
+
+/// A `Point` inside `depth` messages of different types.
+template <int depth>
+struct Wrapped {
+  std::optional<std::conditional_t<depth == 1, Point, Wrapped<depth - 1>>> a{std::in_place};
+};
+
+template <int depth>
+constexpr auto tfmem_schema(tfmem::Type<Wrapped<depth>>) {
+  return tfmem::message("Wrapped", tfmem::field(1, "a", &Wrapped<depth>::a));
+}
+
+TEST(RequiredOutput, FindsAFieldFarBelow) {
+  EXPECT_EQ(missing_in(tfmem::check_required(Wrapped<12>{})), support::repeat("a.", 12) + "x");
 }
 
 TEST(RequiredOutput, TextAndTheSizeTakeAnIncompleteMessage) {

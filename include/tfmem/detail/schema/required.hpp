@@ -24,13 +24,29 @@ struct IsRequired {
 template <class T>
 inline constexpr bool can_be_incomplete = any_field_below<IsRequired, T>;
 
+/// Accepts a field that is required, or that has such a field at most `levels` below it.
+template <int levels>
+struct IsNearRequired {
+  template <class F>
+  static constexpr bool accepts = [] {
+    if constexpr (F::required || levels == 0 || F::type != FieldType::message) {
+      return F::required;
+    } else {
+      return any_field<IsNearRequired<levels - 1>>(FieldsOf<typename F::Value>{});
+    }
+  }();
+};
+
 /// Whether the values of `F` are messages that can be incomplete.
 template <class F>
 constexpr bool leads_to_required() {
-  if constexpr (F::type == FieldType::message) {
-    return can_be_incomplete<typename F::Value>;
-  } else {
+  if constexpr (F::type != FieldType::message) {
     return false;
+  } else if constexpr (any_field<IsNearRequired<7>>(FieldsOf<typename F::Value>{})) {
+    // This spares the compiler a list of all the types below each of many that contain one another.
+    return true;
+  } else {
+    return can_be_incomplete<typename F::Value>;
   }
 }
 
