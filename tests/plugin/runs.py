@@ -209,7 +209,10 @@ class Runs(unittest.TestCase):
     def test_writes_a_file_the_same_alone_or_with_others(self) -> None:
         names = sorted(path.relative_to(SCHEMAS).as_posix() for path in SCHEMAS.rglob("*.proto"))
         together, errors = run(SCHEMAS, names[::-1])
-        self.assertEqual((len(together), errors), (len(names), ""))
+        # A field of hard/required.proto has a type from descriptor.proto.
+        written = sorted([*names, "google/protobuf/descriptor.proto"])
+        expected = [name.replace(".proto", ".tfmem.hpp") for name in written]
+        self.assertEqual((sorted(together), errors), (expected, ""))
         alone = {name: text for one in names for name, text in run(SCHEMAS, [one])[0].items()}
         self.assertEqual(alone, together)
 

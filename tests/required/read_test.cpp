@@ -116,13 +116,14 @@ TEST(RequiredInput, NoInitializerDefaultOrUnnamedValueStandsForAField) {
   const std::string side = varint_field(1, 1);
   const std::string text = payload_field(2, "");
   const std::string at = payload_field(3, both);
-  for (const auto& [bytes, missing] : std::vector<std::pair<std::string, std::string>>{
-           {side + text + at, "ok"},
-           {text + at, "side"},
-           {varint_field(1, 2) + text + at, "side"},
-           {side + at, "text"},
-           {side + text, "at"},
-           {side + text + payload_field(3, only_x), "at.y"}}) {
+  const std::pair<std::string, std::string> cases[] = {
+      {side + text + at, "ok"},
+      {text + at, "side"},
+      {varint_field(1, 2) + text + at, "side"},
+      {side + at, "text"},
+      {side + text, "at"},
+      {side + text + payload_field(3, only_x), "at.y"}};
+  for (const auto& [bytes, missing] : cases) {
     EXPECT_EQ(missing_in(tfmem::decode<Caption>(bytes)), missing);
     EXPECT_EQ(missing_in(tfmem::view<Caption>(bytes)), missing);
     Caption blank{.side = std::nullopt};
