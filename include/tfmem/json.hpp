@@ -4,12 +4,10 @@
 
 #include <string>
 #include <string_view>
-#include <utility>
 
 #include "tfmem/core/forward.hpp"
 #include "tfmem/core/result.hpp"
-#include "tfmem/detail/json/read_forms.hpp"
-#include "tfmem/detail/json/write_forms.hpp"
+#include "tfmem/detail/json/codec.hpp"
 #include "tfmem/detail/textual/parse.hpp"
 #include "tfmem/reflection/describe.hpp"
 #include "tfmem/schema.hpp"
@@ -22,11 +20,7 @@ namespace tfmem::inline TFMEM_RELEASE {
 /// `Any` of an unlisted type.
 template <Message T>
 Result<std::string> to_json(const T& message, const JsonWriteOptions& options = {}) {
-  if constexpr (detail::can_be_incomplete<T>) {
-    if (auto complete = detail::check_complete(message, options.limits.max_depth); !complete)
-      return std::move(complete).error();
-  }
-  return detail::write_json<detail::uses_well_known<T>>(descriptor<T>(), &message, options);
+  return Codec<T>::to_json(message, options);
 }
 
 template <class T>
@@ -42,14 +36,14 @@ Result<std::string> to_json(detail::RefusedHolder, const JsonWriteOptions& = {})
 /// An error has the path of the field at fault, and its line and column if `text` has that field.
 template <class T>
 Result<T> from_json(std::string_view text, const ParseOptions& options = {}) {
-  return detail::parse_new<T>(&detail::parse_json<detail::uses_well_known<T>>, text, options);
+  return detail::parse_new<T, &Codec<T>::from_json>(text, options);
 }
 
 /// Replaces the content of `message`, of which `text` may be part. On an error it is cleared.
 template <Message T>
 Result<void> from_json_into(std::string_view text, T& message, const ParseOptions& options = {}) {
-  return detail::parse_into(&detail::parse_json<detail::uses_well_known<T>>, text, message,
-                            options);
+  detail::require_owning<T>();
+  return Codec<T>::from_json(text, message, options);
 }
 
 }  // namespace tfmem::inline TFMEM_RELEASE

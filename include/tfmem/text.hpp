@@ -7,9 +7,8 @@
 
 #include "tfmem/core/forward.hpp"
 #include "tfmem/core/result.hpp"
+#include "tfmem/detail/text/codec.hpp"
 #include "tfmem/detail/text/format.hpp"
-#include "tfmem/detail/text/read.hpp"
-#include "tfmem/detail/text/write.hpp"
 #include "tfmem/detail/textual/parse.hpp"
 #include "tfmem/reflection/describe.hpp"
 #include "tfmem/schema.hpp"
@@ -20,7 +19,7 @@ namespace tfmem::inline TFMEM_RELEASE {
 /// Unknown fields come last, by number. Cannot fail: any byte of a string has an escape.
 template <Message T>
 std::string to_text(const T& message, const TextWriteOptions& options = {}) {
-  return detail::TextWriter::write<detail::uses_well_known<T>>(descriptor<T>(), &message, options);
+  return Codec<T>::to_text(message, options);
 }
 
 template <class T>
@@ -34,15 +33,14 @@ std::string to_text(detail::RefusedHolder, const TextWriteOptions& = {});
 /// An error has the path of the field at fault, and its line and column if `text` has that field.
 template <class T>
 Result<T> from_text(std::string_view text, const ParseOptions& options = {}) {
-  return detail::parse_new<T>(&detail::TextParser::parse<detail::uses_well_known<T>>, text,
-                              options);
+  return detail::parse_new<T, &Codec<T>::from_text>(text, options);
 }
 
 /// Replaces the content of `message`, of which `text` may be part. On an error it is cleared.
 template <Message T>
 Result<void> from_text_into(std::string_view text, T& message, const ParseOptions& options = {}) {
-  return detail::parse_into(&detail::TextParser::parse<detail::uses_well_known<T>>, text, message,
-                            options);
+  detail::require_owning<T>();
+  return Codec<T>::from_text(text, message, options);
 }
 
 }  // namespace tfmem::inline TFMEM_RELEASE

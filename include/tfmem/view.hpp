@@ -55,9 +55,7 @@ class View {
   explicit operator T() const { return to_message(); }
 
   /// The same within `max_memory` and `max_depth`, which have the defaults of `decode`.
-  Result<T> to_message(const Limits& limits) const {
-    return detail::decode_source<T>(source_, limits);
-  }
+  Result<T> to_message(const Limits& limits) const { return Codec<T>::to_message(*this, limits); }
 
  private:
   friend struct detail::ViewAccess;
@@ -76,7 +74,7 @@ template <class T, ByteRange Range = Bytes>
 Result<View<T>> view(Range&& bytes, const Limits& limits = default_limits) {
   static_assert(detail::outlives_call<Range>,
                 "tfmem: these bytes are a temporary, and a view of them would dangle");
-  return detail::make_complete_view<T>(bytes, limits);
+  return detail::make_view<T>(bytes, limits);
 }
 
 /// A member of the message:

@@ -27,7 +27,7 @@ TFMEM_INLINE Result<void> decode_into(Range&& bytes, T& message,
   detail::require_lasting_input<T, Range>();
   const Bytes input(bytes);
   if (detail::try_decode(input, message, limits)) return {};
-  return detail::recover(input, message, limits);
+  return Codec<T>::recover(input, message, limits);
 }
 
 /// Protobuf's merge from bytes, in which an explicit zero overwrites too. On an error `message` is
@@ -37,10 +37,7 @@ TFMEM_INLINE Result<void> decode_into(Range&& bytes, T& message,
 template <class T, ByteRange Range = Bytes>
 Result<void> merge_from(Range&& bytes, T& message, const Limits& limits = default_limits) {
   detail::require_lasting_input<T, Range>();
-  if constexpr (detail::can_be_incomplete<T>) {
-    if (Result<void> merged = detail::check_merged(bytes, message, limits); !merged) return merged;
-  }
-  return detail::merge_bytes(bytes, message, limits);
+  return Codec<T>::merge_from(bytes, message, limits);
 }
 
 }  // namespace tfmem::inline TFMEM_RELEASE

@@ -44,7 +44,7 @@ Result<void> append(const T& message, Container& container, const Limits& limits
 /// The number of bytes that `encode` gives. Nothing is cached.
 template <class T>
 [[nodiscard]] std::size_t encoded_size(const T& message) {
-  return detail::message_size(message, INT64_MAX);
+  return Codec<T>::size(message, INT64_MAX);
 }
 
 }  // namespace tfmem::inline TFMEM_RELEASE

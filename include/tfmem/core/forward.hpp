@@ -1,6 +1,6 @@
 #pragma once
 
-// For a header that only names a view.
+// For a header that only names a view, or the options of a format.
 
 #include "tfmem/core/version.hpp"
 
@@ -8,5 +8,9 @@ namespace tfmem::inline TFMEM_RELEASE {
 
 template <class T>
 class View;
+
+struct JsonWriteOptions;
+struct TextWriteOptions;
+struct ParseOptions;
 
 }  // namespace tfmem::inline TFMEM_RELEASE

@@ -12,7 +12,7 @@ namespace tfmem::inline TFMEM_RELEASE {
 /// or with `depth_limit` if one could lie past `max_depth`. It does not look inside an `Any`.
 template <Message T>
 Result<void> check_required(const T& message, const Limits& limits = default_limits) {
-  return detail::check_complete(message, limits.max_depth);
+  return Codec<T>::check_complete(message, limits);
 }
 
 }  // namespace tfmem::inline TFMEM_RELEASE

@@ -10,6 +10,7 @@
 #include <string_view>
 #include <utility>
 
+#include "tfmem/core/codec.hpp"
 #include "tfmem/core/limits.hpp"
 #include "tfmem/core/result.hpp"
 #include "tfmem/detail/binary/size.hpp"
@@ -43,7 +44,7 @@ struct Encode {
 template <class T>
 TFMEM_INLINE std::size_t try_encode(const T& message, std::span<char> buffer,
                                     const Limits& limits) {
-  return run_for<T, Encode>(&message, buffer, &limits, static_cast<Result<void>*>(nullptr));
+  return Codec<T>::try_encode(message, buffer, limits, nullptr);
 }
 
 /// Repeats a `try_encode` that was refused, to learn why.
@@ -51,7 +52,7 @@ template <class Value, class T>
 TFMEM_COLD Result<Value> describe_refusal(std::size_t verdict, const T& message,
                                           std::span<char> buffer, const Limits& limits) {
   Result<void> outcome = Error{.code = ErrorCode::buffer_too_small};
-  if (verdict != Encode::full) run_for<T, Encode>(&message, buffer, &limits, &outcome);
+  if (verdict != Encode::full) Codec<T>::try_encode(message, buffer, limits, &outcome);
   return std::move(outcome).error();
 }
 
@@ -62,7 +63,7 @@ inline constexpr std::size_t scratch_size = 512;
 template <class T, class Container>
 Result<void> append_large(const T& message, Container& container, bool delimited,
                           const Limits& limits) {
-  const std::size_t size = message_size(message, limits.max_depth);
+  const std::size_t size = Codec<T>::size(message, limits.max_depth);
   if (size > limits.max_bytes) return size_limit_error(limits.max_bytes);
   const std::size_t old_size = container.size();
   const std::size_t prefix_size = delimited ? varint_size(size) : 0;
@@ -76,15 +77,13 @@ Result<void> append_large(const T& message, Container& container, bool delimited
   return outcome;
 }
 
-/// Whether growing `container` could change `message`, or leave one of its views dangling.
-template <class T, class Container>
-bool shares_memory(const Container& container, const T& message) {
-  // Nothing has yet limited how deep a search through a recursive type would go.
-  return tree_size<T> == unbounded_size || any_bytes(message, [&container](const auto& held) {
-           return static_cast<const void*>(&held) == &container ||
-                  (is_byte_view<std::remove_cvref_t<decltype(held)>> &&
-                   overlap(bytes_of(held), container));
-         });
+template <class T>
+TFMEM_INLINE bool is_sure_to_be_empty([[maybe_unused]] const T& message) {
+  if constexpr (is_bulky<T>) {
+    return false;
+  } else {
+    return is_blank(message);
+  }
 }
 
 /// Encodes `message`, after its length if `delimited`. If that fits the scratch space it goes to
@@ -92,15 +91,13 @@ bool shares_memory(const Container& container, const T& message) {
 template <class T, class Take, class Otherwise>
 TFMEM_INLINE auto encode_small(const T& message, bool delimited, const Limits& limits, Take take,
                                Otherwise otherwise) -> decltype(otherwise()) {
-  if constexpr (can_be_incomplete<T>) {
-    if (auto complete = detail::check_complete(message, limits.max_depth); !complete)
-      return std::move(complete).error();
-  }
+  if (auto complete = Codec<T>::check_complete(message, limits); !complete)
+    return std::move(complete).error();
   constexpr std::size_t prefix_room = varint_size(scratch_size);
   char scratch[prefix_room + scratch_size];
   char* const body = scratch + prefix_room;
   const std::size_t size =
-      is_blank(message) ? 0 : try_encode(message, {body, scratch_size}, limits);
+      is_sure_to_be_empty(message) ? 0 : try_encode(message, {body, scratch_size}, limits);
   if (TFMEM_RARELY(size >= Encode::full)) {
     if (size == Encode::full) return otherwise();
     return describe_refusal<void>(size, message, {body, scratch_size}, limits).error();
@@ -118,7 +115,7 @@ TFMEM_INLINE Result<void> append_message(const T& message, Container& container,
     return {};
   };
   return encode_small(message, delimited, limits, take, [&]() -> Result<void> {
-    if (!shares_memory(container, message))
+    if (!Codec<T>::shares_memory(message, &container, container))
       return append_large(message, container, delimited, limits);
     std::string apart;
     auto written = append_large(message, apart, delimited, limits);
@@ -129,33 +126,21 @@ TFMEM_INLINE Result<void> append_message(const T& message, Container& container,
 /// The last bytes of a buffer are written with care, so one this small is filled from the stack.
 inline constexpr std::size_t tight_size = 64;
 
-template <class T>
-TFMEM_NOINLINE std::size_t try_encode_tight(const T& message, std::span<char> buffer,
-                                            const Limits& limits) {
-  char scratch[tight_size + Output::scratch_size];
-  const std::size_t size = try_encode(message, scratch, limits);
-  const auto in_buffer = [buffer](const auto& held) { return overlap(bytes_of(held), buffer); };
-  if (TFMEM_RARELY(size > buffer.size() || any_bytes(message, in_buffer)))
-    return try_encode(message, buffer, limits);
-  return std::string_view(scratch, size).copy(buffer.data(), size);
-}
-
 // One call, so that `encode_to` leaves little code in its caller.
 template <class T>
 TFMEM_NOINLINE std::size_t try_encode_any(const T& message, std::span<char> buffer,
                                           const Limits& limits) {
-  if (TFMEM_RARELY(buffer.size() < tight_size)) return try_encode_tight(message, buffer, limits);
+  if (TFMEM_RARELY(buffer.size() < tight_size))
+    return Codec<T>::try_encode_tight(message, buffer, limits);
   return try_encode(message, buffer, limits);
 }
 
 template <class T>
 TFMEM_INLINE Result<std::size_t> encode_in_buffer(const T& message, std::span<char> buffer,
                                                   const Limits& limits) {
-  if constexpr (can_be_incomplete<T>) {
-    if (auto complete = detail::check_complete(message, limits.max_depth); !complete)
-      return std::move(complete).error();
-  }
-  if (is_blank(message)) return std::size_t{0};
+  if (auto complete = Codec<T>::check_complete(message, limits); !complete)
+    return std::move(complete).error();
+  if (is_sure_to_be_empty(message)) return std::size_t{0};
   const std::size_t size = try_encode_any(message, buffer, limits);
   if (TFMEM_RARELY(size >= Encode::full))
     return describe_refusal<std::size_t>(size, message, buffer, limits);
@@ -206,3 +191,45 @@ Result<void> write_message(const T& message, OutputStream<Traits>& stream, bool 
 }
 
 }  // namespace tfmem::inline TFMEM_RELEASE::detail
+
+namespace tfmem::inline TFMEM_RELEASE {
+
+template <class T>
+std::size_t Codec<T>::size(const T& message, std::int64_t levels) {
+  return detail::message_size(message, levels);
+}
+
+template <class T>
+std::size_t Codec<T>::try_encode(const T& message, std::span<char> buffer, const Limits& limits,
+                                 Result<void>* outcome) {
+  return detail::run_for<T, detail::Encode>(&message, buffer, &limits, outcome);
+}
+
+/// For a buffer of less than `tight_size`.
+template <class T>
+TFMEM_NOINLINE std::size_t Codec<T>::try_encode_tight(const T& message, std::span<char> buffer,
+                                                      const Limits& limits) {
+  char scratch[detail::tight_size + detail::Output::scratch_size];
+  const std::size_t written = detail::try_encode(message, scratch, limits);
+  const auto in_buffer = [buffer](const auto& held) {
+    return detail::overlap(detail::bytes_of(held), buffer);
+  };
+  if (TFMEM_RARELY(written > buffer.size() || detail::any_bytes(message, in_buffer)))
+    return detail::try_encode(message, buffer, limits);
+  return std::string_view(scratch, written).copy(buffer.data(), written);
+}
+
+/// Whether growing `container`, which holds `content`, could change `message` or leave one of its
+/// views dangling.
+template <class T>
+bool Codec<T>::shares_memory(const T& message, const void* container, Bytes content) {
+  const auto is_shared = [=](const auto& held) {
+    return static_cast<const void*>(&held) == container ||
+           (detail::is_byte_view<std::remove_cvref_t<decltype(held)>> &&
+            detail::overlap(detail::bytes_of(held), content));
+  };
+  // Nothing has yet limited how deep a search through a recursive type would go.
+  return detail::tree_size<T> == detail::unbounded_size || detail::any_bytes(message, is_shared);
+}
+
+}  // namespace tfmem::inline TFMEM_RELEASE

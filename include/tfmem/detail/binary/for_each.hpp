@@ -121,7 +121,7 @@ Result<void> find_all(Bytes bytes, Visit& visit, const Limits& limits) {
   Input input(bytes, limits, &outcome);
   Visitor<Visit> visitor{visit};
   if constexpr (!suits_one_pass<Target, Root>()) {
-    Result<View<Root>> root = detail::make_complete_view<Root>(bytes, limits);
+    Result<View<Root>> root = detail::make_view<Root>(bytes, limits);
     if (!root) return std::move(root).error();
     Found<Target> found;
     find_in_view(*root, found, input, visitor);

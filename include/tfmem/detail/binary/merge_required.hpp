@@ -9,9 +9,10 @@
 #include <cstdint>
 
 #include "tfmem/core/bytes.hpp"
+#include "tfmem/core/codec.hpp"
 #include "tfmem/core/limits.hpp"
 #include "tfmem/core/result.hpp"
-#include "tfmem/detail/binary/decode.hpp"
+#include "tfmem/detail/binary/merge.hpp"
 #include "tfmem/detail/schema/edit.hpp"
 #include "tfmem/detail/schema/required.hpp"
 
@@ -44,3 +45,15 @@ Result<void> check_merged(Bytes bytes, const T& message, const Limits& limits) {
 }
 
 }  // namespace tfmem::inline TFMEM_RELEASE::detail
+
+namespace tfmem::inline TFMEM_RELEASE {
+
+template <class T>
+Result<void> Codec<T>::merge_from(Bytes bytes, T& message, const Limits& limits) {
+  if constexpr (detail::can_be_incomplete<T>) {
+    if (Result<void> merged = detail::check_merged(bytes, message, limits); !merged) return merged;
+  }
+  return detail::merge_bytes(bytes, message, limits);
+}
+
+}  // namespace tfmem::inline TFMEM_RELEASE

@@ -50,22 +50,27 @@ struct ViewFields {
   }
 };
 
-/// `make_view`, which also refuses a message that is incomplete.
 template <class T>
-TFMEM_INLINE Result<View<T>> make_complete_view(Bytes bytes, const Limits& limits) {
-  if constexpr (can_be_incomplete<T>) {
-    Result<View<T>> view = detail::make_view<T>(bytes, limits);
-    if (!view) return view;
-    const auto check = [&view](bool as_decoded) {
-      return RequiredWalk<ViewFields>({as_decoded}, any_depth).check<T>(*view);
-    };
-    // The first walk allocates nothing, but may fail on an entry that a later one replaces.
-    if (check(false)) return view;
-    if (Result<void> complete = check(true); !complete) return std::move(complete).error();
-    return view;
-  } else {
-    return detail::make_view<T>(bytes, limits);
-  }
+Result<void> check_complete_view(const View<T>& view) {
+  const auto check = [&view](bool as_decoded) {
+    return RequiredWalk<ViewFields>({as_decoded}, any_depth).check<T>(view);
+  };
+  // The first walk allocates nothing, but may fail on an entry that a later one replaces.
+  return check(false) ? Result<void>() : check(true);
 }
 
 }  // namespace tfmem::inline TFMEM_RELEASE::detail
+
+namespace tfmem::inline TFMEM_RELEASE {
+
+template <class T>
+Result<void> Codec<T>::check_for_view(Bytes bytes, const Limits& limits) {
+  Result<void> outcome;
+  detail::run_for<T, detail::CheckForView<T>>(bytes, &limits, &outcome);
+  if constexpr (detail::can_be_incomplete<T>) {
+    if (outcome) outcome = detail::check_complete_view(detail::view_of_checked<T>(bytes));
+  }
+  return outcome;
+}
+
+}  // namespace tfmem::inline TFMEM_RELEASE

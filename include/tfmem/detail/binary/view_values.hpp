@@ -11,6 +11,7 @@
 #include <utility>
 #include <variant>
 
+#include "tfmem/core/codec.hpp"
 #include "tfmem/core/forward.hpp"
 #include "tfmem/detail/binary/view_whole.hpp"
 #include "tfmem/detail/core/attributes.hpp"
@@ -33,11 +34,15 @@ struct ViewAccess {
 };
 
 template <class T>
-Result<View<T>> make_view(Bytes bytes, const Limits& limits) {
-  Result<void> outcome;
-  run_for<T, CheckForView<T>>(bytes, &limits, &outcome);
-  if (!outcome) return std::move(outcome).error();
+TFMEM_INLINE View<T> view_of_checked(Bytes bytes) {
   return ViewAccess::make<T>({bytes.view(), bytes.data() + bytes.size()});
+}
+
+template <class T>
+Result<View<T>> make_view(Bytes bytes, const Limits& limits) {
+  if (Result<void> outcome = Codec<T>::check_for_view(bytes, limits); !outcome)
+    return std::move(outcome).error();
+  return view_of_checked<T>(bytes);
 }
 
 /// What a view gives for a `Value`.
@@ -102,3 +107,12 @@ TFMEM_INLINE typename ViewedOneof<typename F::Member>::Variant oneof_value(
 }
 
 }  // namespace tfmem::inline TFMEM_RELEASE::detail
+
+namespace tfmem::inline TFMEM_RELEASE {
+
+template <class T>
+Result<T> Codec<T>::to_message(const View<T>& view, const Limits& limits) {
+  return detail::decode_source<T>(detail::ViewAccess::source(view), limits);
+}
+
+}  // namespace tfmem::inline TFMEM_RELEASE

@@ -118,7 +118,11 @@ TFMEM_INLINE bool write_elements(W& writer, Tag tag, const typename K::Member& e
       const char* const start = writer.at;
       const bool guess_long =
           !is_small<typename K::Value> && was_long && writer.output.room(start) > 512;
-      written = write_value<K::type, false>(writer, tag, element, guess_long ? 2 : 1);
+      if constexpr (is_sole<typename W::Build> && is_leaf<typename K::Value>) {
+        written = write_submessage(writer, tag, element, 1);
+      } else {
+        written = write_value<K::type, false>(writer, tag, element, guess_long ? 2 : 1);
+      }
       was_long = address_of(writer.at) - address_of(start) > 0x81;
     } else {
       written = write_value<K::type, must_be_utf8<K>>(writer, tag, element);

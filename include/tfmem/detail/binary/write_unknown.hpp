@@ -40,30 +40,27 @@ inline constexpr PayloadNumbers payload_numbers = []<class... Fields>(FieldList<
   return found;
 }(FieldsOf<T>{});
 
-/// A number that an unknown payload shares with a declared one, or 0.
-inline std::size_t find_clash(const UnknownFields& unknown, const PayloadNumbers& declared) {
-  const std::uint64_t bits = UnknownStore::of(unknown).payload_bits() & declared.bits;
-  if (bits == 0) return 0;
-  if (bits != payload_bit(first_shared_number)) return trailing_zeros(bits);
+/// Records a failure if an unknown payload has a declared number. A decoder would read it as that
+/// field, and might refuse it. Only a caller can have added one.
+TFMEM_COLD inline bool check_numbers(const UnknownFields& unknown, const PayloadNumbers& declared,
+                                     Output& output) {
   for (const UnknownField& field : unknown) {
     for (const std::uint32_t number : declared.numbers) {
-      if (field.type == WireType::length_delimited && field.number == number) return number;
+      if (field.type != WireType::length_delimited || field.number != number) continue;
+      output.fail(ErrorCode::duplicate);
+      if (Error* const error = output.blamable())
+        append_number(error->cause, "an unknown field has the number of declared field ", number);
+      return false;
     }
   }
-  return 0;
+  return true;
 }
 
-/// A decoder would read an unknown payload under a declared number as that field, and might refuse
-/// it. Only a caller can have added one.
 TFMEM_NOINLINE inline char* write_unknown(const UnknownFields& unknown,
                                           const PayloadNumbers& declared, char* at,
                                           Output& output) {
-  if (const std::size_t clash = find_clash(unknown, declared); clash != 0) {
-    output.fail(ErrorCode::duplicate);
-    if (Error* const error = output.blamable())
-      append_number(error->cause, "an unknown field has the number of declared field ", clash);
-    return nullptr;
-  }
+  const bool may_clash = (UnknownStore::of(unknown).payload_bits() & declared.bits) != 0;
+  if (may_clash && !check_numbers(unknown, declared, output)) return nullptr;
   const int depth = UnknownStore::of(unknown).depth();
   if (!output.enter(depth)) return nullptr;
   output.leave(depth);

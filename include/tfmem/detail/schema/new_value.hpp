@@ -7,6 +7,10 @@
 
 namespace tfmem::inline TFMEM_RELEASE::detail {
 
+/// Whether a message is so large that a shortcut for it would add much code and save little time.
+template <class T>
+inline constexpr bool is_bulky = sizeof(T) > 512;
+
 /// Converts to `T{}`, so that it is built member by member in its final place. GCC first fills a
 /// value-initialized struct of more than 80 bytes with `rep stos`, which takes longer than decoding
 /// a small message; a move that it can see through shows it the members.
@@ -14,7 +18,7 @@ template <class T>
 struct NewValue {
   TFMEM_INLINE operator T() const noexcept(noexcept(T{})) {
     // Flattening a destructor copies it once for every route through the schema.
-    if constexpr (Message<T> && sizeof(T) > 80) {
+    if constexpr (Message<T> && sizeof(T) > 80 && !is_bulky<T>) {
       if constexpr (tree_size<T> <= 128) return moved();
     }
     return T{};

@@ -7,6 +7,7 @@
 #include <cstdint>
 #include <utility>
 
+#include "tfmem/core/codec.hpp"
 #include "tfmem/core/result.hpp"
 #include "tfmem/detail/core/attributes.hpp"
 #include "tfmem/detail/core/budget.hpp"
@@ -165,16 +166,6 @@ TFMEM_INLINE Result<void> check_complete([[maybe_unused]] const T& message,
   }
 }
 
-/// The verdict alone, for a message that has just been read.
-template <class T>
-TFMEM_INLINE bool is_complete([[maybe_unused]] const T& message) {
-  if constexpr (can_be_incomplete<T>) {
-    return detail::check_complete(message, any_depth).has_value();
-  } else {
-    return true;
-  }
-}
-
 /// Makes the `outcome` of reading `message` a failure if the message is incomplete.
 template <class T>
 TFMEM_INLINE void refuse_incomplete([[maybe_unused]] const T& message,
@@ -185,3 +176,18 @@ TFMEM_INLINE void refuse_incomplete([[maybe_unused]] const T& message,
 }
 
 }  // namespace tfmem::inline TFMEM_RELEASE::detail
+
+namespace tfmem::inline TFMEM_RELEASE {
+
+/// The verdict alone, for a message that has just been read.
+template <class T>
+bool Codec<T>::is_complete(const T& message) {
+  return detail::check_complete(message, detail::any_depth).has_value();
+}
+
+template <class T>
+Result<void> Codec<T>::check_complete(const T& message, const Limits& limits) {
+  return detail::check_complete(message, limits.max_depth);
+}
+
+}  // namespace tfmem::inline TFMEM_RELEASE

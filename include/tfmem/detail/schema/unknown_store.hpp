@@ -70,7 +70,11 @@ class UnknownStore {
 
   /// Appends a token that lies inside `depth` groups.
   void push(const Token& token, int depth = 0) {
-    char head[2 * max_varint_size];
+    char spare[2 * max_varint_size];
+    // Most tokens are written where they will stay.
+    const bool has_room =
+        depth == 0 && capacity() - bytes().size() >= sizeof spare + token.payload.size();
+    char* const head = has_room ? block_->data() + block_->size : spare;
     char* at = put_varint_exactly(head, token.tag);
     const WireType type = wire_type_of(token.tag);
     if (type == WireType::length_delimited) {
@@ -78,7 +82,12 @@ class UnknownStore {
     } else if (type != WireType::start_group && type != WireType::end_group) {
       at = put_number(at, type, token.value);
     }
-    push_bytes({head, at}, token.payload, depth);
+    if (has_room) {
+      block_->size +=
+          static_cast<std::size_t>(at - head) + token.payload.copy(at, token.payload.size());
+    } else {
+      push_bytes({head, at}, token.payload, depth);
+    }
     if (type == WireType::length_delimited && depth == 0) {
       block_->payload_bits |= payload_bit(number_of(token.tag));
     }

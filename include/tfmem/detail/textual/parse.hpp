@@ -22,7 +22,6 @@ using Parse = Result<void> (*)(std::string_view text, const MessageDescriptor& t
 template <class T>
 Result<void> parse_into(Parse parse, std::string_view text, T& message,
                         const ParseOptions& options) {
-  require_owning<T>();
   std::string copy;
   if (any_bytes(message, Owns{text.data()})) text = copy.assign(text);
   tfmem::clear(message);
@@ -32,14 +31,13 @@ Result<void> parse_into(Parse parse, std::string_view text, T& message,
   return parsed;
 }
 
-template <class T>
-Result<T> parse_new(Parse parse, std::string_view text, const ParseOptions& options) {
+/// A new message, which `read_into` replaces the content of.
+template <class T, auto read_into>
+Result<T> parse_new(std::string_view text, const ParseOptions& options) {
   require_owning<T>();
   Result<T> result;
-  tfmem::clear(*result);
-  Result<void> parsed = parse(text, descriptor_of<T>, &*result, options);
-  detail::refuse_incomplete(*result, parsed);
-  if (!parsed) result = std::move(parsed).error();
+  if (Result<void> parsed = read_into(text, *result, options); !parsed)
+    result = std::move(parsed).error();
   return result;
 }
 
