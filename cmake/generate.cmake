@@ -1,4 +1,5 @@
-# tfmem_generate(TARGET name PROTOS file... [IMPORT_DIRS folder...] [NAMESPACE name])
+# tfmem_generate(TARGET name PROTOS file... [IMPORT_DIRS folder...] [NAMESPACE name]
+#                [CODECS message...])
 #
 # Gives a target tfmem and the headers for these .proto files and their imports. See
 # docs/generating.md. Including this file looks for nothing and adds no target.
@@ -90,10 +91,10 @@ function(tfmem_read_imports variable path)
 endfunction()
 
 function(tfmem_generate)
-  cmake_parse_arguments(PARSE_ARGV 0 arg "" "TARGET;NAMESPACE" "PROTOS;IMPORT_DIRS")
+  cmake_parse_arguments(PARSE_ARGV 0 arg "" "TARGET;NAMESPACE" "PROTOS;IMPORT_DIRS;CODECS")
   if(NOT arg_TARGET OR NOT arg_PROTOS OR arg_UNPARSED_ARGUMENTS)
     message(FATAL_ERROR "Usage: tfmem_generate(TARGET name PROTOS file... "
-                        "[IMPORT_DIRS folder...] [NAMESPACE name])")
+                        "[IMPORT_DIRS folder...] [NAMESPACE name] [CODECS message...])")
   endif()
   if(NOT arg_IMPORT_DIRS)
     set(arg_IMPORT_DIRS .)
@@ -150,12 +151,18 @@ function(tfmem_generate)
   if(arg_NAMESPACE)
     list(APPEND plugin_options "namespace=${arg_NAMESPACE}")
   endif()
+  set(codecs "")
+  if(arg_CODECS)
+    set(codecs "${output}/codecs.tfmem.cpp")
+    list(TRANSFORM arg_CODECS PREPEND "codec=")
+    list(APPEND plugin_options ${arg_CODECS})
+  endif()
   list(JOIN plugin_options "," plugin_options)
   list(APPEND options "--tfmem_opt=${plugin_options}")
   tfmem_find_protoc(protoc)
   tfmem_find_plugin(plugin)
   add_custom_command(
-    OUTPUT ${headers}
+    OUTPUT ${headers} ${codecs}
     COMMAND "${CMAKE_COMMAND}" -E make_directory "${output}"
     COMMAND "${protoc}" "--plugin=protoc-gen-tfmem=${plugin}" "--tfmem_out=${output}" ${options}
             ${names}
@@ -164,7 +171,11 @@ function(tfmem_generate)
     VERBATIM)
   add_custom_target(${call} DEPENDS ${headers})
 
-  if(NOT TARGET ${arg_TARGET})
+  if(NOT TARGET ${arg_TARGET} AND codecs)
+    add_library(${arg_TARGET} STATIC)
+    # Plugins are shared libraries, and may link it.
+    set_target_properties(${arg_TARGET} PROPERTIES POSITION_INDEPENDENT_CODE ON)
+  elseif(NOT TARGET ${arg_TARGET})
     add_library(${arg_TARGET} INTERFACE)
   endif()
   add_dependencies(${arg_TARGET} ${call})
@@ -173,6 +184,14 @@ function(tfmem_generate)
   set(prefixes INTERFACE_)
   if(NOT type STREQUAL "INTERFACE_LIBRARY")
     list(APPEND prefixes "")
+  elseif(codecs)
+    message(FATAL_ERROR "tfmem_generate: CODECS needs a target that compiles sources, and "
+                        "${arg_TARGET} is an interface library")
+  endif()
+  if(codecs)
+    target_sources(${arg_TARGET} PRIVATE "${codecs}")
+    # The target may be of another folder, which would not know that the file is yet to be made.
+    set_source_files_properties("${codecs}" TARGET_DIRECTORY ${arg_TARGET} PROPERTIES GENERATED ON)
   endif()
   foreach(prefix IN LISTS prefixes)
     set_property(TARGET ${arg_TARGET} APPEND PROPERTY ${prefix}LINK_LIBRARIES tfmem::tfmem)

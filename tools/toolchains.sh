@@ -44,12 +44,12 @@ conda_environment() {
 }
 
 # recent_toolchain FOLDER
-# Prints the prefix of an environment with GCC 15 (bin/g++), protobuf 35.1, GoogleTest and Google
+# Prints the prefix of an environment with GCC 16 (bin/g++), protobuf 35.1, GoogleTest and Google
 # Benchmark: $TFMEM_RECENT_TOOLCHAIN if that is set, or else one made under FOLDER.
 recent_toolchain() {
   local prefix=${TFMEM_RECENT_TOOLCHAIN:-$1/recent-toolchain}
   if [[ -z ${TFMEM_RECENT_TOOLCHAIN:-} ]]; then
-    conda_environment "$prefix" gxx=15 libprotobuf=7.35.1 gtest benchmark || return
+    conda_environment "$prefix" gxx=16 libprotobuf=7.35.1 gtest benchmark || return
   fi
   echo "$prefix"
 }

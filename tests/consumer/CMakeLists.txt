@@ -42,7 +42,13 @@ target_link_libraries(consumer PRIVATE tfmem::tfmem)
 
 if(GENERATE)
   add_executable(generated generated.cpp)
-  tfmem_generate(TARGET generated NAMESPACE app IMPORT_DIRS protos PROTOS protos/shop/order.proto)
+  if(WAY STREQUAL "add_subdirectory")
+    tfmem_generate(TARGET shop NAMESPACE app IMPORT_DIRS protos PROTOS shop/order.proto
+                   CODECS shop.Order)
+    target_link_libraries(generated PRIVATE shop)
+  else()
+    tfmem_generate(TARGET generated NAMESPACE app IMPORT_DIRS protos PROTOS protos/shop/order.proto)
+  endif()
 endif()
 
 if(EXPORT_LIBRARY)

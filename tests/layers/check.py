@@ -38,6 +38,9 @@ NOT_FOR_BINARY = re.compile(r"json|text|descriptor|reflect|^<(iostream|format|ra
 
 WATCHED_NAMESPACE = re.compile(r"(?m)^namespace ((?:tfmem|tensorflow|google)\b.*) {")
 INTERNAL_NAMESPACE = re.compile(r"(?ms)^namespace (?:tfmem\S* \S+::)?detail {\n(.*?)^}  // namespace")
+PUBLIC_NAMESPACE = re.compile(r"(?ms)^namespace tfmem(?![^{]*::detail {)[^{]*{\n(.*?)^}(?:  //|\s*\Z|  $)")
+# An internal header may define the members of `Codec`, which are internal too.
+CODEC_MEMBER = re.compile(r"(?ms)^template <class T>\n[^;{}]*Codec<T>::.*?^}$")
 # A public header may name an internal type or function ahead of its definition, and no more.
 FORWARD_DECLARATION = re.compile(r"(template <[^;{]*>\s*)?[^;{}=]+;")
 
@@ -70,7 +73,7 @@ def misplaced_names(header: str) -> Iterator[str]:
     """Internal code belongs under detail/, and public names outside it."""
     text = re.sub(r"//.*(?<!detail)$", "", text_of(header), flags=re.M)
     if header.startswith("detail/"):
-        if any(not name.endswith("::detail") for name in WATCHED_NAMESPACE.findall(text)):
+        if any(CODEC_MEMBER.sub("", body).strip() for body in PUBLIC_NAMESPACE.findall(text)):
             yield f"{header} declares public names"
     elif any(FORWARD_DECLARATION.sub("", body).strip() for body in INTERNAL_NAMESPACE.findall(text)):
         yield f"{header} defines internal names"

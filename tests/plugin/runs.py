@@ -29,7 +29,7 @@ def run(folder: Path, names: list[str], options: str = "") -> tuple[dict[str, by
     with tempfile.TemporaryDirectory() as output:
         command = [PROTOC, f"--plugin=protoc-gen-tfmem={PLUGIN}", f"--tfmem_out={options}{output}"]
         done = subprocess.run([*command, f"-I{folder}", *names], capture_output=True, check=False)
-        paths = Path(output).rglob("*.hpp")
+        paths = Path(output).rglob("*.?pp")
         headers = {path.relative_to(output).as_posix(): path.read_bytes() for path in paths}
     return headers, done.stderr.decode(errors="replace") if done.returncode != 0 else ""
 
@@ -196,6 +196,26 @@ class Runs(unittest.TestCase):
         self.refuses(schema, "unknown option namspace=a", options="namspace=a:")
         self.refuses(schema, '"a-b" cannot name a C++ namespace', options="namespace=a-b:")
         self.refuses(schema, '"class" cannot name', options="namespace=a.class:")
+
+    def test_refuses_a_codec_that_is_no_generated_message(self) -> None:
+        schema = b'syntax = "proto3"; package p; message M {} enum E { Z = 0; }'
+        for name in ("M", "p.E", "p.N", "google.protobuf.Any", ""):
+            self.refuses(schema, f"codec={name}: no generated", options=f"codec={name}:")
+
+    def test_writes_a_source_file_for_the_codecs(self) -> None:
+        schemas = {
+            "a.proto": b'syntax = "proto3"; import "b.proto"; message SCHED_RR { p.B b = 1; }',
+            "b.proto": b'syntax = "proto3"; package p; message B { message In {} } message C {}',
+        }
+        with folder_of(schemas) as folder:
+            options = "namespace=,with_imports,codec=SCHED_RR,codec=p.B.In:"
+            files, errors = run(folder, ["a.proto"], options)
+        self.assertEqual(errors, "")
+        self.assertIn(b"extern template struct tfmem::Codec<::SCHED_RR>;", files["a.tfmem.hpp"])
+        self.assertEqual(files["b.tfmem.hpp"].count(b"extern template"), 1)
+        self.assertIn(b"\ntemplate struct tfmem::Codec<::p::B_In>;", files["codecs.tfmem.cpp"])
+        source = '#include <sched.h>\n#include "codecs.tfmem.cpp"\n'
+        self.assertEqual(compile_errors(files, source), "")
 
     def test_puts_a_package_inside_the_namespace(self) -> None:
         schema = b'syntax = "proto3"; package tensorflow.x; message M {}'

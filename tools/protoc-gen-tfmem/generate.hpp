@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "catalog.hpp"
+#include "codecs.hpp"
 #include "header.hpp"
 
 namespace generator {
@@ -18,6 +19,8 @@ struct Settings {
   bool with_imports = false;
   /// The files whose refusal fails only a program that includes their headers.
   Names optional_files{};
+  /// The full names of the messages whose code is compiled once, in `codecs_file`.
+  Names codecs{};
   /// What is wrong with the options, if anything.
   std::string error{};
 };
@@ -25,12 +28,15 @@ struct Settings {
 inline Settings parse_settings(std::string_view parameter) {
   constexpr std::string_view key = "namespace=";
   constexpr std::string_view optional_key = "optional=";
+  constexpr std::string_view codec_key = "codec=";
   Settings settings;
   for (const std::string& option : split(parameter, ",")) {
     if (option == "with_imports") {
       settings.with_imports = true;
     } else if (option.starts_with(optional_key)) {
       settings.optional_files.insert(option.substr(optional_key.size()));
+    } else if (option.starts_with(codec_key)) {
+      settings.codecs.insert(option.substr(codec_key.size()));
     } else if (option.starts_with(key)) {
       // Dots serve too, since protoc ends the options at the first colon.
       const auto parts = split(join(split(option.substr(key.size()), "::"), "."), ".");
@@ -42,7 +48,7 @@ inline Settings parse_settings(std::string_view parameter) {
       }
     } else if (!option.empty()) {
       settings.error =
-          "unknown option " + option + "; there are namespace=NAME, with_imports and optional=FILE";
+          "unknown option " + option + "; there are namespace=NAME, with_imports, codec=MESSAGE and optional=FILE";
     }
   }
   return settings;
@@ -91,11 +97,17 @@ inline Response generate(const Request& request) {
     return !file.is_well_known &&
            (settings.with_imports || file.proto->name.starts_with("google/protobuf/"));
   };
-  for (const File* file : with_imports(catalog, request.file_to_generate, is_written)) {
-    response.file.push_back(
-        {header_of(file->proto->name),
-         is_refused(*file) ? refusal_text(*file) : header_text(*file, settings.outer_namespace)});
+  const auto files = with_imports(catalog, request.file_to_generate, is_written);
+  response.error = join(unknown_codecs(files, settings.codecs), "\n");
+  if (!response.error.empty()) return response;
+  for (const File* file : files) {
+    response.file.push_back({header_of(file->proto->name),
+                             is_refused(*file)
+                                 ? refusal_text(*file)
+                                 : header_text(*file, settings.outer_namespace, settings.codecs)});
   }
+  if (!settings.codecs.empty())
+    response.file.push_back({codecs_file, codecs_text(files, settings.codecs)});
   return response;
 }
 
