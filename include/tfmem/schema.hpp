@@ -12,3 +12,4 @@
 #include "tfmem/schema/field.hpp"
 #include "tfmem/schema/print.hpp"
 #include "tfmem/schema/unknown_fields.hpp"
+#include "tfmem/schema/wide_variant.hpp"

@@ -19,6 +19,7 @@
 #include "tfmem/core/result.hpp"
 #include "tfmem/detail/binary/view_range.hpp"
 #include "tfmem/detail/core/attributes.hpp"
+#include "tfmem/detail/view/wide_oneof.hpp"
 #include "tfmem/schema.hpp"
 
 namespace tfmem::inline TFMEM_RELEASE {
@@ -87,6 +88,7 @@ Result<View<T>> view(Range&& bytes, const Limits& limits = default_limits) {
 ///   list                 a forward range of the above
 ///   map                  a forward range of pairs in wire order, where a later key wins
 ///   oneof                a `std::variant` of the above, with the same indexes
+///   `WideVariant`        the same as a `WideVariant`, which allocates
 ///
 /// Getting a submessage scans that one level of it, so keep the result. A range gives its elements
 /// by value. It has `empty()` and `front()`; `size()`, unless it holds numbers or closed enums; and
@@ -94,7 +96,12 @@ Result<View<T>> view(Range&& bytes, const Limits& limits = default_limits) {
 template <auto member, class T>
   requires std::is_member_object_pointer_v<decltype(member)>
 [[nodiscard]] TFMEM_INLINE auto get(const View<T>& message) {
-  return detail::member_value<detail::FirstFieldOfMember<T, member>>(message);
+  using F = detail::FirstFieldOfMember<T, member>;
+  if constexpr (detail::is_wide_variant<typename F::Member>) {
+    return detail::wide_oneof_value<F>(message, Type<typename F::Member>{});
+  } else {
+    return detail::member_value<F>(message);
+  }
 }
 
 /// A call of this does not compile, and the error says why.
@@ -131,7 +138,7 @@ template <FieldName name, class T>
 template <FieldName name, class T>
 [[nodiscard]] std::uint32_t which(const View<T>& message) {
   using Oneof = detail::FindOneof<T, name>;
-  return Oneof::number_at(tfmem::get<Oneof::First::member>(message).index());
+  return Oneof::number_at(detail::viewed_index<typename Oneof::First>(message));
 }
 
 /// Prints what `to_message()` holds, on one line.

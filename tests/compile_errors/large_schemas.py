@@ -34,12 +34,28 @@ def program(messages: int, members: list[str], encoded: str) -> str:
     return "\n".join(lines) + ROUND_TRIP % encoded
 
 
+def wide_oneof(count: int) -> str:
+    """Every other alternative is the message itself, starting with field 2."""
+    types = ", ".join("M0" if j % 2 else "std::int64_t" for j in range(count))
+    fields = "".join(f', alternative({j + 1}, "f{j}")' for j in range(count))
+    text = f"""#include <tfmem/binary.hpp>
+        struct M0 {{
+          struct Kinds : tfmem::Alternatives<{types}> {{}};
+          tfmem::WideVariant<Kinds> kind;
+        }};
+        constexpr auto tfmem_schema(tfmem::Type<M0>) {{ using namespace tfmem;
+          return message("M0", oneof("kind", &M0::kind{fields})); }}"""
+    # Inside field 2, field 259 is the number 7.
+    return text + ROUND_TRIP % r'"\x12\x03\x98\x10\x07"'
+
+
 def main() -> int:
     programs = {
         "twelve messages that all hold each other": program(
             12, [f"std::vector<M{i}>" for i in range(12)], r'std::string("\x12\x00", 2)'
         ),
         "one message of 400 fields": program(1, ["std::int64_t"] * 400, r'"\x10\x07"'),
+        "one oneof of 260 fields": wide_oneof(260),
     }
     for name, text in programs.items():
         with tempfile.TemporaryDirectory() as folder:

@@ -275,6 +275,19 @@ class Runs(unittest.TestCase):
         use = "static_assert(INT64_MIN < 0 && SEEK_SET != SEEK_END);"
         self.compiles(schemas, use, "tfmem/tfmem.hpp", "with_imports:")
 
+    def test_holds_only_a_very_wide_oneof_in_a_wide_variant(self) -> None:
+        def schema(count: int) -> bytes:
+            fields = "".join(f"M f{n} = {n};" for n in range(1, count + 1))
+            return f"""syntax = "proto3";
+                message M {{ oneof kind {{ {fields} }} int32 kind_alternatives = 999; }}""".encode()
+
+        self.assertNotIn(b"WideVariant", run_on(schema(128))[0])
+        use = """using tfmem_generated::M;
+            static_assert(std::is_same_v<decltype(M::kind)::Alternative<129>, M>);
+            static_assert(std::is_same_v<decltype(M::kind_alternatives), std::int32_t>);
+            M& last(M& message) { return tfmem::ensure<"f129">(message); }"""
+        self.compiles({"a.proto": schema(129)}, use)
+
     def test_keeps_the_comments(self) -> None:
         text = b"".join(run(SCHEMAS, ["hard/recursion.proto"], "with_imports:")[0].values())
         for expected in [

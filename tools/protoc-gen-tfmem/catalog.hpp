@@ -160,6 +160,20 @@ class Catalog {
       }
       type.fields.push_back(std::move(field));
     }
+    name_wide_lists(type);
+  }
+
+  /// The cost of compiling a `std::variant` grows with the square of its alternatives.
+  static void name_wide_lists(Type& type) {
+    constexpr std::size_t most_in_std_variant = 128;
+    for (const auto& fields : type.members()) {
+      if (fields.size() <= most_in_std_variant) continue;
+      const OneofProto& oneof = type.message->oneof_decl[*fields[0]->proto->oneof_index];
+      const std::string name = type.scope.claim(oneof.name + "_alternatives");
+      for (Field& field : type.fields) {
+        if (field.member == fields[0]->member) field.wide_list = name;
+      }
+    }
   }
 
   void resolve_value(const FieldProto& value, Field& field) const {

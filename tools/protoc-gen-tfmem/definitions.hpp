@@ -85,13 +85,25 @@ class Definitions {
   void write_oneof(const Type& owner, const std::vector<const Field*>& fields) {
     const Field& first = *fields.front();
     const Path path = step<&MessageProto::oneof_decl>(owner.path, *first.proto->oneof_index);
-    const std::string indent(15, ' ');
-    text_ += comments_->about(path, "  ") + "  std::variant<std::monostate,\n";
+    if (first.wide_list.empty()) {
+      text_ += comments_->about(path, "  ") + "  std::variant<std::monostate,\n";
+      write_alternatives(owner, fields, std::string(15, ' '));
+      text_ += "      " + first.member + "{};\n";
+    } else {
+      text_ += "  struct " + first.wide_list + " : ::tfmem::Alternatives<\n";
+      write_alternatives(owner, fields, std::string(6, ' '));
+      text_ += "  {};\n" + comments_->about(path, "  ");
+      text_ += "  ::tfmem::WideVariant<" + first.wide_list + "> " + first.member + "{};\n";
+    }
+  }
+
+  /// A line for each type, and the `>` after the last.
+  void write_alternatives(const Type& owner, const std::vector<const Field*>& fields,
+                          const std::string& indent) {
     for (const Field* field : fields) {
       text_ += comments_->about(field->path, indent) + indent + member_type(owner, *field);
       text_ += (field == fields.back() ? ">  // " : ",  // ") + field->proto->name + "\n";
     }
-    text_ += "      " + first.member + "{};\n";
   }
 
   /// For a field of a oneof, the type of its alternative.

@@ -26,9 +26,10 @@ class Layout {
   [[nodiscard]] const std::vector<const Type*>& structs() const { return order_; }
 
   /// A submessage that can contain its parent has to be boxed. A oneof's is boxed too, or else the
-  /// variant would take the room of its largest message to hold a number.
+  /// variant would take the room of its largest message to hold a number. A `WideVariant` needs no
+  /// box.
   [[nodiscard]] bool is_boxed(const Type& owner, const Field& field) const {
-    if (field.type != FieldType::message) return false;
+    if (field.type != FieldType::message || !field.wide_list.empty()) return false;
     return field.shape == Shape::oneof ||
            (field.shape == Shape::optional && is_recursive(owner, field));
   }

@@ -1,12 +1,12 @@
 #pragma once
 
 #include <optional>
-#include <type_traits>
 #include <utility>
 
 #include "tfmem/core/version.hpp"
 #include "tfmem/detail/core/attributes.hpp"
 #include "tfmem/detail/core/failure.hpp"
+#include "tfmem/detail/schema/heap_value.hpp"
 
 namespace tfmem::inline TFMEM_RELEASE {
 
@@ -72,12 +72,7 @@ class Box {
 
   template <class... Arguments>
   T& emplace(Arguments&&... arguments) {
-    if constexpr (std::is_constructible_v<T, Arguments...>) {
-      delete std::exchange(value_, new T(std::forward<Arguments>(arguments)...));
-    } else {
-      // Clang before 16 initializes an aggregate only from braces.
-      delete std::exchange(value_, new T{std::forward<Arguments>(arguments)...});
-    }
+    delete std::exchange(value_, detail::make_new<T>(std::forward<Arguments>(arguments)...));
     return *value_;
   }
   void reset() noexcept { delete std::exchange(value_, nullptr); }

@@ -36,7 +36,8 @@ constexpr detail::Entry alternative(std::uint32_t number, std::string_view name,
   return {.number = number, .name = name, .options = options};
 }
 
-/// A `std::variant<std::monostate, ...>`, with one `alternative` for each later type, in order.
+/// A `std::variant<std::monostate, ...>` or a `WideVariant`, with one `alternative` for each type
+/// after `std::monostate`, in order.
 template <class Owner, class Variant, class... Alternatives>
 constexpr auto oneof(std::string_view name, Variant Owner::* member, Alternatives... alternatives) {
   detail::Part<Variant Owner::*, sizeof...(Alternatives)> part{member, {alternatives...}};

@@ -19,7 +19,8 @@ namespace tfmem::inline TFMEM_RELEASE {
 template <class T, std::size_t position>
 class Field {
   static constexpr const detail::Entry& entry = detail::fields_of<T>[position];
-  static constexpr auto declared = detail::part_at<entry.part>(detail::declaration_of<T>.parts);
+  static constexpr const auto& declared =
+      detail::part_at<entry.part>(detail::declaration_of<T>.parts);
 
  public:
   using Owner = T;
@@ -50,6 +51,7 @@ class Field {
   static constexpr bool repeated = shape == Shape::list || shape == Shape::map;
   static constexpr bool packed =
       shape == Shape::list && detail::is_numeric(type) && entry.options.packed;
+  /// Whether a `Box` or a `WideVariant` keeps the value on the heap.
   static constexpr bool boxed = Traits::boxed;
   static constexpr bool deprecated = entry.options.deprecated;
   static constexpr bool closed_enum = entry.options.closed_enum;
@@ -78,8 +80,6 @@ class Field {
       return *held;
     } else if constexpr (shape != Shape::oneof) {
       return held;
-    } else if constexpr (boxed) {
-      return *detail::alternative_of<alternative>(held);
     } else {
       return detail::alternative_of<alternative>(held);
     }
@@ -87,11 +87,8 @@ class Field {
 
   /// Like `get`, but first makes an absent optional or oneof field present.
   TFMEM_INLINE static auto& ensure(T& message) {
-    if constexpr (shape == Shape::oneof && boxed) {
-      // The box is made first, so that a failed allocation cannot leave the variant valueless.
-      if (!has(message)) (message.*member).template emplace<alternative>(Box<Value>(Value{}));
-    } else if constexpr (shape == Shape::oneof) {
-      if (!has(message)) (message.*member).template emplace<alternative>(detail::NewValue<Value>());
+    if constexpr (shape == Shape::oneof) {
+      if (!has(message)) detail::select_alternative<alternative>(message.*member);
     } else if constexpr (shape == Shape::optional) {
       if (!has(message)) (message.*member).emplace(detail::NewValue<Value>());
     }
@@ -113,8 +110,9 @@ class Field {
   }
 
  private:
-  static_assert(std::is_convertible_v<decltype(member), Member T::*>,
-                "tfmem: a field's member belongs to another struct");
+  static_assert(
+      requires(Member T::* own) { own = member; },
+      "tfmem: a field's member belongs to another struct");
   static_assert(detail::part_with<T>(member) == part, "tfmem: two fields have the same member");
   static_assert(detail::fits<Value>(entry.options.type),
                 "tfmem: the member's C++ type does not fit the field's type");

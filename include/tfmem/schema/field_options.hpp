@@ -14,7 +14,7 @@ namespace tfmem::inline TFMEM_RELEASE {
 enum class Shape : std::uint8_t {
   plain,     ///< A bare value, which is absent when it is zero or empty.
   optional,  ///< `std::optional` or `Box`.
-  oneof,     ///< An alternative of a `std::variant`.
+  oneof,     ///< An alternative of a `std::variant` or a `WideVariant`.
   list,      ///< `std::vector`.
   map,       ///< `std::map`.
 };

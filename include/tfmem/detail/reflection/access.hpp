@@ -10,7 +10,6 @@
 #include <tuple>
 #include <type_traits>
 #include <utility>
-#include <variant>
 #include <vector>
 
 #include "tfmem/core/bytes.hpp"
@@ -96,7 +95,7 @@ struct Accessors {
     } else if constexpr (shape == Shape::list) {
       return to_cell<Value>(held(member)[static_cast<std::size_t>(place.bits)]);
     } else if constexpr (shape == Shape::oneof) {
-      return to_cell(unwrap(*std::get_if<alternative>(&held(member))));
+      return to_cell(alternative_of<alternative>(held(member)));
     } else {
       return to_cell(unwrap(held(member)));
     }
@@ -117,7 +116,7 @@ struct Accessors {
     } else if constexpr (shape == Shape::oneof) {
       const bool is_new = all.index() != alternative;
       if (is_new) all.template emplace<alternative>();
-      return assign(unwrap(*std::get_if<alternative>(&all)), value, is_new);
+      return assign(alternative_of<alternative>(all), value, is_new);
     } else {
       return assign(all, value, false);
     }

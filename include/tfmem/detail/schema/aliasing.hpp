@@ -3,8 +3,6 @@
 // Finding out whether a call's bytes live inside its message.
 
 #include <type_traits>
-#include <utility>
-#include <variant>
 
 #include "tfmem/detail/core/attributes.hpp"
 #include "tfmem/detail/core/byte_ranges.hpp"
@@ -31,7 +29,8 @@ struct Owns {
   }
 };
 
-/// `Owns`, in a time that does not grow with the message: it leaves out lists, maps and boxes.
+/// `Owns`, in a time that does not grow with the message: it leaves out what a member keeps on the
+/// heap, other than the bytes of a string.
 struct OwnsDirectly : Owns {};
 
 struct RepeatsBytes {
@@ -47,27 +46,24 @@ inline constexpr bool has_growing_bytes = any_field_below<RepeatsBytes, T>;
 template <class T, class Test>
 bool any_bytes_in_message(const T& message, Test test);
 
-template <class Variant, class Test, std::size_t... indices>
-TFMEM_INLINE bool any_bytes_in_oneof(const Variant& oneof, Test test,
-                                     std::index_sequence<indices...>);
-
 /// Whether `test` accepts any string, bytes value or set of unknown fields in `value`, which is a
 /// message, one of its members or a value in one.
 template <class Value, class Test>
 TFMEM_INLINE bool any_bytes(const Value& value, [[maybe_unused]] Test test) {
   using Traits = MemberTraits<Value>;
-  constexpr bool grows =
-      Traits::boxed || Traits::shape == Shape::list || Traits::shape == Shape::map;
+  constexpr bool grows = Traits::boxed || is_wide_variant<Value> || Traits::shape == Shape::list ||
+                         Traits::shape == Shape::map;
   if constexpr (Message<Value>) {
     return any_bytes_in_message(value, test);
   } else if constexpr (ByteRange<Value>) {
     return test(value);
   } else if constexpr (std::is_same_v<Value, UnknownFields>) {
     return !value.empty() && test(value);
-  } else if constexpr (is_variant<Value>) {
-    return any_bytes_in_oneof(value, test, std::make_index_sequence<std::variant_size_v<Value>>{});
   } else if constexpr (grows && std::is_same_v<Test, OwnsDirectly>) {
     return false;
+  } else if constexpr (is_variant<Value>) {
+    return detail::test_alternative(
+        value, [test](const auto& held) TFMEM_INLINE_LAMBDA { return any_bytes(held, test); });
   } else if constexpr (Traits::shape == Shape::optional) {
     return value.has_value() && any_bytes(*value, test);
   } else if constexpr (Traits::shape == Shape::map) {
@@ -82,26 +78,20 @@ TFMEM_INLINE bool any_bytes(const Value& value, [[maybe_unused]] Test test) {
   return false;
 }
 
-template <class Variant, class Test, std::size_t... indices>
-TFMEM_INLINE bool any_bytes_in_oneof(const Variant& oneof, Test test,
-                                     std::index_sequence<indices...>) {
-  return ((oneof.index() == indices && any_bytes(*std::get_if<indices>(&oneof), test)) || ...);
-}
+struct MayHoldBytes {
+  template <class F>
+  static constexpr bool accepts =
+      leads_member<F> &&
+      (F::shape == Shape::oneof || F::shape == Shape::map || !is_numeric(F::type));
+};
 
 template <class T, class Test>
 bool any_bytes_in_message([[maybe_unused]] const T& message, [[maybe_unused]] Test test) {
   if constexpr (KeepsUnknownFields<T>) {
     if (any_bytes(message.unknown_fields, test)) return true;
   }
-  return !all_fields<T>([&]<class F>(F) TFMEM_INLINE_LAMBDA {
-    if constexpr (leads_member<F> &&
-                  (F::shape == Shape::oneof || std::is_class_v<typename F::Value> ||
-                   F::shape == Shape::map)) {
-      return !any_bytes(message.*F::member, test);
-    } else {
-      return true;
-    }
-  });
+  return !all_accepted<MayHoldBytes, T>(
+      [&]<class F>(F) TFMEM_INLINE_LAMBDA { return !any_bytes(message.*F::member, test); });
 }
 
 }  // namespace tfmem::inline TFMEM_RELEASE::detail

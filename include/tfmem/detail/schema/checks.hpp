@@ -174,10 +174,17 @@ constexpr Pointer member_if(const PartType& part) {
   }
 }
 
+/// A `std::array` for each type of member would take much longer to compile.
+template <class Pointer, std::size_t count>
+struct MemberList {
+  static constexpr std::size_t size = count;
+  Pointer at[count + 1];
+};
+
 template <class Pointer, class... Parts, std::size_t... indices>
-constexpr auto list_members(const PartList<std::index_sequence<indices...>, Parts...>& parts) {
-  return std::array<Pointer, sizeof...(Parts)>{
-      member_if<Pointer>(static_cast<const PartAt<indices, Parts>&>(parts).part)...};
+constexpr MemberList<Pointer, sizeof...(Parts)> list_members(
+    const PartList<std::index_sequence<indices...>, Parts...>& parts) {
+  return {{member_if<Pointer>(static_cast<const PartAt<indices, Parts>&>(parts).part)...}};
 }
 
 /// For each part of a field list, its member if that is a `Pointer`, or else null.
@@ -187,9 +194,9 @@ inline constexpr auto members_of = list_members<Pointer>(declaration_of<T>.parts
 /// The first part of a field list that has `member`, or `SIZE_MAX`.
 template <class T, class Pointer>
 constexpr std::size_t part_with(Pointer member) {
-  const Pointer* const members = members_of<T, Pointer>.data();
-  for (std::size_t part = 0; part != members_of<T, Pointer>.size(); ++part) {
-    if (members[part] == member) return part;
+  const auto& members = members_of<T, Pointer>;
+  for (std::size_t part = 0; part != members.size; ++part) {
+    if (members.at[part] == member) return part;
   }
   return SIZE_MAX;
 }

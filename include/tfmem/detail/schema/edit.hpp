@@ -15,8 +15,12 @@ namespace tfmem::inline TFMEM_RELEASE::detail {
 
 template <class T>
 TFMEM_INLINE void clear_message([[maybe_unused]] T& message) {
-  all_fields<T>([&]<class F>(F) TFMEM_INLINE_LAMBDA {
-    F::clear(message);
+  all_accepted<LeadsMember, T>([&]<class F>(F) TFMEM_INLINE_LAMBDA {
+    if constexpr (F::shape != Shape::oneof) {
+      F::clear(message);
+    } else if ((message.*F::member).index() != 0) {
+      (message.*F::member).template emplace<0>();
+    }
     return true;
   });
   if constexpr (KeepsUnknownFields<T>) message.unknown_fields.clear();
@@ -32,9 +36,8 @@ TFMEM_INLINE void reconstruct(Member& member) noexcept {
 /// Frees all that the fields of `message` own, spare capacity included.
 template <class T>
 TFMEM_COLD void release_memory([[maybe_unused]] T& message) {
-  all_fields<T>([&]<class F>(F) {
-    if constexpr (leads_member<F> && std::is_class_v<typename F::Member>)
-      reconstruct(message.*F::member);
+  all_accepted<LeadsMember, T>([&]<class F>(F) {
+    if constexpr (std::is_class_v<typename F::Member>) reconstruct(message.*F::member);
     return true;
   });
   if constexpr (KeepsUnknownFields<T>) reconstruct(message.unknown_fields);
@@ -48,7 +51,17 @@ Value blank() {
   return value;
 }
 
-/// Zero if the field is absent. These are combined without a branch for each.
+/// Whether the member that `F` leads holds any field.
+template <class F>
+TFMEM_INLINE bool has_member(const typename F::Owner& message) {
+  if constexpr (F::shape == Shape::oneof) {
+    return detail::holds_field(message.*F::member);
+  } else {
+    return F::has(message);
+  }
+}
+
+/// Zero unless `has_member`. These are combined without a branch for each.
 template <class F>
 TFMEM_INLINE std::uint64_t presence_bits(const typename F::Owner& message) {
   if constexpr (F::shape == Shape::plain && is_numeric(F::type)) {
@@ -57,7 +70,7 @@ TFMEM_INLINE std::uint64_t presence_bits(const typename F::Owner& message) {
     return address_of(F::get(message).data() + F::get(message).size()) -
            address_of(F::get(message).data());
   } else {
-    return F::has(message) ? 1 : 0;
+    return has_member<F>(message) ? 1 : 0;
   }
 }
 
@@ -65,9 +78,9 @@ TFMEM_INLINE std::uint64_t presence_bits(const typename F::Owner& message) {
 template <class T>
 TFMEM_INLINE bool is_blank([[maybe_unused]] const T& message) {
   std::uint64_t others = 0;
-  const bool lacks_first = all_fields<T>([&]<class F>(F) TFMEM_INLINE_LAMBDA {
+  const bool lacks_first = all_accepted<LeadsMember, T>([&]<class F>(F) TFMEM_INLINE_LAMBDA {
     if constexpr (F::index != 0) others |= presence_bits<F>(message);
-    return F::index != 0 || !F::has(message);
+    return F::index != 0 || !has_member<F>(message);
   });
   return lacks_first && others == 0 && !has_unknown_fields(message);
 }

@@ -31,29 +31,66 @@ TFMEM_INLINE bool has_unknown_fields([[maybe_unused]] const T& message) {
 template <class... Fields>
 struct FieldList {};
 
-template <class T, std::size_t first, std::size_t... offsets>
-FieldList<Field<T, first + offsets>...> list_fields(std::index_sequence<offsets...>);
+/// A selection has a `count` of fields, and each of them `At` an index, in number order.
+template <class T>
+struct EveryField {
+  static constexpr std::size_t count = field_count<T>;
+  template <std::size_t index>
+  using At = Field<T, index>;
+};
+
+template <class Selection, std::size_t first, std::size_t... offsets>
+FieldList<typename Selection::template At<first + offsets>...> list_fields(
+    std::index_sequence<offsets...>);
+
+template <class Selection, std::size_t first = 0, std::size_t count = Selection::count - first>
+using ListOf = decltype(list_fields<Selection, first>(std::make_index_sequence<count>{}));
 
 /// Every `Field` of `T`, in number order, to expand into an array.
 template <class T>
-using FieldsOf = decltype(list_fields<T, 0>(std::make_index_sequence<field_count<T>>{}));
+using FieldsOf = ListOf<EveryField<T>>;
+
+template <std::size_t capacity>
+struct Positions {
+  std::size_t at[capacity]{};
+  std::size_t count = 0;
+};
+
+template <class Test, class... Fields>
+constexpr auto find_accepted(FieldList<Fields...>) {
+  const bool accepted[] = {Test::template accepts<Fields>..., false};
+  Positions<sizeof...(Fields) + 1> found;
+  for (std::size_t position = 0; position != sizeof...(Fields); ++position) {
+    if (accepted[position]) found.at[found.count++] = position;
+  }
+  return found;
+}
+
+/// The selection of the fields of `T` that `Test` accepts.
+template <class Test, class T>
+struct Accepted {
+  static constexpr auto positions = find_accepted<Test>(FieldsOf<T>{});
+  static constexpr std::size_t count = positions.count;
+  template <std::size_t index>
+  using At = Field<T, positions.at[index]>;
+};
 
 /// Clang refuses a fold over more than 256 terms.
 inline constexpr std::size_t fold_size = 128;
 
-template <class T, std::size_t first = 0>
+template <class Selection, std::size_t first = 0>
 auto fold_fields() {
-  if constexpr (field_count<T> - first <= fold_size) {
-    return decltype(list_fields<T, first>(std::make_index_sequence<field_count<T> - first>{})){};
+  if constexpr (Selection::count - first <= fold_size) {
+    return ListOf<Selection, first>{};
   } else {
-    using Front = decltype(list_fields<T, first>(std::make_index_sequence<fold_size>{}));
-    return FieldList<Front, decltype(fold_fields<T, first + fold_size>())>{};
+    using Front = ListOf<Selection, first, fold_size>;
+    return FieldList<Front, decltype(fold_fields<Selection, first + fold_size>())>{};
   }
 }
 
 /// `FieldsOf` for a fold. If there are many, its terms are shorter lists.
 template <class T>
-using FoldOf = decltype(fold_fields<T>());
+using FoldOf = decltype(fold_fields<EveryField<T>>());
 
 template <class List>
 struct AllFields;
@@ -80,6 +117,10 @@ struct AllFields<FieldList<FieldList<Front...>, Rest>> {
 template <class T>
 inline constexpr AllFields<FoldOf<T>> all_fields{};
 
+/// `all_fields` for those that `Test` accepts. The step is not compiled for the others.
+template <class Test, class T>
+inline constexpr AllFields<decltype(fold_fields<Accepted<Test, T>>())> all_accepted{};
+
 /// Calls `visit(field, value)` for each field that is present, with what `Field::get` gives.
 template <class T, class Visit>
 TFMEM_INLINE constexpr void each_present_field(T& message, Visit&& visit) {
@@ -92,6 +133,11 @@ TFMEM_INLINE constexpr void each_present_field(T& message, Visit&& visit) {
 /// Whether `F` stands for its member: it is no alternative of a oneof, or is the first.
 template <class F>
 inline constexpr bool leads_member = F::alternative <= 1;
+
+struct LeadsMember {
+  template <class F>
+  static constexpr bool accepts = leads_member<F>;
+};
 
 /// Whether a field's absence differs from its zero.
 template <class F>

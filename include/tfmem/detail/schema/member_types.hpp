@@ -10,6 +10,7 @@
 #include <string>
 #include <string_view>
 #include <type_traits>
+#include <utility>
 #include <variant>
 #include <vector>
 
@@ -17,6 +18,7 @@
 #include "tfmem/detail/core/byte_ranges.hpp"
 #include "tfmem/schema/box.hpp"
 #include "tfmem/schema/declare.hpp"
+#include "tfmem/schema/wide_variant.hpp"
 
 namespace tfmem::inline TFMEM_RELEASE::detail {
 
@@ -42,27 +44,89 @@ template <class Key, class Value, OneOf<std::less<Key>, std::less<>> Order>
 struct MemberTraits<std::map<Key, Value, Order>> : Holds<Shape::map, Value, Key> {};
 
 template <class T>
-inline constexpr bool is_variant = false;
+struct NewValue;
+
+// A oneof is a `std::variant` or a `WideVariant`. Both have `index` and `emplace`, and what follows
+// covers their differences.
+
+template <class T>
+inline constexpr bool is_wide_variant = false;
+template <class List>
+inline constexpr bool is_wide_variant<WideVariant<List>> = true;
+
+template <class T>
+inline constexpr bool is_variant = is_wide_variant<T>;
 template <class... Types>
 inline constexpr bool is_variant<std::variant<Types...>> = true;
 
-template <class Variant, std::size_t alternatives>
-inline constexpr bool is_oneof_variant = false;
+/// How many fields a member holds as a oneof; 0 if it cannot be one.
+template <class Member>
+inline constexpr std::size_t alternative_count = 0;
 template <class... Types>
-inline constexpr bool is_oneof_variant<std::variant<std::monostate, Types...>, sizeof...(Types)> =
-    true;
+inline constexpr std::size_t alternative_count<std::variant<std::monostate, Types...>> =
+    sizeof...(Types);
+template <class List>
+inline constexpr std::size_t alternative_count<WideVariant<List>> = List::size - 1;
 
-/// `std::get`, without its test.
-template <std::size_t index, class Variant>
-TFMEM_INLINE auto& alternative_of(Variant& oneof) {
-  if (oneof.index() != index) TFMEM_UNREACHABLE();
-  return *std::get_if<index>(&oneof);
+/// A variant that lost its value to an exception holds no field.
+template <class Oneof>
+TFMEM_INLINE bool holds_field(const Oneof& oneof) {
+  return oneof.index() - 1 < alternative_count<Oneof>;
 }
 
 template <class Alternative>
 struct AlternativeTraits : Holds<Shape::oneof, Alternative> {};
 template <class Value>
 struct AlternativeTraits<Box<Value>> : Holds<Shape::oneof, Value, void, true> {};
+
+template <class Oneof, std::size_t index>
+struct TraitsAt : AlternativeTraits<std::variant_alternative_t<index, Oneof>> {};
+template <class List, std::size_t index>
+struct TraitsAt<WideVariant<List>, index>
+    : Holds<Shape::oneof, typename TypeAt<List, index>::Found, void, true> {};
+
+/// The value at `index`, out of any box. Requires that the oneof holds it.
+template <std::size_t index, class Oneof>
+TFMEM_INLINE auto& alternative_of(Oneof& oneof) {
+  if (oneof.index() != index) TFMEM_UNREACHABLE();
+  if constexpr (is_wide_variant<std::remove_const_t<Oneof>>) {
+    return *oneof.template get_if<index>();
+  } else if constexpr (TraitsAt<std::remove_const_t<Oneof>, index>::boxed) {
+    return **std::get_if<index>(&oneof);
+  } else {
+    return *std::get_if<index>(&oneof);
+  }
+}
+
+/// Gives the oneof a new value at `index`.
+template <std::size_t index, class Oneof>
+TFMEM_INLINE void select_alternative(Oneof& oneof) {
+  using Value = typename TraitsAt<Oneof, index>::Value;
+  if constexpr (is_wide_variant<Oneof>) {
+    oneof.template emplace<index>();
+  } else if constexpr (TraitsAt<Oneof, index>::boxed) {
+    // The box is made first, so that a failed allocation cannot leave the variant valueless.
+    oneof.template emplace<index>(Box<Value>(Value{}));
+  } else {
+    oneof.template emplace<index>(NewValue<Value>());
+  }
+}
+
+template <class Variant, class Test, std::size_t... indices>
+TFMEM_INLINE bool test_any_index(const Variant& oneof, Test test, std::index_sequence<indices...>) {
+  return ((oneof.index() == indices && test(*std::get_if<indices>(&oneof))) || ...);
+}
+
+/// Whether `test` accepts what the oneof holds, which may be `std::monostate` or a `Box`.
+template <class Oneof, class Test>
+TFMEM_INLINE bool test_alternative(const Oneof& oneof, Test test) {
+  if constexpr (is_wide_variant<Oneof>) {
+    return oneof.visit(test);
+  } else {
+    return detail::test_any_index(oneof, test,
+                                  std::make_index_sequence<alternative_count<Oneof> + 1>{});
+  }
+}
 
 template <class T>
 inline constexpr bool is_bytes_member = false;
@@ -169,9 +233,6 @@ TFMEM_INLINE constexpr std::uint64_t bits_of(Value value) {
   }
 }
 
-template <class T>
-struct NewValue;
-
 template <class MemberPointer>
 struct Pointee;
 template <class OwnerType, class MemberType>
@@ -186,10 +247,10 @@ constexpr auto traits_of() {
   if constexpr (alternative == 0) {
     return MemberTraits<Member>{};
   } else {
-    static_assert(
-        is_oneof_variant<Member, alternatives>,
-        "tfmem: a oneof is a std::variant of std::monostate and one type per alternative");
-    return AlternativeTraits<std::variant_alternative_t<alternative, Member>>{};
+    static_assert(alternative_count<Member> == alternatives,
+                  "tfmem: a oneof is a std::variant of std::monostate and one type per "
+                  "alternative, or a WideVariant of those types");
+    return TraitsAt<Member, alternative>{};
   }
 }
 

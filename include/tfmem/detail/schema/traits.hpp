@@ -10,43 +10,107 @@
 
 namespace tfmem::inline TFMEM_RELEASE::detail {
 
-template <class... Types>
-struct TypeSet : Type<Types>... {};
+struct HoldsMessages {
+  template <class F>
+  static constexpr bool accepts = F::type == FieldType::message;
+};
 
-template <class... Seen, class... Fields>
-auto operator+(TypeSet<Seen...> seen, FieldList<Fields...>);
+template <class T>
+using MessageFields = Accepted<HoldsMessages, T>;
 
-/// Adds the messages that `F` leads to. Each is entered once, however many routes it has.
-template <class... Seen, class T, std::size_t position>
-auto operator+(TypeSet<Seen...> seen, Field<T, position>) {
-  using Value = typename Field<T, position>::Value;
-  if constexpr (!Message<Value> || std::is_base_of_v<Type<Value>, TypeSet<Seen...>>) {
-    return seen;
+/// More than any tree of fields that is worth counting.
+inline constexpr std::size_t unbounded_size = 1 << 20;
+
+template <int levels, class... Fields>
+constexpr std::size_t count_fields(std::size_t own, FieldList<Fields...>);
+
+/// The fields of a `T` and of each submessage below it, along every route; `unbounded_size` if they
+/// go on for more than `levels`. A variable, so that each type is counted once at each level.
+template <class T, int levels>
+inline constexpr std::size_t fields_within =
+    count_fields<levels>(field_count<T>, ListOf<MessageFields<T>>{});
+
+template <int levels, class... Fields>
+constexpr std::size_t count_fields(std::size_t own, FieldList<Fields...>) {
+  if constexpr (levels == 0) {
+    return sizeof...(Fields) == 0 ? own : unbounded_size;
   } else {
-    return TypeSet<Seen..., Value>{} + FoldOf<Value>{};
+    const std::size_t count = sum_of({own, fields_within<typename Fields::Value, levels - 1>...});
+    return count < unbounded_size ? count : unbounded_size;
   }
 }
 
-template <class... Seen, class... Fields>
-auto operator+(TypeSet<Seen...> seen, FieldList<Fields...>) {
-  return (seen + ... + Fields{});
-}
-
-/// The messages at any depth inside a `T`, which is one of them only if it is recursive.
+/// The size of a message's tree of fields. That of a recursive one is `unbounded_size`.
 template <class T>
-using TypesBelow = decltype(TypeSet<>{} + FoldOf<T>{});
+inline constexpr std::size_t tree_size = fields_within<T, 7>;
 
 template <class Test, class... Fields>
 constexpr bool any_field(FieldList<Fields...>) {
   return sum_of({0, std::size_t{Test::template accepts<Fields>}...}) != 0;
 }
 
+template <class Test, class T>
+inline constexpr bool any_own_field = any_field<Test>(FieldsOf<T>{});
+
+/// `any_field_below` for a `T` whose tree has an end. Each type is tested once for all its owners.
+template <class Test, class T, class Fields = ListOf<MessageFields<T>>>
+inline constexpr bool any_field_in_tree = false;
+template <class Test, class T, class... Fields>
+inline constexpr bool any_field_in_tree<Test, T, FieldList<Fields...>> =
+    sum_of({std::size_t{any_own_field<Test, T>},
+            std::size_t{any_field_in_tree<Test, typename Fields::Value>}...}) != 0;
+
+// A search through messages that may be recursive has a state: `Matched`, or the set of those that
+// it has entered. The set has a base for each. None is empty, since empty bases are slow to lay
+// out.
+
+struct Matched {};
+
+template <class T>
+struct Entered {
+  char filler;
+};
+
+template <class Others, class T>
+struct AlsoEntered : Others, Entered<T> {};
+
+/// `After` is the state once the search has been through `T` and all below it.
+template <class Test, class State, class T>
+struct Search;
+
+/// The same for `count` of the `Fields`. Halving them keeps the recursion shallow.
+template <class Test, class State, class Fields, std::size_t first, std::size_t count>
+struct SearchFields
+    : SearchFields<Test, typename SearchFields<Test, State, Fields, first, count / 2>::After,
+                   Fields, first + count / 2, count - count / 2> {};
+template <class Test, class State, class Fields, std::size_t first>
+struct SearchFields<Test, State, Fields, first, 1>
+    : Search<Test, State, typename Fields::template At<first>::Value> {};
+
+/// Whether `Test` accepts a field that the search can see without entering `T`.
+template <class Test, class T>
+constexpr bool has_match() {
+  if constexpr (tree_size<T> != unbounded_size) {
+    return any_field_in_tree<Test, T>;
+  } else {
+    return any_own_field<Test, T>;
+  }
+}
+
+template <class Test, class State, class T>
+struct Search {
+  using After = std::conditional_t<has_match<Test, T>(), Matched, State>;
+};
+template <class Test, class State, class T>
+  requires(!std::is_same_v<State, Matched> && !has_match<Test, T>() &&
+           tree_size<T> == unbounded_size && !std::is_base_of_v<Entered<T>, State>)
+struct Search<Test, State, T>
+    : SearchFields<Test, AlsoEntered<State, T>, MessageFields<T>, 0, MessageFields<T>::count> {};
+
 /// Whether `Test` accepts any field of a `T`, at any depth.
 template <class Test, class T>
-inline constexpr bool any_field_below = []<class... Below>(TypeSet<Below...>) {
-  return sum_of({std::size_t{any_field<Test>(FieldsOf<T>{})},
-                 std::size_t{any_field<Test>(FieldsOf<Below>{})}...}) != 0;
-}(TypesBelow<T>{});
+inline constexpr bool any_field_below =
+    std::is_same_v<typename Search<Test, Entered<void>, T>::After, Matched>;
 
 struct IsByteView {
   template <class F>
@@ -57,44 +121,18 @@ struct IsByteView {
 template <class T>
 inline constexpr bool borrows = any_field_below<IsByteView, T>;
 
-/// Whether a `T` can have a `Target` somewhere inside it.
+template <class Target>
+struct HoldsType {
+  template <class F>
+  static constexpr bool accepts = std::is_same_v<typename F::Value, Target>;
+};
+
+/// Whether a `T` can have the message `Target` somewhere inside it.
 template <class T, class Target>
-inline constexpr bool can_contain = std::is_base_of_v<Type<Target>, TypesBelow<T>>;
+inline constexpr bool can_contain = Message<Target> && any_field_below<HoldsType<Target>, T>;
 
 template <class T>
 inline constexpr bool is_recursive = can_contain<T, T>;
-
-/// More than any tree of fields that is worth counting.
-inline constexpr std::size_t unbounded_size = 1 << 20;
-
-template <int levels, class... Fields>
-constexpr std::size_t count_fields(FieldList<Fields...>);
-
-/// The fields of a `T` and of each submessage below it, along every route; `unbounded_size` if they
-/// go on for more than `levels`. A variable, so that each type is counted once at each level.
-template <class T, int levels>
-inline constexpr std::size_t fields_within = count_fields<levels>(FieldsOf<T>{});
-
-template <int levels, class F>
-constexpr std::size_t count_fields_from() {
-  if constexpr (F::type != FieldType::message) {
-    return 1;
-  } else if constexpr (levels == 0) {
-    return unbounded_size;
-  } else {
-    return 1 + fields_within<typename F::Value, levels - 1>;
-  }
-}
-
-template <int levels, class... Fields>
-constexpr std::size_t count_fields(FieldList<Fields...>) {
-  const std::size_t count = sum_of({0, count_fields_from<levels, Fields>()...});
-  return count < unbounded_size ? count : unbounded_size;
-}
-
-/// The size of a message's tree of fields. That of a recursive one is `unbounded_size`.
-template <class T>
-inline constexpr std::size_t tree_size = fields_within<T, 7>;
 
 /// For the calls whose input is gone, or never held the value, by the time they return.
 template <class T>
