@@ -15,3 +15,4 @@
 #include "tfmem/schema/print.hpp"
 #include "tfmem/schema/required.hpp"
 #include "tfmem/schema/unknown_fields.hpp"
+#include "tfmem/schema/wide_variant.hpp"

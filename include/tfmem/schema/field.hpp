@@ -17,7 +17,8 @@ namespace tfmem::inline TFMEM_RELEASE {
 template <class T, std::size_t position>
 class Field {
   static constexpr const detail::Entry& entry = detail::fields_of<T>[position];
-  static constexpr auto declared = detail::part_at<entry.part>(detail::declaration_of<T>.parts);
+  static constexpr const auto& declared =
+      detail::part_at<entry.part>(detail::declaration_of<T>.parts);
 
  public:
   using Owner = T;
@@ -48,6 +49,7 @@ class Field {
   static constexpr bool repeated = shape == Shape::list || shape == Shape::map;
   static constexpr bool packed =
       shape == Shape::list && detail::is_numeric(type) && entry.options.packed;
+  /// Whether a `Box` or a `WideVariant` keeps the value on the heap.
   static constexpr bool boxed = Traits::boxed;
   static constexpr bool deprecated = entry.options.deprecated;
   static constexpr bool closed_enum = entry.options.closed_enum;
@@ -79,8 +81,9 @@ class Field {
   friend struct detail::KindInside<Field>;
   using Kind = detail::Kind<Member, Traits, alternative, type, key_type, closed_enum, check_utf8>;
 
-  static_assert(std::is_convertible_v<decltype(member), Member T::*>,
-                "tfmem: a field's member belongs to another struct");
+  static_assert(
+      requires(Member T::* own) { own = member; },
+      "tfmem: a field's member belongs to another struct");
   static_assert(detail::part_with<T>(member) == part, "tfmem: two fields have the same member");
   static_assert(detail::fits<Value>(entry.options.type),
                 "tfmem: the member's C++ type does not fit the field's type");

@@ -45,20 +45,15 @@ struct Kind {
       return *held;
     } else if constexpr (shape != Shape::oneof) {
       return held;
-    } else if constexpr (boxed) {
-      return *alternative_of<alternative>(held);
     } else {
-      return alternative_of<alternative>(held);
+      return detail::alternative_of<alternative>(held);
     }
   }
 
   /// Gives an optional or oneof field a new value.
   TFMEM_INLINE static void emplace([[maybe_unused]] Member& held) {
-    if constexpr (shape == Shape::oneof && boxed) {
-      // The box is made first, so that a failed allocation cannot leave the variant valueless.
-      held.template emplace<alternative>(Box<Value>(Value{}));
-    } else if constexpr (shape == Shape::oneof) {
-      held.template emplace<alternative>(NewValue<Value>());
+    if constexpr (shape == Shape::oneof) {
+      detail::select_alternative<alternative>(held);
     } else if constexpr (shape == Shape::optional) {
       held.emplace(NewValue<Value>());
     }
@@ -69,7 +64,7 @@ struct Kind {
 template <class Member>
 TFMEM_INLINE void clear_member(Member& held) {
   if constexpr (is_variant<Member>) {
-    held.template emplace<0>();
+    if (held.index() != 0) held.template emplace<0>();
   } else if constexpr (MemberTraits<Member>::shape == Shape::optional) {
     held.reset();
   } else if constexpr (requires { held.clear(); }) {
