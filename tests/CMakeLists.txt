@@ -65,7 +65,7 @@ function(tfmem_add_test_program name)
 endfunction()
 
 # Each folder with *_test.cpp files is one program. These few need more than that.
-set(special_folders conformance shared_libraries no_exceptions small_code two_releases)
+set(special_folders codec conformance shared_libraries no_exceptions small_code two_releases)
 foreach(folder IN LISTS special_folders)
   add_subdirectory(${folder})
 endforeach()

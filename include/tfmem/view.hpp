@@ -19,8 +19,8 @@
 #include "tfmem/core/result.hpp"
 #include "tfmem/detail/binary/view_range.hpp"
 #include "tfmem/detail/binary/view_required.hpp"
+#include "tfmem/detail/binary/view_wide_oneof.hpp"
 #include "tfmem/detail/core/attributes.hpp"
-#include "tfmem/detail/view/wide_oneof.hpp"
 #include "tfmem/schema.hpp"
 
 namespace tfmem::inline TFMEM_RELEASE {

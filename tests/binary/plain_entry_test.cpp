@@ -1,4 +1,5 @@
-// The shortcuts for map entries, against `merge_from`, which takes none.
+// The shortcuts for map entries. They are held against the values of a view, and against the errors
+// of the check with which `merge_from` starts. Neither takes a shortcut.
 
 #include <gtest/gtest.h>
 
@@ -75,6 +76,17 @@ std::string random_node(Random& random) {
   return random.one_in(8) ? random.mutated(node) : node;
 }
 
+Node node_in(const tfmem::View<Node>& view) {
+  Node node{.id = tfmem::get<&Node::id>(view)};
+  for (const auto& [key, value] : tfmem::get<&Node::attributes>(view)) {
+    Attribute read{.text = std::string(tfmem::get<&Attribute::text>(value))};
+    for (const auto& [number, note] : tfmem::get<&Attribute::notes>(value))
+      read.notes[number] = note;
+    node.attributes[std::string(key)] = read;
+  }
+  return node;
+}
+
 TEST(PlainEntry, ANewOrUsedMapGetsTheValuesAndTheErrorOfTheScan) {
   Random random(1);
   Node used;
@@ -88,6 +100,7 @@ TEST(PlainEntry, ANewOrUsedMapGetsTheValuesAndTheErrorOfTheScan) {
     ASSERT_EQ(outcome_of(tfmem::decode_into(bytes, used)), expected);
     ASSERT_TRUE(used == merged);
     ASSERT_TRUE(!fresh || *fresh == merged);
+    ASSERT_TRUE(!fresh || *fresh == node_in(tfmem::view<Node>(bytes).value()));
   }
 }
 

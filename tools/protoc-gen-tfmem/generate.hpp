@@ -47,8 +47,8 @@ inline Settings parse_settings(std::string_view parameter) {
         }
       }
     } else if (!option.empty()) {
-      settings.error =
-          "unknown option " + option + "; there are namespace=NAME, with_imports, codec=MESSAGE and optional=FILE";
+      settings.error = "unknown option " + option +
+                       "; there are namespace=NAME, with_imports, codec=MESSAGE and optional=FILE";
     }
   }
   return settings;

@@ -95,7 +95,8 @@ inline std::vector<const Type*> codecs_in(const File& file, const Names& codecs)
 inline std::string codec_lines(const File& file, const Names& codecs, const std::string& prefix) {
   std::string lines;
   for (const Type* type : codecs_in(file, codecs)) {
-    lines += prefix + "template struct tfmem::Codec<::" + nest(file.space, "::", type->name) + ">;\n";
+    lines +=
+        prefix + "template struct tfmem::Codec<::" + nest(file.space, "::", type->name) + ">;\n";
   }
   return lines.empty() ? lines : lines + "\n";
 }
@@ -109,7 +110,7 @@ inline std::string body_of(const File& file, const Comments& comments,
     return without_macros(
         file,
         in_namespace(file.space, operators + Definitions(file, comments).write()) +
- codec_lines(file, codecs, "extern "));
+            codec_lines(file, codecs, "extern "));
   }
   // With no outer namespace, these names are libprotobuf's.
   if (outer_namespace.empty()) return {};
@@ -125,7 +126,8 @@ inline std::string refusal_text(const File& file) {
   return text;
 }
 
-inline std::string header_text(const File& file, const std::string& outer_namespace, const Names& codecs) {
+inline std::string header_text(const File& file, const std::string& outer_namespace,
+                               const Names& codecs) {
   const Comments comments(*file.proto);
   const std::string body = body_of(file, comments, outer_namespace, codecs);
   const std::string guard = guard_of(outer_namespace, file.proto->name);

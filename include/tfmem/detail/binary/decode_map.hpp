@@ -117,7 +117,7 @@ TFMEM_INLINE bool decode_entry(Reader<Build>& reader, Guarded<Map> map, OldEntri
   Input& input = reader.input;
   if constexpr (!K::closed_enum && !wants_small_code) {
     if (PlainEntry<K, Build> entry; entry.accept(reader)) [[likely]] {
-      void* const place = entry.charge(input) ? place_for(entry.key(), map, old, input) : nullptr;
+      void* const place = entry.enter(input) ? place_for(entry.key(), map, old, input) : nullptr;
       return place != nullptr && entry.decode_over(Guarded<typename K::Value>::at(place), input);
     }
   }

@@ -88,13 +88,9 @@ struct Decoder : Skipper<T> {
   /// Drops the old content that the input did not overwrite.
   template <class Build>
   TFMEM_INLINE bool end([[maybe_unused]] Input& input) {
-    return all_fields<T>([&]<class F>(F) TFMEM_INLINE_LAMBDA {
-      if constexpr (F::shape == Shape::plain || !leads_member<F>) {
-        return true;
-      } else {
-        return finish<KindOf<F>, Build>(message.template member<F>(), this->counts[count_index<F>],
-                                        input);
-      }
+    return all_accepted<IsCounted, T>([&]<class F>(F) TFMEM_INLINE_LAMBDA {
+      return detail::finish<KindOf<F>, Build>(message.template member<F>(),
+                                              this->counts[count_index<F>], input);
     });
   }
 };
@@ -105,10 +101,10 @@ struct Merger : Decoder<T> {
   TFMEM_INLINE explicit Merger(Guarded<T> target) : Decoder<T>(target) {}
 
   TFMEM_INLINE bool begin(Input&) {
-    return all_fields<T>([this]<class F>(F) TFMEM_INLINE_LAMBDA {
+    return all_accepted<IsCounted, T>([this]<class F>(F) TFMEM_INLINE_LAMBDA {
       if constexpr (F::repeated) {
         this->counts[count_index<F>] = ((*this->message).*F::member).size();
-      } else if constexpr (has_presence<F>) {
+      } else {
         this->counts[count_index<F>] = 1;
       }
       return true;

@@ -57,26 +57,19 @@ concept Handler =
       handler.counts;
     };
 
-/// For each part of a field list, its place in `Counts`; and last, how many places there are.
-template <class T>
-inline constexpr auto count_places = []<class... Fields>(FieldList<Fields...>) {
-  std::array<std::size_t, declaration_of<T>.entries.size() + 1> places{};
-  const std::size_t counted[] = {
-      (Fields::shape != Shape::plain && leads_member<Fields> ? Fields::part : SIZE_MAX)...,
-      SIZE_MAX};
-  for (const std::size_t part : counted) {
-    if (part != SIZE_MAX) places[part] = places.back()++;
-  }
-  return places;
-}(FieldsOf<T>{});
-
-/// Where `Counts` has the count of `F`, unless that is a plain field, which needs none.
-template <class F>
-inline constexpr std::size_t count_index = count_places<typename F::Owner>[F::part];
+/// Accepts one field of each member that has a count. A plain field needs none.
+struct IsCounted {
+  template <class F>
+  static constexpr bool accepts = F::shape != Shape::plain && leads_member<F>;
+};
 
 /// How many values each member of `T` has had so far.
 template <class T>
-using Counts = std::array<std::size_t, count_places<T>.back()>;
+using Counts = std::array<std::size_t, Accepted<IsCounted, T>::count>;
+
+/// Where `Counts` has the count of `F`, unless that is a plain field.
+template <class F>
+inline constexpr std::size_t count_index = index_of_part<IsCounted, typename F::Owner>[F::part];
 
 /// What an unnamed value of a closed enum counts against `Limits::max_memory`.
 inline constexpr std::size_t unnamed_cost = max_tag_size + max_varint_size;

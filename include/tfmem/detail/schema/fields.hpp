@@ -75,6 +75,15 @@ struct Accepted {
   using At = Field<T, positions.at[index]>;
 };
 
+/// For each part of a field list, where its field stands among those that `Test` accepts.
+template <class Test, class T>
+inline constexpr auto index_of_part = [] {
+  std::array<std::uint32_t, declaration_of<T>.entries.size()> indices{};
+  for (std::uint32_t index = 0; index != Accepted<Test, T>::count; ++index)
+    indices[fields_of<T>[Accepted<Test, T>::positions.at[index]].part] = index;
+  return indices;
+}();
+
 /// Clang refuses a fold over more than 256 terms.
 inline constexpr std::size_t fold_size = 128;
 

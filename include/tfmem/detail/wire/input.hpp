@@ -41,8 +41,6 @@ class Input {
   [[nodiscard]] const char* begin() const { return begin_; }
   [[nodiscard]] const char* end() const { return end_; }
 
-  [[nodiscard]] bool describes_failure() const { return outcome_ != nullptr; }
-
   /// Whether the buffer is within the size limit.
   [[nodiscard]] TFMEM_INLINE bool fits() {
     const std::size_t max_bytes = budget_.limits().max_bytes;

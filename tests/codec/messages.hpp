@@ -1,0 +1,40 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "tfmem/schema.hpp"
+
+namespace codec {
+
+using tfmem::operator==;
+
+struct Shelf {
+  std::optional<std::int32_t> number{};
+  std::map<std::string, std::int64_t> counts{};
+  std::vector<Shelf> below{};
+};
+
+constexpr auto tfmem_schema(tfmem::Type<Shelf>) {
+  using tfmem::field;
+  return tfmem::message("Shelf", field(1, "number", &Shelf::number, {.required = true}),
+                        field(2, "counts", &Shelf::counts), field(3, "below", &Shelf::below));
+}
+
+/// Borrows, so some calls refuse it. That must not keep the others from being instantiated.
+struct Label {
+  std::string_view text{};
+};
+
+constexpr auto tfmem_schema(tfmem::Type<Label>) {
+  return tfmem::message("Label", tfmem::field(1, "text", &Label::text));
+}
+
+}  // namespace codec
+
+extern template struct tfmem::Codec<codec::Shelf>;
+extern template struct tfmem::Codec<codec::Label>;
