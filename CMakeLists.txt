@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.21)
+cmake_minimum_required(VERSION 4.4)
 
 include("${CMAKE_CURRENT_LIST_DIR}/cmake/version.cmake")
 tfmem_read_version(tfmem_release)
@@ -12,6 +12,12 @@ option(TFMEM_BUILD_TESTS "Build tests/, which needs GoogleTest" OFF)
 option(TFMEM_BUILD_BENCHMARKS "Build bench/, which needs Google Benchmark and libprotobuf" OFF)
 option(TFMEM_BUILD_FUZZERS "Build tests/fuzz/, which needs Clang and libprotobuf" OFF)
 option(TFMEM_TEST_WITH_LIBPROTOBUF "Include the tests that compare with libprotobuf" ON)
+
+# The headers need only C++20. The project's own programs are C++23, and use no modules.
+if(PROJECT_IS_TOP_LEVEL AND NOT DEFINED CMAKE_CXX_STANDARD)
+  set(CMAKE_CXX_STANDARD 23)
+endif()
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 
 add_library(tfmem INTERFACE)
 add_library(tfmem::tfmem ALIAS tfmem)

@@ -6,7 +6,7 @@
 #
 # The parts are those below; all run by default. Options go to Google Benchmark.
 #
-#   CXX                the compiler; by default conda-forge's GCC 15
+#   CXX                the compiler; by default conda-forge's GCC 16
 #   OPTIMIZE           -O3 by default
 #   BUILD_FOLDER       build/bench by default; it gets each PART.N.json, and chart.svg after a whole run
 #   BUILD_ONLY         if set, nothing is run
@@ -25,7 +25,7 @@ for argument; do
 done
 parts=("${parts[@]:-${all_parts[@]}}")
 
-debian_packages cmake ninja-build libprotozero-dev python3
+debian_packages ninja-build libprotozero-dev python3
 toolchain=$(recent_toolchain "$PWD/build")
 compiler=${CXX:-$toolchain/bin/g++}
 flags="${OPTIMIZE:--O3} -DNDEBUG"

@@ -15,6 +15,7 @@ function(tfmem_add_plugin)
   get_property(source GLOBAL PROPERTY TFMEM_PLUGIN_SOURCE)
   add_executable(protoc-gen-tfmem EXCLUDE_FROM_ALL "${source}")
   target_link_libraries(protoc-gen-tfmem PRIVATE tfmem::tfmem)
+  set_target_properties(protoc-gen-tfmem PROPERTIES CXX_SCAN_FOR_MODULES OFF)
 endfunction()
 
 # Sets `variable` to the plugin's path, or to an expression for it.
@@ -174,7 +175,8 @@ function(tfmem_generate)
   if(NOT TARGET ${arg_TARGET} AND codecs)
     add_library(${arg_TARGET} STATIC)
     # Plugins are shared libraries, and may link it.
-    set_target_properties(${arg_TARGET} PROPERTIES POSITION_INDEPENDENT_CODE ON)
+    set_target_properties(${arg_TARGET} PROPERTIES POSITION_INDEPENDENT_CODE ON
+                                                   CXX_SCAN_FOR_MODULES OFF)
   elseif(NOT TARGET ${arg_TARGET})
     add_library(${arg_TARGET} INTERFACE)
   endif()

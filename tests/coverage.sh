@@ -8,24 +8,24 @@ cd "$(dirname "$0")/.."
 source tools/toolchains.sh
 
 test_packages
-debian_packages clang-19 libclang-rt-19-dev llvm-19
+debian_packages clang-22 libclang-rt-22-dev llvm-22
 build=${TFMEM_BUILD_ROOT:-$PWD/build}/coverage
 
-cmake --preset tests -B "$build" -DCMAKE_CXX_COMPILER=clang++-19 \
+cmake --preset tests -B "$build" -DCMAKE_CXX_COMPILER=clang++-22 \
   -DCMAKE_CXX_FLAGS="-fprofile-instr-generate -fcoverage-mapping" >/dev/null
 cmake --build "$build" ${TFMEM_ONLY:+--target "${TFMEM_ONLY}_test"}
 rm -rf "$build/profiles"
 LLVM_PROFILE_FILE=$build/profiles/%m.profraw ctest --test-dir "$build" --output-on-failure \
   --parallel "$(getconf _NPROCESSORS_ONLN)" -L gtest ${TFMEM_ONLY:+-R "^$TFMEM_ONLY"}
 
-llvm-profdata-19 merge -sparse "$build"/profiles/*.profraw -o "$build/merged.profdata"
+llvm-profdata-22 merge -sparse "$build"/profiles/*.profraw -o "$build/merged.profdata"
 inputs=(-instr-profile="$build/merged.profdata")
 while read -r program; do
   inputs+=(-object "$program")
 done < <(find "$build" -type f -name '*_test' -executable)
 
 # In the lcov format, SF names a file and DA gives a line's number and count.
-llvm-cov-19 export -format=lcov -skip-functions -skip-branches "${inputs[@]}" -sources include |
+llvm-cov-22 export -format=lcov -skip-functions -skip-branches "${inputs[@]}" -sources include |
   awk -F '[:,]' -v root="$PWD/" -v list="$build/uncovered.txt" '
     BEGIN { printf "" > list }
     $1 == "SF" { file = substr($2, length(root) + 1) }

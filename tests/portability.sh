@@ -9,7 +9,7 @@ set -euo pipefail
 cd "$(dirname "$0")/.."
 source tools/toolchains.sh
 
-all_targets=(gcc12 gcc15 clang14 clang19 aarch64 i686 s390x mingw)
+all_targets=(gcc recent clang14 clang aarch64 i686 s390x mingw)
 root=${TFMEM_BUILD_ROOT:-$PWD/build}/portability
 export CMAKE_GENERATOR=Ninja
 CMAKE_BUILD_PARALLEL_LEVEL=${CMAKE_BUILD_PARALLEL_LEVEL:-$(getconf _NPROCESSORS_ONLN)}
@@ -36,33 +36,34 @@ with_own_googletest() {
 # emulated GNU_PROCESSOR QEMU_PROCESSOR [FLAG...]
 emulated() {
   debian_packages "g++-$1-linux-gnu" qemu-user
-  with_own_googletest -DCMAKE_SYSTEM_NAME=Linux -DCMAKE_SYSTEM_PROCESSOR="$1" \
+  with_own_googletest -DCMAKE_SYSTEM_NAME=Linux -DCMAKE_SYSTEM_PROCESSOR="$1" -DCMAKE_CXX_STANDARD=20 \
     -DCMAKE_C_COMPILER="$1-linux-gnu-gcc" -DCMAKE_CXX_COMPILER="$1-linux-gnu-g++" \
     -DCMAKE_CXX_FLAGS="${*:3}" -DCMAKE_EXE_LINKER_FLAGS=-static -DCMAKE_CROSSCOMPILING_EMULATOR="qemu-$2"
 }
 
 # Optimized with no -m flag, and then run again on a processor that has neither AVX2 nor BMI2.
-target_gcc12() {
-  debian_packages g++-12 qemu-user
-  build_and_test -DCMAKE_CXX_COMPILER=g++-12 -DCMAKE_CXX_FLAGS=-O2 -DTFMEM_TEST_LAUNCHER=
+target_gcc() {
+  debian_packages qemu-user
+  build_and_test -DCMAKE_CXX_COMPILER=g++ -DCMAKE_CXX_STANDARD=20 -DCMAKE_CXX_FLAGS=-O2 -DTFMEM_TEST_LAUNCHER=
   build_and_test "-DTFMEM_TEST_LAUNCHER=qemu-x86_64;-cpu;Nehalem"
 }
 
-target_gcc15() {
+target_recent() {
   local prefix
   prefix=$(recent_toolchain "$root")
-  build_and_test -DCMAKE_CXX_COMPILER="$prefix/bin/g++" -DCMAKE_CXX_STANDARD=23 \
+  build_and_test -DCMAKE_CXX_COMPILER="$prefix/bin/g++" \
     -DCMAKE_PREFIX_PATH="$prefix" -DTFMEM_TEST_WITH_LIBPROTOBUF=ON
 }
 
 target_clang14() {
   debian_packages clang-14 libc++-14-dev libc++abi-14-dev
-  with_own_googletest -DCMAKE_CXX_COMPILER=clang++-14 -DCMAKE_CXX_FLAGS=-stdlib=libc++
+  with_own_googletest -DCMAKE_CXX_COMPILER=clang++-14 -DCMAKE_CXX_STANDARD=20 \
+    -DCMAKE_CXX_FLAGS=-stdlib=libc++
 }
 
-target_clang19() {
-  debian_packages clang-19
-  build_and_test -DCMAKE_CXX_COMPILER=clang++-19 -DCMAKE_CXX_STANDARD=23 -DCMAKE_CXX_FLAGS=-O2
+target_clang() {
+  debian_packages clang-22
+  build_and_test -DCMAKE_CXX_COMPILER=clang++-22 -DCMAKE_CXX_FLAGS=-O2
 }
 
 target_aarch64() { emulated aarch64 aarch64; }

@@ -17,8 +17,8 @@ for_files() {
 }
 
 check_format() {
-  debian_packages clang-format-19
-  for_files '*.hpp *.cpp' clang-format-19 --dry-run --Werror
+  debian_packages clang-format-22
+  for_files '*.hpp *.cpp' clang-format-22 --dry-run --Werror
 }
 
 check_scripts() {
@@ -31,9 +31,9 @@ check_scripts() {
 
 # Each header as the only one in a file.
 check_headers() {
-  debian_packages g++ clang-19
+  debian_packages clang-22
   local compiler
-  for compiler in g++ clang++-19; do
+  for compiler in g++ clang++-22; do
     for_files 'include/*.hpp' -n 1 -P "$jobs" "$compiler" -std=c++20 -Iinclude -fsyntax-only \
       -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Werror -xc++ /dev/null -include
   done
@@ -42,18 +42,17 @@ check_headers() {
 # Unity files keep this quick: most of clang-tidy's time goes to the headers that every source shares.
 check_tidy() {
   test_packages
-  debian_packages clang-19 clang-tidy-19 libclang-rt-19-dev libbenchmark-dev libprotozero-dev
-  # Version 22 leaves out the system's headers, which halves the time.
-  conda_environment "$root/llvm" clang-tools=22 clang-22
+  debian_packages clang-22 clang-tidy-22 clang-tidy-19 libclang-rt-22-dev libbenchmark-dev \
+    libprotozero-dev
   local build=$root/tidy
-  cmake --preset tests -B "$build" -DCMAKE_CXX_COMPILER=clang++-19 -DTFMEM_BUILD_BENCHMARKS=ON \
+  cmake --preset tests -B "$build" -DCMAKE_CXX_COMPILER=clang++-22 -DTFMEM_BUILD_BENCHMARKS=ON \
     -DTFMEM_BUILD_FUZZERS=ON >/dev/null
   cmake --build "$build" --target tfmem_bench_protoc tfmem_bench_graph_tfmem plugin_headers_tfmem
   # These targets compile, with other flags, sources that another target has too.
   local repeats='next_release|small_code_release|tfmem_fuzz_\w+|(?!binary_)\w+_fuzzer'
-  PATH=$root/llvm/bin:$PATH run-clang-tidy -quiet -j "$jobs" -p "$build" -config-file .clang-tidy \
+  run-clang-tidy-22 -quiet -j "$jobs" -p "$build" -config-file .clang-tidy \
     "^(?!.*/($repeats)[.]dir/)"
-  # It takes exponential time to see what `main` may throw, so that one check is left to version 19.
+  # Version 22 takes exponential time to see what `main` may throw, so that one check is left to version 19.
   for_files '*.cpp' grep -l '^int main' | grep -rlFf - --include='unity_*' "$build" |
     xargs -n 1 -P "$jobs" clang-tidy-19 -quiet -p "$build" --config-file .clang-tidy \
       --checks='-*,bugprone-exception-escape'

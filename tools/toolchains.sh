@@ -22,9 +22,9 @@ debian_packages() {
     apt-get install -qq --no-install-recommends "${missing[@]}" >/dev/null
 }
 
-# What building and running the tests takes.
+# What building and running the tests takes, besides GCC 16 and CMake 4.4, which Debian 12 lacks.
 test_packages() {
-  debian_packages g++ cmake ninja-build make git python3 locales libgtest-dev libgmock-dev \
+  debian_packages ninja-build make git python3 locales libgtest-dev libgmock-dev \
     libprotobuf-dev protobuf-compiler pkg-config
 }
 

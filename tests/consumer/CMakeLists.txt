@@ -1,7 +1,7 @@
 # A project from outside, which check.sh builds. It fails to configure if tfmem brings it more than
 # headers and cxx_std_20.
 
-cmake_minimum_required(VERSION 3.21)
+cmake_minimum_required(VERSION 4.4)
 project(consumer LANGUAGES CXX)
 
 function(expect_nothing what)

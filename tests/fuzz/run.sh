@@ -4,7 +4,7 @@
 #   tests/fuzz/run.sh [SECONDS] [TARGET...]
 #
 # The targets are the folders of tests/data/corpus; all run by default, for five minutes each and two
-# at a time. It needs clang-19 (or $CXX) with libFuzzer, CMake, Ninja, protoc and libprotobuf.
+# at a time. It needs clang-22 (or $CXX) with libFuzzer, CMake, Ninja, protoc and libprotobuf.
 # Logs, findings and the grown corpus go to build/fuzz, or to $TFMEM_FUZZ_BUILD.
 # The programs are unoptimized, to build quickly. For a long run, OPTIMIZE=-O1 tries more inputs.
 set -euo pipefail
@@ -25,7 +25,7 @@ targets=${targets:-$(ls "$seeds")}
 
 # Without __OPTIMIZE__ the codec does not force inlining, which takes very long with the sanitizers.
 cmake -S "$root" -B "$build" -G Ninja --log-level=WARNING -DTFMEM_BUILD_FUZZERS=ON \
-  -DTFMEM_BUILD_EXAMPLES=OFF -DCMAKE_CXX_COMPILER="${CXX:-clang++-19}" \
+  -DTFMEM_BUILD_EXAMPLES=OFF -DCMAKE_CXX_COMPILER="${CXX:-clang++-22}" \
   -DCMAKE_CXX_FLAGS="${OPTIMIZE:--O0} -U__OPTIMIZE__ -fno-inline -g1 -D_GLIBCXX_ASSERTIONS -DTFMEM_ASSERTIONS" >/dev/null
 for target in $targets; do
   echo "${target}_fuzzer"

@@ -1,6 +1,6 @@
 # A project that uses the library which the one above exports.
 
-cmake_minimum_required(VERSION 3.21)
+cmake_minimum_required(VERSION 4.4)
 project(downstream LANGUAGES CXX)
 
 find_package(tfmem REQUIRED)
