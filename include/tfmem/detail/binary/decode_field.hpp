@@ -126,7 +126,6 @@ struct DecodeClosedEnum : DecodeValues<KindOf<F>> {
   }
 };
 
-/// For a string that the input leaves out.
 template <class Text>
 TFMEM_INLINE bool drop_text(Guarded<Text> text, Input& input) {
   if (!text->empty() && !text.clear(input)) return false;
@@ -137,6 +136,16 @@ TFMEM_INLINE bool drop_text(Guarded<Text> text, Input& input) {
 template <class Text>
 TFMEM_NOINLINE bool drop_text_apart(Guarded<Text> text, Input& input) {
   return drop_text(text, input);
+}
+
+/// For a plain string that the input leaves out.
+template <class Build, class Text>
+TFMEM_INLINE bool drop_absent_text(Guarded<Text> text, Input& input) {
+  if constexpr (is_sole<Build>) {
+    return !TFMEM_RARELY(!text->empty() || has_spare(*text)) || drop_text_apart(text, input);
+  } else {
+    return drop_text(text, input);
+  }
 }
 
 template <class List>

@@ -55,7 +55,7 @@ struct Decoder : Skipper<T> {
 
   template <class F>
   TFMEM_INLINE void* member() {
-    return message.template member<F>().place();
+    return &(static_cast<T*>(message.place())->*F::member);
   }
   TFMEM_INLINE void* whole() { return message.place(); }
 
@@ -68,28 +68,20 @@ struct Decoder : Skipper<T> {
   }
 
   template <class F, class Build>
-  TFMEM_INLINE bool absent([[maybe_unused]] Input& input) {
-    if constexpr (F::shape != Shape::plain || is_numeric(F::type)) {
-      return true;
-    } else if constexpr (is_sole<Build>) {
-      const auto text = message.template member<F>();
-      return !TFMEM_RARELY(!text->empty() || has_spare(*text)) || drop_text_apart(text, input);
-    } else {
-      return drop_text(message.template member<F>(), input);
-    }
+  TFMEM_INLINE bool absent(Input& input) {
+    return drop_absent_text<Build>(Guarded<typename F::Member>::at(member<F>()), input);
   }
 
   template <class F>
-  TFMEM_INLINE void number(bool, [[maybe_unused]] std::uint64_t bits) {
-    if constexpr (is_plain_number<F>)
-      *static_cast<typename F::Value*>(member<F>()) = from_wire<F::type, typename F::Value>(bits);
+  TFMEM_INLINE void number(bool, std::uint64_t bits) {
+    *static_cast<typename F::Value*>(member<F>()) = from_wire<F::type, typename F::Value>(bits);
   }
 
   /// Drops the old content that the input did not overwrite.
   template <class Build>
   TFMEM_INLINE bool end([[maybe_unused]] Input& input) {
     return all_accepted<IsCounted, T>([&]<class F>(F) TFMEM_INLINE_LAMBDA {
-      return detail::finish<KindOf<F>, Build>(message.template member<F>(),
+      return detail::finish<KindOf<F>, Build>(Guarded<typename F::Member>::at(member<F>()),
                                               this->counts[count_index<F>], input);
     });
   }

@@ -35,27 +35,33 @@ concept FieldHandler = requires(void* place, Reader<PortableBuild>& reader, std:
   { Values::unnamed(place, reader, bits) } -> std::same_as<bool>;
 };
 
+/// Reads the field whose tag stands from `start` to `at`, and gives its end or null.
+using ReadUnknown = const char* (*)(std::uint32_t tag, const char* start, const char* at,
+                                    const char* end, Input& input, void* place);
+
 /// A handler of the message that has the field `F`. A call that gives false has failed.
 template <class H, class F>
-concept Handler =
-    FieldHandler<typename H::template For<F>> &&
-    requires(H handler, Reader<PortableBuild>& reader, bool present, std::uint64_t bits) {
-      // Called before the first field, and after the last.
-      { handler.begin(reader.input) } -> std::same_as<bool>;
-      { handler.template end<PortableBuild>(reader.input) } -> std::same_as<bool>;
-      // The `place` of the field's handler: that of its member or, if it `wants_whole`, the whole.
-      { handler.template member<F>() } -> std::same_as<void*>;
-      { handler.whole() } -> std::same_as<void*>;
-      // Says that `F` was not where number order puts it. It may still come later.
-      { handler.template absent<F, PortableBuild>(reader.input) } -> std::same_as<bool>;
-      // In number order, a plain number goes to this call in place of `read` and `absent`. A call
-      // that says it is absent may come before the one that says it is present.
-      handler.template number<F>(present, bits);
-      // The function that reads a field which the list lacks, and the `place` that it is given.
-      H::read_unknown;
-      { handler.unknown_place() } -> std::same_as<void*>;
-      handler.counts;
-    };
+concept Handler = FieldHandler<typename H::template For<F>> &&
+                  requires(H handler, Input& input, bool present, std::uint64_t bits) {
+                    // Called before the first field, and after the last.
+                    { handler.begin(input) } -> std::same_as<bool>;
+                    { handler.template end<SoleBuild>(input) } -> std::same_as<bool>;
+                    // The `place` for the field's handler: that of its member or, if it
+                    // `wants_whole`, the whole.
+                    { handler.template member<F>() } -> std::same_as<void*>;
+                    { handler.whole() } -> std::same_as<void*>;
+                    // Says that a plain string was not where number order puts it. It may still
+                    // come later.
+                    { handler.template absent<F, SoleBuild>(input) } -> std::same_as<bool>;
+                    // Takes a plain number that comes in number order. A call that says it is
+                    // absent may come before the one that says it is present.
+                    handler.template number<F>(present, bits);
+                    // The function that reads a field which the list lacks, and the `place` that it
+                    // is given.
+                    ReadUnknown{H::read_unknown};
+                    { handler.unknown_place() } -> std::same_as<void*>;
+                    handler.counts;
+                  };
 
 /// Accepts one field of each member that has a count. A plain field needs none.
 struct IsCounted {
@@ -102,10 +108,6 @@ struct SkipValues {
 
   static bool unnamed(void*, auto&, std::uint64_t) { return true; }
 };
-
-/// Reads the field whose tag stands from `start` to `at`, and gives its end or null.
-using ReadUnknown = const char* (*)(std::uint32_t tag, const char* start, const char* at,
-                                    const char* end, Input& input, void* place);
 
 inline const char* skip_unknown(std::uint32_t tag, const char* start, const char* at,
                                 const char* end, Input& input, void*) {

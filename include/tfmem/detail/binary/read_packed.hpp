@@ -28,6 +28,10 @@ TFMEM_INLINE std::size_t packed_count(std::string_view run, [[maybe_unused]] con
   }
 }
 
+TFMEM_NOINLINE inline std::size_t packed_count_apart(std::string_view run, const Input& input) {
+  return packed_count<WireType::varint>(run, input);
+}
+
 /// Passes the bits of each value of a packed run to `take`, one by one.
 template <WireType wire_type, class Build, class Take>
 TFMEM_INLINE bool take_each(std::string_view run, Input& input, Take take) {
@@ -80,7 +84,9 @@ struct ReadPacked {
   TFMEM_INLINE static std::size_t run(List* list, std::size_t filled, std::string_view run,
                                       Input* input) {
     constexpr WireType wire_type = wire_type_for(type);
-    const std::size_t count = packed_count<wire_type>(run, *input);
+    const std::size_t count = is_sole<Build> && wire_type == WireType::varint
+                                  ? packed_count_apart(run, *input)
+                                  : packed_count<wire_type>(run, *input);
     if (!input->charge(std::uint64_t{count} * sizeof(typename List::value_type), run.data()))
       return failed;
     if (filled + count > list->capacity()) reserve_more(*list, filled, count);

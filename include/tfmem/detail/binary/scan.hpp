@@ -70,8 +70,12 @@ template <class H, class R, class F>
 TFMEM_INLINE bool scan_in_order(H& handler, R& reader, F) {
   using Build = typename R::Build;
   if constexpr (!is_straight_line<H>()) {
-    if constexpr (is_plain_number<F>) handler.template number<F>(false, 0);
-    return is_plain_number<F> || handler.template absent<F, Build>(reader.input);
+    if constexpr (is_plain_number<F>) {
+      handler.template number<F>(false, 0);
+    } else if constexpr (F::shape == Shape::plain) {
+      return handler.template absent<F, Build>(reader.input);
+    }
+    return true;
   } else if constexpr (is_flag<F>) {
     const bool present = reader.template accept_true<tag_for<F>>();
     handler.template number<F>(present, present);
@@ -95,8 +99,10 @@ TFMEM_INLINE bool scan_in_order(H& handler, R& reader, F) {
     return reader.done() || scan_alternative<F>(handler, reader, byte_at(reader.at));
   } else if (reader.template accept<tag_for<F>>()) [[likely]] {
     return scan_field<F>(handler, reader);
-  } else {
+  } else if constexpr (F::shape == Shape::plain) {
     return handler.template absent<F, Build>(reader.input);
+  } else {
+    return true;
   }
 }
 
@@ -133,21 +139,16 @@ struct Scan<H, FieldList<Fields...>> {
   }
 };
 
-/// The job that reads a submessage's length, and then runs `Work` on it. Gives its end, or null.
-template <class Work>
-struct Enclosed {
-  using Outcome = const char*;
-
-  template <class Build, class... Arguments>
-  TFMEM_INLINE static const char* run(const char* at, const char* end, Input* input,
-                                      Arguments... arguments) {
-    Reader<Build> reader{at, end, *input};
-    std::string_view body;
-    const bool is_read = reader.enter(body) && reader.leave(Work::template run<Build>(
-                                                   body.data(), reader.at, input, arguments...));
-    return is_read ? reader.at : nullptr;
-  }
-};
+/// Reads a submessage's length, and then runs `Work` on it. Gives its end, or null.
+template <class Work, class... Arguments>
+TFMEM_ONE_COPY const char* descend_apart(const char* at, const char* end, Input* input,
+                                         Arguments... arguments) {
+  Reader<SoleBuild> reader{at, end, *input};
+  std::string_view body;
+  const bool is_read = reader.enter(body) && reader.leave(Work::template run<SoleBuild>(
+                                                 body.data(), reader.at, input, arguments...));
+  return is_read ? reader.at : nullptr;
+}
 
 /// Reads a submessage of type `Inner` with `Work::run(at, end, &input, arguments...)`. The fast
 /// build counts on padding, so the few submessages at the very end of the input go to the portable
@@ -157,8 +158,7 @@ template <class Work, class Inner, bool is_inlined = is_small<Inner>, class Buil
 TFMEM_INLINE bool descend(Reader<Build>& reader, Arguments... arguments) {
   Input* const input = &reader.input;
   if constexpr (is_sole<Build> && !stays_fast<Inner>()) {
-    return reader.resume(
-        run_outlined<Enclosed<Work>>(Build{}, reader.at, reader.end, input, arguments...));
+    return reader.resume(descend_apart<Work>(reader.at, reader.end, input, arguments...));
   } else {
     std::string_view body;
     if (!reader.enter(body)) return false;

@@ -118,6 +118,8 @@ inline constexpr std::array<FieldRow, sizeof...(Fields)> field_rows<H, Build, Fi
 template <class Build, class H, class... Members>
 TFMEM_NOINLINE bool scan_any_order(H& handler, const char* at, const char* end, Input& input,
                                    const std::size_t* earlier_counts, FieldList<Members...>) {
+  using T = typename H::Message;
+  if constexpr (field_count<T> != 0) static_assert(Handler<H, Field<T, 0>>);
   void* const places[] = {handler.unknown_place(), handler.whole(),
                           handler.template member<Members>()...};
   return scan_by_table(

@@ -46,16 +46,15 @@ std::size_t elements_size(const typename K::Member& elements, std::int64_t level
   return size;
 }
 
-template <class F>
-TFMEM_INLINE std::size_t field_size(const typename F::Owner& message, std::int64_t levels) {
-  constexpr std::size_t tag_size = TagOf<F>::size;
-  if (!F::has(message)) return 0;
-  const auto& held = F::get(message);
-  if constexpr (!F::repeated) {
-    return tag_size + value_size<F::type>(held, levels);
+template <class K, bool packed>
+TFMEM_INLINE std::size_t field_size(const typename K::Member& member, std::size_t tag_size,
+                                    std::int64_t levels) {
+  if (!K::has(member)) return 0;
+  if constexpr (!K::repeated) {
+    return tag_size + value_size<K::type>(K::get(member), levels);
   } else {
-    const std::size_t size = elements_size<KindOf<F>>(held, levels);
-    return F::packed ? tag_size + with_length(size) : tag_size * held.size() + size;
+    const std::size_t size = elements_size<K>(member, levels);
+    return packed ? tag_size + with_length(size) : tag_size * member.size() + size;
   }
 }
 
@@ -63,7 +62,7 @@ template <class T>
 std::size_t message_size([[maybe_unused]] const T& message, [[maybe_unused]] std::int64_t levels) {
   std::size_t size = 0;
   all_fields<T>([&]<class F>(F) TFMEM_INLINE_LAMBDA {
-    size += field_size<F>(message, levels);
+    size += field_size<KindOf<F>, F::packed>(message.*F::member, TagOf<F>::size, levels);
     return true;
   });
   if constexpr (KeepsUnknownFields<T>) size += message.unknown_fields.bytes().size();

@@ -210,15 +210,14 @@ TFMEM_INLINE bool write_field(W& writer, const typename F::Owner& message, F) {
   if constexpr (F::index % max_numbers_in_run == 0 ||
                 reach_from<typename F::Owner, F::index - 1>() == 0)
     writer.template begin_numbers<reach>();
+  const std::uint64_t bits = to_wire<F::type>(message.*F::member);
   if constexpr (is_flag<F>) {
-    writer.template put_flag<tag_for<F>>(F::get(message));
+    writer.template put_flag<tag_for<F>>(bits != 0);
   } else if constexpr (is_outermost && is_fast<typename W::Build> && !F::deprecated) {
     // Which fields it has is hard to predict for a lone message, and easy for a list's elements.
-    writer.template put<wire_type_for(F::type), true>(TagOf<F>{},
-                                                      to_wire<F::type>(F::get(message)));
-  } else if (!TFMEM_RARELY(!F::has(message))) {
-    writer.template put<wire_type_for(F::type), false, one_byte_for<F>>(
-        TagOf<F>{}, to_wire<F::type>(F::get(message)));
+    writer.template put<wire_type_for(F::type), true>(TagOf<F>{}, bits);
+  } else if (!TFMEM_RARELY(bits == 0)) {
+    writer.template put<wire_type_for(F::type), false, one_byte_for<F>>(TagOf<F>{}, bits);
   }
   return reach != number_reach<TagOf<F>> || writer.end_numbers();
 }
@@ -227,7 +226,7 @@ TFMEM_INLINE bool write_field(W& writer, const typename F::Owner& message, F) {
 template <class F, class W>
 TFMEM_INLINE bool write_alternative(W& writer, const typename F::Owner& message,
                                     std::size_t chosen) {
-  if (chosen == F::alternative) return write_present<F>(writer, F::get(message));
+  if (chosen == F::alternative) return write_present<F>(writer, KindOf<F>::get(message.*F::member));
   if constexpr (continues_oneof<typename F::Owner, F::index + 1>) {
     return write_alternative<Field<typename F::Owner, F::index + 1>>(writer, message, chosen);
   } else {
@@ -249,10 +248,10 @@ TFMEM_INLINE bool write_field([[maybe_unused]] W& writer,
 template <bool, class W, class F>
   requires(F::shape != Shape::oneof && !is_plain_number<F>)
 TFMEM_INLINE bool write_field(W& writer, const typename F::Owner& message, F) {
-  if (!F::has(message)) [[unlikely]] {
+  if (!KindOf<F>::has(message.*F::member)) [[unlikely]] {
     return true;
   }
-  return write_present<F>(writer, F::get(message));
+  return write_present<F>(writer, KindOf<F>::get(message.*F::member));
 }
 
 template <bool is_outermost, class W, class T, class... Fields>
