@@ -1,7 +1,6 @@
 #pragma once
 
-// The field handlers that decode into a member, and what is done to a member that the input leaves
-// out.
+// The field handlers that decode into a member.
 
 #include <cstddef>
 #include <cstdint>
@@ -9,6 +8,7 @@
 
 #include "tfmem/detail/binary/decode_map.hpp"
 #include "tfmem/detail/binary/decode_value.hpp"
+#include "tfmem/detail/binary/drop_old.hpp"
 #include "tfmem/detail/binary/read_packed.hpp"
 #include "tfmem/detail/core/attributes.hpp"
 #include "tfmem/detail/simd/kernel.hpp"
@@ -36,11 +36,6 @@ TFMEM_NOINLINE bool grow(Guarded<List> list, const char* at, const char* end, In
   return elements != nullptr;
 }
 
-template <class Member>
-TFMEM_NOINLINE bool drop(Guarded<Member> member, Input& input) {
-  return member.clear(input);
-}
-
 /// Its `place` is the member.
 template <class K>
 struct DecodeValues : SkipValues<K> {
@@ -65,7 +60,8 @@ struct DecodeValues : SkipValues<K> {
         const bool is_piece = count != 0 && K::has(*member);
         if constexpr (K::shape == Shape::oneof && is_sole<typename R::Build>) {
           // One call in place of the code that drops any other alternative.
-          if (!K::has(*member) && member->index() != 0 && !drop(member, reader.input)) return false;
+          if (!K::has(*member) && member->index() != 0 && !drop_member(member, reader.input))
+            return false;
           if (!K::has(*member) && member->index() != 0) TFMEM_UNREACHABLE();
         }
         return member.template make_present<K>(reader.input) &&
@@ -125,76 +121,5 @@ struct DecodeClosedEnum : DecodeValues<KindOf<F>> {
                            {.tag = tag_for<F, false>, .value = bits}, reader.input);
   }
 };
-
-template <class Text>
-TFMEM_INLINE bool drop_text(Guarded<Text> text, Input& input) {
-  if (!text->empty() && !text.clear(input)) return false;
-  note_spare(*text, input);
-  return true;
-}
-
-template <class Text>
-TFMEM_NOINLINE bool drop_text_apart(Guarded<Text> text, Input& input) {
-  return drop_text(text, input);
-}
-
-/// For a plain string that the input leaves out.
-template <class Build, class Text>
-TFMEM_INLINE bool drop_absent_text(Guarded<Text> text, Input& input) {
-  if constexpr (is_sole<Build>) {
-    return !TFMEM_RARELY(!text->empty() || has_spare(*text)) || drop_text_apart(text, input);
-  } else {
-    return drop_text(text, input);
-  }
-}
-
-template <class List>
-TFMEM_NOINLINE bool shorten(Guarded<List> list, std::size_t kept, Input& input) {
-  return list.shorten(kept, input);
-}
-
-/// Drops the old elements after the `count` that the input had.
-template <class List>
-TFMEM_INLINE bool drop_unread(Guarded<List> list, std::size_t count, Input& input) {
-  if constexpr (!std::is_class_v<typename List::value_type>) {
-    keep_first(*list.unlock(input), count);
-  } else if (count != list->size() && !shorten(list, count, input)) {
-    return false;
-  }
-  note_spare(*list, input);
-  return true;
-}
-
-template <class List>
-TFMEM_NOINLINE bool drop_unread_apart(Guarded<List> list, std::size_t count, Input& input) {
-  return drop_unread(list, count, input);
-}
-
-/// Whether a list has room for just `count` elements, so that there is nothing to drop or to note.
-template <class List>
-TFMEM_INLINE bool is_filled(const List& list, std::size_t count) {
-  if constexpr (requires { list.data(); }) {
-    return list.data() + count == list.data() + list.capacity();
-  } else {
-    return count == list.capacity();
-  }
-}
-
-/// Drops what is left of a member's old content, now that the input has given it `count` values.
-template <class K, class Build>
-TFMEM_INLINE bool finish(Guarded<typename K::Member> member, std::size_t count, Input& input) {
-  if constexpr (K::shape == Shape::oneof) {
-    return count != 0 || member->index() == 0 || drop(member, input);
-  } else if constexpr (K::shape != Shape::list) {
-    return count != 0 || !K::has(*member) || drop(member, input);
-  } else if constexpr (is_sole<Build>) {
-    return !TFMEM_RARELY(!is_filled(*member, count)) || drop_unread_apart(member, count, input);
-  } else {
-    if (!is_numeric(K::type) && is_filled(*member, count)) [[likely]] {
-      return true;
-    }
-    return drop_unread(member, count, input);
-  }
-}
 
 }  // namespace tfmem::inline TFMEM_RELEASE::detail

@@ -81,8 +81,8 @@ struct Decoder : Skipper<T> {
   template <class Build>
   TFMEM_INLINE bool end([[maybe_unused]] Input& input) {
     return all_accepted<IsCounted, T>([&]<class F>(F) TFMEM_INLINE_LAMBDA {
-      return detail::finish<KindOf<F>, Build>(Guarded<typename F::Member>::at(member<F>()),
-                                              this->counts[count_index<F>], input);
+      return drop_leftover<KindOf<F>, Build>(Guarded<typename F::Member>::at(member<F>()),
+                                             this->counts[count_index<F>], input);
     });
   }
 };
