@@ -3,19 +3,20 @@
 
     compile_time.py PLUGIN DESCRIPTOR_SET [MESSAGE]
 
-MESSAGE is a top-level message, tensorflow.RunMetadata by default. Both generators get only the
+MESSAGE is a top-level message, tensorflow.ConfigProto by default. Both generators get only the
 messages that it can hold. $CXX and $PROTOC choose the tools, and pkg-config finds libprotobuf.
-Each figure is the least CPU time of $RUNS runs (3 by default), in seconds.
+Each time is the least CPU time of $RUNS runs (3 by default). Code is the size of the object file's
+text sections.
 """
 
 import os
-import resource
 import shlex
 import subprocess
 import sys
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
+from typing import NamedTuple
 
 from google.protobuf.descriptor_pb2 import DescriptorProto, FileDescriptorSet
 
@@ -23,16 +24,27 @@ INCLUDE = Path(__file__).resolve().parent.parent.parent / "include"
 
 OURS = """#include <tfmem/binary.hpp>
 #include "{stem}.tfmem.hpp"
+{codec}
 std::string again(std::string_view bytes) {{
-  return tfmem::encode(tfmem::decode<tfmem_generated::{name}>(bytes).value()).value();
+  auto message = tfmem::decode<tfmem_generated::{name}>(bytes).value();
+  message.unknown_fields.clear();
+  return tfmem::encode(message).value();
 }}
 """
 THEIRS = """#include "{stem}.pb.h"
 std::string again(const std::string& bytes) {{
   {name} message;
-  return message.ParseFromString(bytes) ? message.SerializeAsString() : "";
+  if (!message.ParseFromString(bytes)) return "";
+  message.DiscardUnknownFields();
+  return message.SerializeAsString();
 }}
 """
+
+
+class Cost(NamedTuple):
+    seconds: float
+    peak_bytes: int
+    code_bytes: int
 
 
 def types_used_by(message: DescriptorProto) -> Iterator[str]:
@@ -76,14 +88,23 @@ def prune(descriptors: FileDescriptorSet, root: str) -> tuple[FileDescriptorSet,
     return pruned, root_file
 
 
-def seconds(command: list[str], source: str) -> float:
-    def once() -> float:
-        before = resource.getrusage(resource.RUSAGE_CHILDREN)
-        subprocess.run([*command, "-xc++", "-c", "-", "-oout.o"], input=source.encode(), check=True)
-        after = resource.getrusage(resource.RUSAGE_CHILDREN)
-        return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
+def compile_once(command: list[str]) -> Cost:
+    arguments = [*command, "-c", "source.cpp", "-oout.o"]
+    _, status, usage = os.wait4(os.posix_spawnp(command[0], arguments, os.environ), 0)
+    if status != 0:
+        sys.exit(f"failed: {shlex.join(arguments)}")
+    sections = subprocess.check_output(["size", "-A", "out.o"], text=True).splitlines()
+    code = sum(int(line.split()[1]) for line in sections if line.startswith(".text"))
+    return Cost(usage.ru_utime + usage.ru_stime, usage.ru_maxrss * 1024, code)
 
-    return min(once() for _ in range(int(os.environ.get("RUNS", "3"))))
+
+def cost_of(command: list[str], sources: list[str]) -> Cost:
+    costs = []
+    for source in sources:
+        Path("source.cpp").write_text(source, encoding="utf-8")
+        costs.append(min(compile_once(command) for _ in range(int(os.environ.get("RUNS", "3")))))
+    seconds, peaks, codes = zip(*costs)
+    return Cost(sum(seconds), max(peaks), sum(codes))
 
 
 def measure(plugin: Path, descriptors: FileDescriptorSet, root: str) -> None:
@@ -98,25 +119,28 @@ def measure(plugin: Path, descriptors: FileDescriptorSet, root: str) -> None:
     compiler = [os.environ.get("CXX", "g++"), "-std=c++20", "-w", "-I.", f"-I{INCLUDE}"]
     stem, name = root_file.removesuffix(".proto"), root.replace(".", "::")
     generated = [f'#include "{file.removesuffix(".proto")}.pb.cc"\n' for file in files]
+    codec = f"template struct tfmem::Codec<tfmem_generated::{name}>;"
     rows = {
-        "tfmem: decode and encode": [OURS.format(stem=stem, name=name)],
-        f"libprotobuf: its {len(files)} generated sources": generated,
-        "libprotobuf: parse and serialize, beside those": [THEIRS.format(stem=stem, name=name)],
-        "tfmem: the header, unused": [f'#include "{stem}.tfmem.hpp"\n'],
-        "tfmem: schema.hpp, which is part of that": ["#include <tfmem/schema.hpp>\n"],
-        "libprotobuf: the header, unused": [f'#include "{stem}.pb.h"\n'],
+        "Each file: tfmem": [OURS.format(stem=stem, name=name, codec="")],
+        "Each file: tfmem, with `Codec` declared `extern`": [
+            OURS.format(stem=stem, name=name, codec=f"extern {codec}")
+        ],
+        "Each file: libprotobuf": [THEIRS.format(stem=stem, name=name)],
+        "Once: tfmem's `Codec`, for all the binary calls": [
+            f'#include <tfmem/binary.hpp>\n#include "{stem}.tfmem.hpp"\n{codec}\n'
+        ],
+        f"Once: libprotobuf's {len(files)} generated sources": generated,
     }
-    print(f"| {root} | -O0 | -O2 |\n|---|--:|--:|")
+    print(f"| {root}, `-O2` | seconds | memory, MB | code, KB |\n|---|--:|--:|--:|")
     for label, sources in rows.items():
-        commands = [[*compiler, *shlex.split(flags), level] for level in ("-O0", "-O2")]
-        times = [sum(seconds(command, source) for source in sources) for command in commands]
-        print(f"| {label} | {times[0]:.1f} | {times[1]:.1f} |", flush=True)
+        seconds, peak, code = cost_of([*compiler, *shlex.split(flags), "-O2"], sources)
+        print(f"| {label} | {seconds:.1f} | {peak / 1e6:.0f} | {code / 1e3:.0f} |", flush=True)
 
 
 def main() -> None:
     if len(sys.argv) not in (3, 4):
         sys.exit(__doc__)
-    root = sys.argv[3] if len(sys.argv) == 4 else "tensorflow.RunMetadata"
+    root = sys.argv[3] if len(sys.argv) == 4 else "tensorflow.ConfigProto"
     plugin = Path(sys.argv[1]).resolve()
     descriptors = FileDescriptorSet.FromString(Path(sys.argv[2]).read_bytes())
     with tempfile.TemporaryDirectory() as folder:
