@@ -61,6 +61,10 @@ target_link_libraries(tfmem_bench_message_pools PUBLIC tfmem_bench_common tfmem:
 
 tfmem_generate(TARGET tfmem_bench_graph NAMESPACE declared IMPORT_DIRS graph "${schema_folder}"
                PROTOS graph.proto)
+tfmem_generate(TARGET tfmem_bench_in_arena NAMESPACE in_arena ARENA
+               IMPORT_DIRS graph "${schema_folder}"
+               PROTOS graph.proto tensorflow/core/framework/step_stats.proto
+                      tsl/profiler/protobuf/xplane.proto)
 if(TARGET protoc-gen-tfmem AND NOT TFMEM_BUILD_TOOLS)
   # It is not timed, and it is rebuilt after every change to the library.
   target_compile_options(protoc-gen-tfmem PRIVATE -O0)
@@ -78,6 +82,8 @@ tfmem_add_bench_part(profiles peers/protozero_profiles.cpp)
 tfmem_add_bench_part(views)
 tfmem_add_bench_part(graphs peers/protozero_graphs.cpp)
 tfmem_add_bench_part(formats)
+tfmem_add_bench_part(arenas)
+target_link_libraries(tfmem_bench_arenas PRIVATE tfmem_bench_in_arena)
 target_link_libraries(tfmem_bench_graphs PRIVATE tfmem_bench_graph)
 target_link_libraries(tfmem_bench_formats PRIVATE tfmem_bench_graph)
 target_link_libraries(tfmem_bench_messages PRIVATE tfmem_bench_message_pools)

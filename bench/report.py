@@ -4,7 +4,7 @@ import sys
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from results import CODEC_CALLS, OWN, VIEW_CALL, Results, Row, geometric_mean, load
+from results import ARENA_CALLS, CODEC_CALLS, OWN, VIEW_CALL, Results, Row, geometric_mean, load
 
 
 def duration(nanoseconds: float) -> str:
@@ -64,7 +64,7 @@ def print_single_messages(results: Results) -> None:
 
 
 def print_other_calls(results: Results) -> None:
-    rows = [row for row in results.rows if row.call not in (*CODEC_CALLS, VIEW_CALL)]
+    rows = [row for row in results.rows if row.call not in (*CODEC_CALLS, *ARENA_CALLS, VIEW_CALL)]
     pools = by_pool(rows)
     lines = (
         [call, *(cell(calls[call]) if call in calls else "" for calls in pools.values())]
@@ -78,6 +78,12 @@ def print_views(results: Results) -> None:
     peers = list(rows[0].peers) if rows else []
     lines = ([row.pool, cell(row), *(duration(row.peers[peer]) for peer in peers)] for row in rows)
     print_table("Views", [VIEW_CALL, *(f"{peer} parses" for peer in peers)], lines)
+
+
+def print_arenas(results: Results) -> None:
+    pools = by_pool(results.select(("arena",), ARENA_CALLS))
+    lines = ([pool, *(cell(row) for row in calls.values())] for pool, calls in pools.items())
+    print_table("Decoding", list(next(iter(pools.values()), {})), lines)
 
 
 def print_memory(results: Results) -> None:
@@ -100,6 +106,7 @@ def main() -> None:
     print_table("Whole files", CODEC_CALLS, codec_lines(results, "trace", "dump", "profile", "graph"))
     print_table("AllocationDescription", CODEC_CALLS, codec_lines(results, "odd"))
     print_views(results)
+    print_arenas(results)
     print_other_calls(results)
     print_memory(results)
 

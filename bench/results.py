@@ -9,6 +9,7 @@ from pathlib import Path
 
 OWN = "tfmem"
 CODEC_CALLS = ("encode", "decode new", "decode used")
+ARENA_CALLS = ("into a used arena", "into a new arena")
 VIEW_CALL = "view and walk"
 
 

@@ -17,7 +17,7 @@ cd "$(dirname "$0")/.."
 # shellcheck source=tools/toolchains.sh
 source tools/toolchains.sh
 
-all_parts=(messages calls profiles graphs formats views large scaling readers footprint)
+all_parts=(messages calls profiles graphs formats views arenas large scaling readers footprint)
 parts=()
 options=()
 for argument; do

@@ -1,5 +1,5 @@
 # tfmem_generate(TARGET name PROTOS file... [IMPORT_DIRS folder...] [NAMESPACE name]
-#                [CODECS message...])
+#                [CODECS message...] [ARENA])
 #
 # Gives a target tfmem and the headers for these .proto files and their imports. See
 # docs/generating.md. Including this file looks for nothing and adds no target.
@@ -92,10 +92,10 @@ function(tfmem_read_imports variable path)
 endfunction()
 
 function(tfmem_generate)
-  cmake_parse_arguments(PARSE_ARGV 0 arg "" "TARGET;NAMESPACE" "PROTOS;IMPORT_DIRS;CODECS")
+  cmake_parse_arguments(PARSE_ARGV 0 arg "ARENA" "TARGET;NAMESPACE" "PROTOS;IMPORT_DIRS;CODECS")
   if(NOT arg_TARGET OR NOT arg_PROTOS OR arg_UNPARSED_ARGUMENTS)
     message(FATAL_ERROR "Usage: tfmem_generate(TARGET name PROTOS file... "
-                        "[IMPORT_DIRS folder...] [NAMESPACE name] [CODECS message...])")
+                        "[IMPORT_DIRS folder...] [NAMESPACE name] [CODECS message...] [ARENA])")
   endif()
   if(NOT arg_IMPORT_DIRS)
     set(arg_IMPORT_DIRS .)
@@ -151,6 +151,9 @@ function(tfmem_generate)
   list(TRANSFORM folders PREPEND "--proto_path=" OUTPUT_VARIABLE options)
   if(arg_NAMESPACE)
     list(APPEND plugin_options "namespace=${arg_NAMESPACE}")
+  endif()
+  if(arg_ARENA)
+    list(APPEND plugin_options arena)
   endif()
   set(codecs "")
   if(arg_CODECS)

@@ -47,7 +47,8 @@ check_tidy() {
   local build=$root/tidy
   cmake --preset tests -B "$build" -DCMAKE_CXX_COMPILER=clang++-22 -DTFMEM_BUILD_BENCHMARKS=ON \
     -DTFMEM_BUILD_FUZZERS=ON >/dev/null
-  cmake --build "$build" --target tfmem_bench_protoc tfmem_bench_graph_tfmem plugin_headers_tfmem
+  cmake --build "$build" --target tfmem_bench_protoc tfmem_bench_graph_tfmem \
+    tfmem_bench_in_arena_tfmem plugin_headers_tfmem
   # These targets compile, with other flags, sources that another target has too.
   local repeats='next_release|small_code_release|tfmem_fuzz_\w+|(?!binary_)\w+_fuzzer'
   run-clang-tidy-22 -quiet -j "$jobs" -p "$build" -config-file .clang-tidy \

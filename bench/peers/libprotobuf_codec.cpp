@@ -33,14 +33,7 @@ void add_encoding(const Pool& pool) {
 }
 
 template <class Message>
-void add_decoding(const Pool& pool) {
-  add(pool, "decode new", {"libprotobuf", "heap"}, &pool.messages, [](std::string_view bytes) {
-    Message message;
-    parse(bytes, message);
-  });
-  add(pool, "decode used", {"libprotobuf", "reuse"}, &pool.messages,
-      [message = Message()](std::string_view bytes) mutable { parse(bytes, message); });
-
+void add_on_used_arena(const Pool& pool, const char* call) {
   const auto on_arena = [&pool, block = ArenaBlock(pool)] {
     for (std::size_t next = 0; next < pool.messages.size();) {
       Arena arena(block.data(), block.size());
@@ -49,7 +42,27 @@ void add_decoding(const Pool& pool) {
       }
     }
   };
-  add_pass(pool, "decode", {"libprotobuf", "arena"}, on_arena);
+  add_pass(pool, call, {"libprotobuf", "arena"}, on_arena);
+}
+
+template <class Message>
+void add_arenas(const Pool& pool) {
+  add_on_used_arena<Message>(pool, used_arena);
+  add(pool, new_arena, {"libprotobuf", "arena"}, &pool.messages, [](std::string_view bytes) {
+    Arena arena;
+    parse(bytes, create<Message>(arena));
+  });
+}
+
+template <class Message>
+void add_decoding(const Pool& pool) {
+  add(pool, "decode new", {"libprotobuf", "heap"}, &pool.messages, [](std::string_view bytes) {
+    Message message;
+    parse(bytes, message);
+  });
+  add(pool, "decode used", {"libprotobuf", "reuse"}, &pool.messages,
+      [message = Message()](std::string_view bytes) mutable { parse(bytes, message); });
+  add_on_used_arena<Message>(pool, "decode");
 }
 
 }  // namespace
@@ -57,7 +70,7 @@ void add_decoding(const Pool& pool) {
 void add_libprotobuf(const Pool& pool, Rival rival) {
   with_generated_type(pool, [&]<class Message>() {
     if (rival == Rival::codec) add_encoding<Message>(pool);
-    add_decoding<Message>(pool);
+    rival == Rival::arena ? add_arenas<Message>(pool) : add_decoding<Message>(pool);
   });
 }
 

@@ -8,9 +8,13 @@
 
 namespace bench {
 
-/// What a peer is set beside: tfmem's encoding and decoding, or a view, which points into its
-/// input.
-enum class Rival : std::uint8_t { codec, view };
+/// What a peer is set beside: tfmem's encoding and decoding, a view, or a message in an arena. The
+/// last two point into their input.
+enum class Rival : std::uint8_t { codec, view, arena };
+
+// The calls that are set beside an arena.
+inline constexpr const char* used_arena = "into a used arena";
+inline constexpr const char* new_arena = "into a new arena";
 
 void add_libprotobuf(const Pool& pool, Rival rival = Rival::codec);
 void add_libprotobuf_calls(const Pool& pool);

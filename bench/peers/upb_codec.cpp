@@ -61,11 +61,18 @@ void add_encoding(const Pool& pool, const upb_MiniTable* table) {
   add_on_arena(pool, "encode", objects, encode);
 }
 
-void add_decoding(const Pool& pool, const upb_MiniTable* table, int options, const char* variant) {
+void add_decoding(const Pool& pool, const upb_MiniTable* table, int options, const char* variant,
+                  Rival rival) {
   const auto step = [=](std::string_view bytes, upb_Arena* arena) {
     parse(bytes, table, arena, options);
   };
-  add_on_arena(pool, "decode", &pool.messages, step, variant);
+  add_on_arena(pool, rival == Rival::arena ? used_arena : "decode", &pool.messages, step, variant);
+  if (rival != Rival::arena) return;
+  add(pool, new_arena, {"upb", variant}, &pool.messages, [step](std::string_view bytes) {
+    upb_Arena* const arena = upb_Arena_New();
+    step(bytes, arena);
+    upb_Arena_Free(arena);
+  });
 }
 
 }  // namespace
@@ -83,8 +90,9 @@ void add_upb(const Pool& pool, Rival rival) {
   };
   const upb_MiniTable* const table = tables.at(pool.type);
   if (rival == Rival::codec) add_encoding(pool, table);
-  add_decoding(pool, table, 0, "copying");
-  if (rival == Rival::view) add_decoding(pool, table, kUpb_DecodeOption_AliasString, "aliasing");
+  add_decoding(pool, table, 0, "copying", rival);
+  if (rival != Rival::codec)
+    add_decoding(pool, table, kUpb_DecodeOption_AliasString, "aliasing", rival);
 }
 
 }  // namespace bench

@@ -4,6 +4,7 @@
 // `clear`, `merge`, `check_required`, `default_instance`, fields by their names, and the names of
 // enums.
 
+#include "tfmem/core/arena.hpp"
 #include "tfmem/core/codec.hpp"
 #include "tfmem/schema/access.hpp"
 #include "tfmem/schema/box.hpp"

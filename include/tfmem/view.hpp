@@ -56,7 +56,10 @@ class View {
   explicit operator T() const { return to_message(); }
 
   /// The same within `max_memory` and `max_depth`, which have the defaults of `decode`.
-  Result<T> to_message(const Limits& limits) const { return Codec<T>::to_message(*this, limits); }
+  Result<T> to_message(const Limits& limits) const {
+    detail::require_no_arena_in_call<T>();
+    return Codec<T>::to_message(*this, limits);
+  }
 
  private:
   friend struct detail::ViewAccess;
@@ -97,7 +100,7 @@ template <auto member, class T>
 [[nodiscard]] TFMEM_INLINE auto get(const View<T>& message) {
   using F = detail::FirstFieldOfMember<T, member>;
   if constexpr (detail::is_wide_variant<typename F::Member>) {
-    return detail::wide_oneof_value<F>(message, Type<typename F::Member>{});
+    return detail::wide_oneof_value<F>(message);
   } else {
     return detail::member_value<F>(message);
   }

@@ -49,19 +49,23 @@ endif()
 
 set(subjects "${CMAKE_CURRENT_BINARY_DIR}/subjects")
 add_custom_command(
-  OUTPUT "${subjects}/subjects.cpp"
+  OUTPUT "${subjects}/owning.cpp" "${subjects}/arena.cpp"
   COMMAND Python3::Interpreter "${CMAKE_CURRENT_SOURCE_DIR}/proof/subjects.py"
           $<TARGET_FILE:protobuf::protoc> $<TARGET_FILE:protoc-gen-tfmem> "${descriptors}"
           "${subjects}"
   DEPENDS proof/subjects.py protoc-gen-tfmem "${descriptors}"
   VERBATIM)
-add_library(plugin_subjects OBJECT "${subjects}/subjects.cpp")
+add_custom_target(plugin_subjects DEPENDS "${subjects}/owning.cpp")
 add_dependencies(plugin_subjects plugin_descriptors)
-target_include_directories(plugin_subjects PRIVATE "${subjects}")
-target_link_libraries(plugin_subjects PRIVATE tfmem_test_settings)
-set_target_properties(plugin_subjects PROPERTIES UNITY_BUILD OFF EXPORT_COMPILE_COMMANDS OFF)
+foreach(kind IN ITEMS owning arena)
+  add_library(plugin_${kind} OBJECT "${subjects}/${kind}.cpp")
+  add_dependencies(plugin_${kind} plugin_subjects)
+  target_include_directories(plugin_${kind} PRIVATE "${subjects}/${kind}")
+  target_link_libraries(plugin_${kind} PRIVATE tfmem_test_settings)
+  set_target_properties(plugin_${kind} PROPERTIES UNITY_BUILD OFF EXPORT_COMPILE_COMMANDS OFF)
+endforeach()
 
 add_executable(plugin_proof proof/main.cpp)
 target_link_libraries(plugin_proof
-                      PRIVATE plugin_subjects tfmem_test_settings protobuf::libprotobuf)
+                      PRIVATE plugin_owning plugin_arena tfmem_test_settings protobuf::libprotobuf)
 add_test(NAME plugin_proof COMMAND plugin_proof "${descriptors}")

@@ -49,9 +49,9 @@ struct Scalars {
   tfmem::UnknownFields unknown_fields{};
 };
 
-constexpr auto tfmem_schema(tfmem::Type<Scalars>) {
+template <class T>
+constexpr auto fields_of_scalars() {
   using tfmem::field, tfmem::FieldType;
-  using T = Scalars;
   return tfmem::message(
       "tfmem.test.Scalars", field(1, "one_int32", &T::one_int32),
       field(2, "one_int64", &T::one_int64), field(3, "one_uint32", &T::one_uint32),
@@ -67,6 +67,8 @@ constexpr auto tfmem_schema(tfmem::Type<Scalars>) {
       field(15, "one_bytes", &T::one_bytes, {.type = FieldType::bytes}),
       field(16, "one_color", &T::one_color));
 }
+
+constexpr auto tfmem_schema(tfmem::Type<Scalars>) { return fields_of_scalars<Scalars>(); }
 
 /// One list of each scalar type, and some that are not packed.
 struct Lists {
@@ -92,9 +94,9 @@ struct Lists {
   tfmem::UnknownFields unknown_fields{};
 };
 
-constexpr auto tfmem_schema(tfmem::Type<Lists>) {
+template <class T>
+constexpr auto fields_of_lists() {
   using tfmem::field, tfmem::FieldType;
-  using T = Lists;
   return tfmem::message(
       "tfmem.test.Lists", field(1, "int32_list", &T::int32_list),
       field(2, "int64_list", &T::int64_list), field(3, "uint32_list", &T::uint32_list),
@@ -114,6 +116,8 @@ constexpr auto tfmem_schema(tfmem::Type<Lists>) {
       field(18, "unpacked_float", &T::unpacked_float, {.packed = false}),
       field(19, "unpacked_bool", &T::unpacked_bool, {.packed = false}));
 }
+
+constexpr auto tfmem_schema(tfmem::Type<Lists>) { return fields_of_lists<Lists>(); }
 
 /// The other shapes, and tags of one, two, three and five bytes.
 struct Everything {
@@ -137,9 +141,9 @@ struct Everything {
   tfmem::UnknownFields unknown_fields{};
 };
 
-constexpr auto tfmem_schema(tfmem::Type<Everything>) {
+template <class T>
+constexpr auto fields_of_everything() {
   using tfmem::alternative, tfmem::field, tfmem::FieldType;
-  using T = Everything;
   return tfmem::message(
       "tfmem.test.Everything", field(1, "scalars", &T::scalars), field(2, "lists", &T::lists),
       field(3, "children", &T::children), field(4, "maybe_int32", &T::maybe_int32),
@@ -159,5 +163,7 @@ constexpr auto tfmem_schema(tfmem::Type<Everything>) {
                    alternative(11, "chosen_scalars"), alternative(12, "chosen_child")),
       tfmem::reserved(100, 109), tfmem::reserved("retired"));
 }
+
+constexpr auto tfmem_schema(tfmem::Type<Everything>) { return fields_of_everything<Everything>(); }
 
 }  // namespace support

@@ -18,8 +18,8 @@ namespace generator {
 class Catalog {
  public:
   /// The descriptors must be as protoc checked them, and outlive the catalog.
-  Catalog(const std::vector<FileProto>& files, std::string outer_namespace)
-      : outer_namespace_(std::move(outer_namespace)) {
+  Catalog(const std::vector<FileProto>& files, std::string outer_namespace, bool in_arena)
+      : outer_namespace_(std::move(outer_namespace)), in_arena_(in_arena) {
     for (const FileProto& file : files) add_file(file);
   }
 
@@ -35,9 +35,11 @@ class Catalog {
   }
 
   void add_file(const FileProto& proto) {
-    const std::string shipped = well_known_header(proto.name);
+    // The library's own well-known types own their strings, so an arena needs others.
+    const std::string shipped = in_arena_ ? "" : well_known_header(proto.name);
     File& file = files_[proto.name];
     file.proto = &proto;
+    file.in_arena = in_arena_;
     file.is_well_known = !shipped.empty();
     file.space =
         file.is_well_known ? "tfmem" : nest(outer_namespace_, "::", namespace_of(proto.package));
@@ -196,6 +198,7 @@ class Catalog {
   }
 
   std::string outer_namespace_;
+  bool in_arena_;
   std::map<std::string, File> files_;
   /// By full name with a leading dot, as fields refer to them.
   std::map<std::string, Type> types_;

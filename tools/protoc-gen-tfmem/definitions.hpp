@@ -63,7 +63,8 @@ class Definitions {
         write_member(type, *fields[0]);
       }
     }
-    text_ += "  ::tfmem::UnknownFields unknown_fields{};\n};\n\n" + field_list_of(type) + "\n";
+    text_ +=
+        "  " + holder("UnknownFields") + " unknown_fields{};\n};\n\n" + field_list_of(type) + "\n";
   }
 
   void declare(const Type* type) {
@@ -76,7 +77,7 @@ class Definitions {
     text_ += "  " + member_type(owner, field) + " " + field.member;
     if (field.shape == Shape::plain) {
       text_ += spelling_of(field.type).initializer;
-    } else if (!layout_.looks_ahead(owner, field)) {
+    } else if (file_->in_arena || !layout_.looks_ahead(owner, field)) {
       text_ += "{}";
     }
     text_ += ";\n";
@@ -93,7 +94,7 @@ class Definitions {
       text_ += "  struct " + first.wide_list + " : ::tfmem::Alternatives<\n";
       write_alternatives(owner, fields, std::string(6, ' '));
       text_ += "  {};\n" + comments_->about(path, "  ");
-      text_ += "  ::tfmem::WideVariant<" + first.wide_list + "> " + first.member + "{};\n";
+      text_ += "  " + holder("WideVariant") + "<" + first.wide_list + "> " + first.member + "{};\n";
     }
   }
 
@@ -106,18 +107,29 @@ class Definitions {
     }
   }
 
+  /// The name of one of the library's types or, for an arena, of its counterpart that owns nothing.
+  [[nodiscard]] std::string holder(const std::string& name) const {
+    return (file_->in_arena ? "::tfmem::Borrowed" : "::tfmem::") + name;
+  }
+
+  [[nodiscard]] std::string scalar_type(FieldType type) const {
+    const std::string owning(spelling_of(type).member);
+    return file_->in_arena && owning == "std::string" ? "std::string_view" : owning;
+  }
+
   /// For a field of a oneof, the type of its alternative.
   [[nodiscard]] std::string member_type(const Type& owner, const Field& field) const {
-    std::string value = field.target != nullptr ? name_in(owner, *field.target)
-                                                : std::string(spelling_of(field.type).member);
-    if (layout_.is_boxed(owner, field)) return "::tfmem::Box<" + value + ">";
+    std::string value =
+        field.target != nullptr ? name_in(owner, *field.target) : scalar_type(field.type);
+    if (layout_.is_boxed(owner, field)) return holder("Box") + "<" + value + ">";
     switch (field.shape) {
       case Shape::optional:
         return "std::optional<" + value + ">";
       case Shape::list:
-        return "std::vector<" + value + ">";
+        return (file_->in_arena ? "std::span<" : "std::vector<") + value + ">";
       case Shape::map:
-        return "std::map<" + std::string(spelling_of(field.key_type).member) + ", " + value + ">";
+        return (file_->in_arena ? holder("Map") : "std::map") + "<" + scalar_type(field.key_type) +
+               ", " + value + ">";
       default:
         return value;
     }

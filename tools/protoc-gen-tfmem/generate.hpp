@@ -17,6 +17,8 @@ namespace generator {
 struct Settings {
   std::string outer_namespace = "tfmem_generated";
   bool with_imports = false;
+  /// Whether the messages own nothing, and are decoded into an arena.
+  bool arena = false;
   /// The files whose refusal fails only a program that includes their headers.
   Names optional_files{};
   /// The full names of the messages whose code is compiled once, in `codecs_file`.
@@ -33,6 +35,8 @@ inline Settings parse_settings(std::string_view parameter) {
   for (const std::string& option : split(parameter, ",")) {
     if (option == "with_imports") {
       settings.with_imports = true;
+    } else if (option == "arena") {
+      settings.arena = true;
     } else if (option.starts_with(optional_key)) {
       settings.optional_files.insert(option.substr(optional_key.size()));
     } else if (option.starts_with(codec_key)) {
@@ -47,8 +51,9 @@ inline Settings parse_settings(std::string_view parameter) {
         }
       }
     } else if (!option.empty()) {
-      settings.error = "unknown option " + option +
-                       "; there are namespace=NAME, with_imports, codec=MESSAGE and optional=FILE";
+      settings.error =
+          "unknown option " + option +
+          "; there are namespace=NAME, with_imports, arena, codec=MESSAGE and optional=FILE";
     }
   }
   return settings;
@@ -83,7 +88,7 @@ inline Response generate(const Request& request) {
                     .maximum_edition = edition_2026};
   if (!response.error.empty()) return response;
 
-  const Catalog catalog(request.proto_file, settings.outer_namespace);
+  const Catalog catalog(request.proto_file, settings.outer_namespace, settings.arena);
   std::vector<std::string> needed = request.file_to_generate;
   std::erase_if(needed, [&](const auto& name) { return settings.optional_files.contains(name); });
   const auto is_refused = [](const File& file) { return !file.refusals.empty(); };

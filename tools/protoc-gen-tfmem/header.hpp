@@ -27,7 +27,9 @@ inline std::string includes_of(const File& file, std::string_view body) {
       {"std::numeric_limits", "<limits>"},
       {"std::map", "<map>"},
       {"std::optional", "<optional>"},
+      {"std::span", "<span>"},
       {"std::string", "<string>"},
+      {"std::string_view", "<string_view>"},
       {"std::variant", "<variant>"},
       {"std::vector", "<vector>"},
   };

@@ -79,6 +79,8 @@ struct File {
   const FileProto* proto = nullptr;
   /// The library has this file's types, written by hand.
   bool is_well_known = false;
+  /// Whether its messages own nothing.
+  bool in_arena = false;
   /// The namespace of its types.
   std::string space{};
   /// What follows `#include`.

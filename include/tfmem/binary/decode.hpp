@@ -1,9 +1,13 @@
 #pragma once
 
+#include <utility>
+
+#include "tfmem/core/arena.hpp"
 #include "tfmem/core/bytes.hpp"
 #include "tfmem/core/limits.hpp"
 #include "tfmem/core/result.hpp"
 #include "tfmem/detail/binary/decode.hpp"
+#include "tfmem/detail/binary/decode_in_arena.hpp"
 #include "tfmem/detail/binary/merge_required.hpp"
 #include "tfmem/detail/core/attributes.hpp"
 
@@ -12,9 +16,23 @@ namespace tfmem::inline TFMEM_RELEASE {
 /// A new message from `bytes`. A `T` that borrows points into them.
 template <class T, ByteRange Range = Bytes>
 TFMEM_INLINE Result<T> decode(Range&& bytes, const Limits& limits = default_limits) {
+  detail::require_no_arena_in_call<T>();
   detail::require_lasting_input<T, Range>();
   Result<T> result(std::in_place, detail::NewValue<T>());
   if (!detail::try_decode(bytes, *result, limits)) detail::decode_again(bytes, result, limits);
+  return result;
+}
+
+/// The same for a `T` that does not own its lists, maps, boxes or unknown fields. They go in
+/// `arena`, and last until it is reset or destroyed. On an error the arena holds just what it held
+/// before.
+template <class T, ByteRange Range = Bytes>
+Result<T> decode(Range&& bytes, Arena& arena, const Limits& limits = default_limits) {
+  detail::require_fit_for_arena<T>();
+  detail::require_lasting_input<T, Range>();
+  Result<T> result(std::in_place, detail::NewValue<T>());
+  if (Result<void> outcome = Codec<T>::decode_in(bytes, *result, arena, limits); !outcome)
+    result = std::move(outcome).error();
   return result;
 }
 
@@ -24,6 +42,7 @@ TFMEM_INLINE Result<T> decode(Range&& bytes, const Limits& limits = default_limi
 template <class T, ByteRange Range = Bytes>
 TFMEM_INLINE Result<void> decode_into(Range&& bytes, T& message,
                                       const Limits& limits = default_limits) {
+  detail::require_no_arena_in_call<T>();
   detail::require_lasting_input<T, Range>();
   const Bytes input(bytes);
   if (detail::try_decode(input, message, limits)) return {};
@@ -36,6 +55,7 @@ TFMEM_INLINE Result<void> decode_into(Range&& bytes, T& message,
 /// message, but the elements that its lists and maps already had are not looked at.
 template <class T, ByteRange Range = Bytes>
 Result<void> merge_from(Range&& bytes, T& message, const Limits& limits = default_limits) {
+  detail::require_no_arena_in_call<T>();
   detail::require_lasting_input<T, Range>();
   return Codec<T>::merge_from(bytes, message, limits);
 }

@@ -20,6 +20,7 @@ template <class Target, class Root, ByteRange Range = Bytes, class Visit>
 Result<void> for_each(Range&& bytes, Visit&& visit, const Limits& limits = {}) {
   static_assert(std::is_same_v<Root, Target> || detail::can_contain<Root, Target>,
                 "tfmem: for_each's Root has no Target anywhere inside it");
+  detail::require_no_arena<Target>();
   detail::require_lasting_input<Target, Range>();
   return detail::find_all<Target, Root>(bytes, visit, limits.with_default_max_bytes(unlimited));
 }

@@ -31,6 +31,7 @@ struct Codec {
   static bool try_decode(Bytes bytes, T& message, const Limits& limits);
   static Result<void> decode_again(Bytes bytes, T& message, const Limits& limits);
   static Result<void> recover(Bytes bytes, T& message, const Limits& limits);
+  static Result<void> decode_in(Bytes bytes, T& message, Arena& arena, const Limits& limits);
   static Result<void> merge_from(Bytes bytes, T& message, const Limits& limits);
   static Result<void> check_for_view(Bytes bytes, const Limits& limits);
   static Result<T> to_message(const View<T>& view, const Limits& limits);

@@ -1,6 +1,6 @@
 #pragma once
 
-// For a header that only names a view, or the options of a format.
+// For a header that only names a view, an arena or the options of a format.
 
 #include "tfmem/core/version.hpp"
 
@@ -8,6 +8,8 @@ namespace tfmem::inline TFMEM_RELEASE {
 
 template <class T>
 class View;
+
+class Arena;
 
 struct JsonWriteOptions;
 struct TextWriteOptions;

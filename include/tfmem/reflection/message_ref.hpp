@@ -74,7 +74,8 @@ class MessageRef : public MessageView {
 template <class T>
   requires Message<std::remove_const_t<T>>
 auto reflect(T& message) {
-  if constexpr (std::is_const_v<T> || detail::borrows<std::remove_const_t<T>>) {
+  if constexpr (std::is_const_v<T> || detail::borrows<std::remove_const_t<T>> ||
+                detail::needs_arena<std::remove_const_t<T>>) {
     return MessageView(message);
   } else {
     return MessageRef(message);

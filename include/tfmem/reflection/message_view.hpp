@@ -77,9 +77,9 @@ class MessageView {
     return present;
   }
 
-  /// Null if the type keeps none.
+  /// Null unless the type has an `UnknownFields`.
   [[nodiscard]] const UnknownFields* unknown_fields() const {
-    return descriptor().access.unknown_fields(message_.address);
+    return detail::owned_unknown_fields(descriptor().access, message_.address);
   }
 
  private:

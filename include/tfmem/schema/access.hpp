@@ -10,6 +10,7 @@
 #include <type_traits>
 #include <utility>
 
+#include "tfmem/core/arena.hpp"
 #include "tfmem/detail/core/attributes.hpp"
 #include "tfmem/detail/schema/fields.hpp"
 #include "tfmem/schema/edit.hpp"
@@ -94,6 +95,20 @@ auto& ensure(T& message TFMEM_LIFETIME_BOUND) {
                 "tfmem: ensure is for a single submessage; use set, or the member itself");
   if (!F::has(message)) tfmem::clear(F::ensure(message));
   return F::get(message);
+}
+
+/// The same for a message that owns nothing. A submessage that is boxed is made in `arena`.
+template <FieldName name, Message T>
+auto& ensure(T& message, [[maybe_unused]] Arena& arena) {
+  using F = detail::FieldNamed<T, name>;
+  if constexpr (F::borrowed && F::type == FieldType::message && !F::repeated) {
+    if (!F::has(message) || detail::is_empty_box<F>(message)) {
+      tfmem::clear(detail::KindOf<F>::emplace(message.*F::member, detail::ArenaMemory::of(arena)));
+    }
+    return F::get(message);
+  } else {
+    return tfmem::ensure<name>(message);
+  }
 }
 
 /// A call of this does not compile, and the error says why.

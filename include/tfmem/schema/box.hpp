@@ -39,7 +39,7 @@ class Box {
 
   /// An empty box gives a shared `T{}` if it is `const`, and otherwise comes to hold one.
   const T& operator*() const& TFMEM_LIFETIME_BOUND {
-    return TFMEM_RARELY(value_ == nullptr) ? shared_value() : *value_;
+    return TFMEM_RARELY(value_ == nullptr) ? detail::shared_blank<T>() : *value_;
   }
   T& operator*() & TFMEM_LIFETIME_BOUND {
     return TFMEM_RARELY(value_ == nullptr) ? fill() : *value_;
@@ -85,10 +85,6 @@ class Box {
   friend bool operator==(const Box& box, std::nullopt_t) noexcept { return !box; }
 
  private:
-  TFMEM_COLD static const T& shared_value() {
-    static const T value{};
-    return value;
-  }
   TFMEM_COLD T& fill() { return emplace(); }
 
   T* value_ = nullptr;

@@ -17,7 +17,10 @@ TFMEM_INLINE void clear(T& message) {
 /// messages may be the same, or one may be part of the other.
 template <Message T>
 void merge(const T& from, T& into) {
-  if (detail::is_recursive<T> || &from == &into) {
+  if constexpr (detail::needs_arena<T>) {
+    static_assert(!detail::needs_arena<T>,
+                  "tfmem: this message's lists cannot grow; decode the two messages' bytes as one");
+  } else if (detail::is_recursive<T> || &from == &into) {
     detail::merge_distinct(T(from), into);
   } else {
     detail::merge_distinct(from, into);

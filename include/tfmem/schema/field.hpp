@@ -51,6 +51,8 @@ class Field {
       shape == Shape::list && detail::is_numeric(type) && entry.options.packed;
   /// Whether a `Box` or a `WideVariant` keeps the value on the heap.
   static constexpr bool boxed = Traits::boxed;
+  /// Whether the member points to a list, a map or a boxed value that it does not own.
+  static constexpr bool borrowed = Traits::borrowed;
   static constexpr bool deprecated = entry.options.deprecated;
   static constexpr bool closed_enum = entry.options.closed_enum;
   static constexpr bool check_utf8 = entry.options.check_utf8;

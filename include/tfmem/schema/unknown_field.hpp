@@ -9,6 +9,10 @@
 #include "tfmem/core/wire_type.hpp"
 #include "tfmem/detail/wire/raw_field.hpp"
 
+namespace tfmem::inline TFMEM_RELEASE::detail {
+class UnknownBytes;
+}  // namespace tfmem::inline TFMEM_RELEASE::detail
+
 namespace tfmem::inline TFMEM_RELEASE {
 
 class UnknownFieldRange;
@@ -57,6 +61,7 @@ class UnknownFieldIterator {
 
  private:
   friend class UnknownFields;
+  friend class BorrowedUnknownFields;
   friend class UnknownFieldRange;
 
   explicit UnknownFieldIterator(std::string_view encoded) : rest_(encoded) { ++*this; }
@@ -80,6 +85,7 @@ class UnknownFieldRange {
 
  private:
   friend struct UnknownField;
+  friend class detail::UnknownBytes;
 
   explicit UnknownFieldRange(std::string_view encoded) : encoded_(encoded) {}
 

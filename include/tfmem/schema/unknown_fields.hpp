@@ -63,7 +63,7 @@ class UnknownFields {
   }
 
  private:
-  friend class detail::UnknownStore;
+  friend class detail::UnknownBytes;
 
   Result<void> add(std::uint32_t number, WireType type, std::uint64_t value,
                    std::string_view payload) {
@@ -73,6 +73,32 @@ class UnknownFields {
   }
 
   detail::UnknownStore store_;
+};
+
+/// `UnknownFields` that own nothing. Decoding puts them in its `Arena`, and a copy has the same
+/// ones.
+class BorrowedUnknownFields {
+ public:
+  using value_type = UnknownField;
+  using const_iterator = UnknownFieldIterator;
+
+  [[nodiscard]] bool empty() const noexcept { return store_.empty(); }
+  [[nodiscard]] UnknownFieldIterator begin() const { return UnknownFieldIterator(bytes()); }
+  [[nodiscard]] static UnknownFieldIterator end() { return {}; }
+
+  /// All the fields, encoded.
+  [[nodiscard]] std::string_view bytes() const noexcept { return store_.bytes(); }
+
+  void clear() noexcept { store_ = {}; }
+
+  friend bool operator==(BorrowedUnknownFields left, BorrowedUnknownFields right) noexcept {
+    return left.bytes() == right.bytes();
+  }
+
+ private:
+  friend class detail::UnknownBytes;
+
+  detail::UnknownBytes store_;
 };
 
 }  // namespace tfmem::inline TFMEM_RELEASE

@@ -26,30 +26,13 @@ struct Alternatives : detail::IndexedTypes<std::make_index_sequence<sizeof...(Ty
   static constexpr std::size_t size = sizeof...(Types) + 1;
 };
 
-/// Like a `std::variant` of `std::monostate` and the `Alternatives` in `List`, with its value on
-/// the heap. So a message in it needs no `Box`, and may contain its parent. Copies are deep. One
-/// that was moved from holds `std::monostate`, and one whose change throws keeps its value.
+/// What `WideVariant` and `BorrowedWideVariant` both have: an index, and the value at it.
 template <class List>
-class WideVariant {
+class WideValue {
  public:
+  using Types = List;
   template <std::size_t at>
   using Alternative = typename detail::TypeAt<List, at>::Found;
-
-  constexpr WideVariant() noexcept = default;
-  template <std::size_t at, class... Arguments>
-  explicit WideVariant(std::in_place_index_t<at>, Arguments&&... arguments) {
-    emplace<at>(std::forward<Arguments>(arguments)...);
-  }
-  WideVariant(const WideVariant& other) : index_(other.index_) {
-    if (index_ != 0)
-      value_ = other.visit([]<class T>(const T& value) -> void* { return new T(value); });
-  }
-  WideVariant(WideVariant&& other) noexcept { swap(other); }
-  WideVariant& operator=(WideVariant other) noexcept {
-    swap(other);
-    return *this;
-  }
-  ~WideVariant() { hold(0, &detail::shared_monostate); }
 
   [[nodiscard]] std::size_t index() const noexcept { return index_; }
 
@@ -61,18 +44,6 @@ class WideVariant {
   template <std::size_t at>
   [[nodiscard]] TFMEM_INLINE const Alternative<at>* get_if() const noexcept TFMEM_LIFETIME_BOUND {
     return index_ == at ? static_cast<const Alternative<at>*>(value_) : nullptr;
-  }
-
-  /// Replaces the value, which `arguments` may refer to.
-  template <std::size_t at, class... Arguments>
-  Alternative<at>& emplace(Arguments&&... arguments) TFMEM_LIFETIME_BOUND {
-    if constexpr (at == 0) {
-      static_cast<void>(std::monostate(arguments...));
-      hold(0, &detail::shared_monostate);
-    } else {
-      hold(at, detail::make_new<Alternative<at>>(std::forward<Arguments>(arguments)...));
-    }
-    return *static_cast<Alternative<at>*>(value_);
   }
 
   /// Calls `visitor` with the value. The result has the type that it gives for `std::monostate`.
@@ -87,29 +58,93 @@ class WideVariant {
     return detail::visit_at<Returned, const void>(list, index_, value_, visitor);
   }
 
-  void swap(WideVariant& other) noexcept {
-    std::swap(index_, other.index_);
-    std::swap(value_, other.value_);
-  }
-
-  friend bool operator==(const WideVariant& left, const WideVariant& right) {
+  friend bool operator==(const WideValue& left, const WideValue& right) {
     return left.index_ == right.index_ && left.visit([&]<class T>(const T& value) -> bool {
       return value == *static_cast<const T*>(right.value_);
     });
   }
 
- private:
+ protected:
   static constexpr const List* list = nullptr;
-
-  /// Takes over `value`, and deletes the old one.
-  TFMEM_NOINLINE void hold(std::size_t at, void* value) noexcept {
-    if (index_ != 0) visit([](const auto& old) { delete &old; });
-    index_ = at;
-    value_ = value;
-  }
 
   std::size_t index_ = 0;
   void* value_ = &detail::shared_monostate;
+};
+
+/// Like a `std::variant` of `std::monostate` and the `Alternatives` in `List`, with its value on
+/// the heap. So a message in it needs no `Box`, and may contain its parent. Copies are deep. One
+/// that was moved from holds `std::monostate`, and one whose change throws keeps its value.
+template <class List>
+class WideVariant : public WideValue<List> {
+  using Base = WideValue<List>;
+  using Base::index_;
+  using Base::value_;
+
+ public:
+  template <std::size_t at>
+  using Alternative = typename Base::template Alternative<at>;
+
+  constexpr WideVariant() noexcept = default;
+  template <std::size_t at, class... Arguments>
+  explicit WideVariant(std::in_place_index_t<at>, Arguments&&... arguments) {
+    emplace<at>(std::forward<Arguments>(arguments)...);
+  }
+  WideVariant(const WideVariant& other) : Base() {
+    if (other.index_ == 0) return;
+    hold(other.index_, other.visit([]<class T>(const T& value) -> void* { return new T(value); }));
+  }
+  WideVariant(WideVariant&& other) noexcept { swap(other); }
+  WideVariant& operator=(WideVariant other) noexcept {
+    swap(other);
+    return *this;
+  }
+  ~WideVariant() { hold(0, &detail::shared_monostate); }
+
+  /// Replaces the value, which `arguments` may refer to.
+  template <std::size_t at, class... Arguments>
+  Alternative<at>& emplace(Arguments&&... arguments) TFMEM_LIFETIME_BOUND {
+    if constexpr (at == 0) {
+      static_cast<void>(std::monostate(arguments...));
+      hold(0, &detail::shared_monostate);
+    } else {
+      hold(at, detail::make_new<Alternative<at>>(std::forward<Arguments>(arguments)...));
+    }
+    return *static_cast<Alternative<at>*>(value_);
+  }
+
+  void swap(WideVariant& other) noexcept {
+    std::swap(index_, other.index_);
+    std::swap(value_, other.value_);
+  }
+
+ private:
+  /// Takes over `value`, and deletes the old one.
+  TFMEM_NOINLINE void hold(std::size_t at, void* value) noexcept {
+    if (index_ != 0) this->visit([](const auto& old) { delete &old; });
+    index_ = at;
+    value_ = value;
+  }
+};
+
+/// A `WideVariant` that owns nothing: it points to a value in an `Arena` or of your own. A copy
+/// points to the same value.
+template <class List>
+class BorrowedWideVariant : public WideValue<List> {
+ public:
+  /// Makes it hold `std::monostate`.
+  template <std::size_t at>
+    requires(at == 0)
+  void emplace() noexcept {
+    *this = {};
+  }
+
+  /// Points to `*value`, which must not be null.
+  template <std::size_t at>
+    requires(at != 0)
+  void emplace(typename WideValue<List>::template Alternative<at>* value) noexcept {
+    this->index_ = at;
+    this->value_ = value;
+  }
 };
 
 }  // namespace tfmem::inline TFMEM_RELEASE

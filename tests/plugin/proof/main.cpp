@@ -42,6 +42,7 @@ class Proof {
     for (const Subject& subject : subjects()) {
       subjects_[std::string(subject.blank().descriptor().full_name)] = &subject;
     }
+    for (const ArenaSubject& subject : arena_subjects()) in_arena_[subject.full_name] = &subject;
     std::set<std::string> names;
     for (const auto& file : set.file()) names.insert(file.name());
     for (const std::string& name : names) check_file(peer_.file(name));
@@ -133,7 +134,7 @@ class Proof {
       const std::string name = "incomplete " + name_of(format);
       const std::string input = peer_.write(value, format);
       // Writing text cannot fail, so an error is the reader's.
-      const auto ours = subject_->convert(format, input, Format::text);
+      const auto ours = convert_both(format, input, Format::text);
       const bool is_missing = !ours && ours.error().code == tfmem::ErrorCode::missing_required;
       expect(name + " as tfmem reads it",
              is_missing ? comparable(ours.error().path) : "no missing field",
@@ -145,14 +146,28 @@ class Proof {
 
   void check_odd_input(const std::string& bytes) {
     ++counts_["odd inputs"];
-    const auto ours = subject_->convert(Format::binary, bytes, Format::binary);
+    const auto ours = convert_both(Format::binary, bytes, Format::binary);
     expect("odd input", ours.value_or("refused"),
            peer_convert(Format::binary, bytes, Format::binary));
   }
 
-  [[nodiscard]] std::string convert(Format from, const std::string& input, Format to) const {
-    const tfmem::Result<std::string> output = subject_->convert(from, input, to);
+  static std::string shown(const tfmem::Result<std::string>& output) {
     return output ? *output : "refused: " + output.error().message();
+  }
+
+  /// Binary input also goes through the message's twin in an arena, which must give the same.
+  tfmem::Result<std::string> convert_both(Format from, const std::string& input, Format to) {
+    tfmem::Result<std::string> output = subject_->convert(from, input, to);
+    if (from == Format::binary) {
+      ++counts_["comparisons through an arena"];
+      const ArenaSubject* const twin = in_arena_.at(type_->full_name());
+      expect(name_of(to) + " through an arena", shown(twin->convert(input, to)), shown(output));
+    }
+    return output;
+  }
+
+  std::string convert(Format from, const std::string& input, Format to) {
+    return shown(convert_both(from, input, to));
   }
 
   std::string peer_convert(Format from, const std::string& input, Format to) {
@@ -181,6 +196,7 @@ class Proof {
   Peer peer_;
   Values values_;
   std::map<std::string, const Subject*> subjects_;
+  std::map<std::string_view, const ArenaSubject*> in_arena_;
   std::map<std::string, std::size_t> counts_;
   std::size_t differences_ = 0;
 

@@ -24,9 +24,16 @@ struct Subject {
   tfmem::Result<std::string> (*convert)(Format from, std::string_view input, Format to);
 };
 
-// subjects.py writes the file that defines these three.
+/// The same message as the option `arena` writes it, which is read only from binary.
+struct ArenaSubject {
+  std::string_view full_name;
+  tfmem::Result<std::string> (*convert)(std::string_view input, Format to);
+};
+
+// subjects.py writes the files that define these four.
 
 std::span<const Subject> subjects();
+std::span<const ArenaSubject> arena_subjects();
 /// What a `google.protobuf.Any` may hold.
 AnyTypes payload_types();
 std::span<const std::string_view> payload_names();
@@ -34,6 +41,13 @@ std::span<const std::string_view> payload_names();
 template <class T>
 tfmem::MessageView blank() {
   return tfmem::reflect(tfmem::default_instance<T>());
+}
+
+template <class T>
+tfmem::Result<std::string> write(const T& message, Format to) {
+  if (to == Format::binary) return tfmem::encode(message);
+  if (to == Format::json) return tfmem::to_json(message, {.any_types = payload_types()});
+  return tfmem::to_text(message, {.any_types = payload_types()});
 }
 
 template <class T>
@@ -45,12 +59,21 @@ tfmem::Result<std::string> convert(Format from, std::string_view input, Format t
                                        ? tfmem::from_json_into(input, message, options)
                                        : tfmem::from_text_into(input, message, options);
   if (!read) return read.error();
-  if (to == Format::binary) return tfmem::encode(message);
-  if (to == Format::json) return tfmem::to_json(message, {.any_types = payload_types()});
-  return tfmem::to_text(message, {.any_types = payload_types()});
+  return proof::write(message, to);
+}
+
+template <class T>
+tfmem::Result<std::string> convert_in_arena(std::string_view input, Format to) {
+  tfmem::Arena arena;
+  const tfmem::Result<T> message = tfmem::decode<T>(input, arena);
+  if (!message) return message.error();
+  return proof::write(*message, to);
 }
 
 template <class T>
 inline constexpr Subject subject{&blank<T>, &convert<T>};
+
+template <class T>
+inline constexpr ArenaSubject arena_subject{tfmem::descriptor<T>().full_name, &convert_in_arena<T>};
 
 }  // namespace proof

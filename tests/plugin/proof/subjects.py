@@ -1,5 +1,7 @@
 #!/usr/bin/env python3
-"""Generates every file of a descriptor set, and a source file that lists all their messages.
+"""Generates every file of a descriptor set, with and without the option `arena`.
+
+A source file for each lists all the messages.
 
     subjects.py PROTOC PLUGIN DESCRIPTOR_SET FOLDER
 """
@@ -27,6 +29,16 @@ std::span<const std::string_view> proof::payload_names() {{
 }}
 """
 
+ARENA_SOURCE = """\
+#include "plugin/proof/subject.hpp"
+{includes}
+std::span<const proof::ArenaSubject> proof::arena_subjects() {{
+  static constexpr ArenaSubject all[]{{
+{subjects}  }};
+  return all;
+}}
+"""
+
 
 def files_in(protoc: str, descriptors: Path) -> list[str]:
     """The names of the set's files, each once."""
@@ -46,30 +58,41 @@ def messages_in(header: Path) -> list[str]:
     return [f"{spaces[0]}::{name}" for name in names]
 
 
+def generate(command: list[str], options: str, folder: Path) -> tuple[str, list[str]]:
+    """The lines that include the new headers, and the names of their messages."""
+    folder.mkdir(parents=True)
+    if subprocess.call([*command, f"--tfmem_out={options}:{folder}"]) != 0:
+        sys.exit(1)
+    headers = sorted(folder.rglob("*.tfmem.hpp"))
+    includes = "".join(f'#include "{header}"\n' for header in headers)
+    return includes, [name for header in headers for name in messages_in(header)]
+
+
 def main() -> None:
     if len(sys.argv) != 5:
         sys.exit(__doc__)
     protoc, plugin = sys.argv[1:3]
-    descriptors, folder = map(Path, sys.argv[3:])
+    descriptors, folder = (Path(argument).resolve() for argument in sys.argv[3:])
     shutil.rmtree(folder, ignore_errors=True)
-    folder.mkdir(parents=True)
-    generate = [protoc, f"--plugin=protoc-gen-tfmem={plugin}", f"--tfmem_out={folder}"]
-    generate += [f"--descriptor_set_in={descriptors}", *files_in(protoc, descriptors)]
-    if subprocess.call(generate) != 0:
-        sys.exit(1)
+    command = [protoc, f"--plugin=protoc-gen-tfmem={plugin}", f"--descriptor_set_in={descriptors}"]
+    command += files_in(protoc, descriptors)
 
-    headers = sorted(folder.rglob("*.tfmem.hpp"))
-    types = [name for header in headers for name in messages_in(header)]
+    includes, types = generate(command, "", folder / "owning")
     if not types:
         sys.exit(f"{descriptors} has no message")
     payloads = types[:: len(types) // 8 + 1]
     source = SOURCE.format(
-        includes="".join(f'#include "{h.relative_to(folder).as_posix()}"\n' for h in headers),
+        includes=includes,
         subjects="".join(f"      subject<{name}>,\n" for name in types),
         payloads=", ".join(payloads),
         names=", ".join(f"tfmem::descriptor<{name}>().full_name" for name in payloads),
     )
-    (folder / "subjects.cpp").write_text(source, encoding="utf-8")
+    (folder / "owning.cpp").write_text(source, encoding="utf-8")
+
+    includes, types = generate(command, "arena,namespace=in_arena", folder / "arena")
+    subjects = "".join(f"      arena_subject<{name}>,\n" for name in types)
+    source = ARENA_SOURCE.format(includes=includes, subjects=subjects)
+    (folder / "arena.cpp").write_text(source, encoding="utf-8")
 
 
 if __name__ == "__main__":

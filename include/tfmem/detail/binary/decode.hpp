@@ -66,6 +66,7 @@ namespace tfmem::inline TFMEM_RELEASE {
 
 template <class T>
 bool Codec<T>::try_decode(Bytes bytes, T& message, const Limits& limits) {
+  detail::require_no_arena_in_codec<T>();
   Result<void>* const no_outcome = nullptr;
   return detail::run_for<T, detail::Decode>(&message, bytes, &limits, no_outcome) &&
          is_complete(message);

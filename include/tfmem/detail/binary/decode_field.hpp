@@ -5,7 +5,9 @@
 #include <cstddef>
 #include <cstdint>
 #include <string_view>
+#include <type_traits>
 
+#include "tfmem/detail/binary/arena_list.hpp"
 #include "tfmem/detail/binary/decode_map.hpp"
 #include "tfmem/detail/binary/decode_value.hpp"
 #include "tfmem/detail/binary/drop_old.hpp"
@@ -15,24 +17,13 @@
 
 namespace tfmem::inline TFMEM_RELEASE::detail {
 
-/// How many elements of `cost` bytes each a list should make room for, from the one at `at`, which
-/// has been charged; or 0, and a failure, if they would pass the limit on memory.
-TFMEM_NOINLINE inline std::size_t room_to_make(const char* at, const char* end, Input& input,
-                                               std::uint32_t tag, std::size_t cost) {
-  const std::size_t more =
-      wire_type_of(tag) == WireType::length_delimited ? count_run(at, end, input, tag) : 1;
-  const std::uint64_t bytes = std::uint64_t{more} * cost;
-  const bool fits = bytes - cost <= input.memory_left() || input.fail(ErrorCode::memory_limit, at);
-  return fits && input.reserve(bytes, at) ? more : 0;
-}
-
 /// Reserves once for the run of elements that starts at `at`.
 template <class List>
 TFMEM_NOINLINE bool grow(Guarded<List> list, const char* at, const char* end, Input& input,
                          std::uint32_t tag) {
   const std::size_t more = room_to_make(at, end, input, tag, sizeof(typename List::value_type));
   List* const elements = more != 0 ? list.unlock(input) : nullptr;
-  if (elements != nullptr) reserve_more(*elements, list->size(), more);
+  if (elements != nullptr) elements->reserve(grown_capacity(list->size(), more));
   return elements != nullptr;
 }
 
@@ -42,11 +33,11 @@ struct DecodeValues : SkipValues<K> {
   using Member = typename K::Member;
   static constexpr bool is_tiny = K::shape == Shape::optional && is_numeric(K::type);
 
-  /// `unknown` is for `decode_any_entry`.
-  template <class R>
+  /// `unknown` is for `scan_entry`.
+  template <class R, class Unknown = std::nullptr_t>
   TFMEM_INLINE static bool read(void* place, R& reader, [[maybe_unused]] std::size_t& count,
                                 [[maybe_unused]] std::uint32_t tag,
-                                [[maybe_unused]] void* unknown = nullptr) {
+                                [[maybe_unused]] Unknown unknown = nullptr) {
     const auto member = Guarded<Member>::at(place);
     if constexpr (K::shape == Shape::plain) {
       return decode_value<K>(reader, member);
@@ -54,11 +45,14 @@ struct DecodeValues : SkipValues<K> {
       return decode_entries<K>(reader, member, count, tag, unknown);
     } else {
       if (heap_cost<K>() != 0 && !reader.input.charge(heap_cost<K>(), reader.at)) return false;
-      if constexpr (K::shape == Shape::list) {
+      if constexpr (K::borrowed) {
+        return read_borrowed(*member.unlock(reader.input), reader, count, tag);
+      } else if constexpr (K::shape == Shape::list) {
         return read_element(member, reader, count, tag);
       } else {
         const bool is_piece = count != 0 && K::has(*member);
-        if constexpr (K::shape == Shape::oneof && is_sole<typename R::Build>) {
+        if constexpr (K::shape == Shape::oneof && is_sole<typename R::Build> &&
+                      !std::is_trivially_destructible_v<Member>) {
           // One call in place of the code that drops any other alternative.
           if (!K::has(*member) && member->index() != 0 && !drop_member(member, reader.input))
             return false;
@@ -81,6 +75,24 @@ struct DecodeValues : SkipValues<K> {
   }
 
  private:
+  /// Reads into a new element or a new box in the arena. What the member pointed to before this
+  /// decode is not the decoder's to change.
+  template <class R>
+  TFMEM_INLINE static bool read_borrowed(Member& member, R& reader, std::size_t count,
+                                         [[maybe_unused]] std::uint32_t tag) {
+    using Value = typename K::Value;
+    Input& input = reader.input;
+    if constexpr (K::shape == Shape::list) {
+      ArenaList list(member, count, input.arena());
+      return make_room(list, reader, tag) &&
+             decode_value<K>(reader, Guarded(list.push_back(NewValue<Value>())));
+    } else {
+      const bool is_piece = count != 0 && K::has(member);
+      Value& value = is_piece ? K::get(member) : K::emplace(member, input.arena());
+      return decode_value<K>(reader, Guarded(value), is_piece);
+    }
+  }
+
   template <class R>
   TFMEM_INLINE static bool read_element(Guarded<Member> list, R& reader, std::size_t index,
                                         std::uint32_t tag) {
@@ -112,7 +124,7 @@ struct DecodeClosedEnum : DecodeValues<KindOf<F>> {
   TFMEM_INLINE static bool read(void* place, R& reader, std::size_t& count, std::uint32_t tag) {
     const Message message = Message::at(place);
     return DecodeValues<KindOf<F>>::read(message.template member<F>().place(), reader, count, tag,
-                                         message.unknown_fields().place());
+                                         message.unknown_fields());
   }
 
   static bool unnamed(void* place, auto& reader, std::uint64_t bits) {

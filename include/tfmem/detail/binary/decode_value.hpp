@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <string_view>
+#include <type_traits>
 
 #include "tfmem/detail/binary/guarded.hpp"
 #include "tfmem/detail/binary/read_values.hpp"
@@ -65,10 +66,21 @@ TFMEM_INLINE bool decode_value(R& reader, Guarded<typename K::Value> value,
   }
 }
 
+/// The arena that these unknown fields grow in, or null for the heap.
+template <class Fields>
+TFMEM_INLINE ArenaMemory* arena_for([[maybe_unused]] const Input& input) {
+  if constexpr (std::is_same_v<Fields, BorrowedUnknownFields>) {
+    return &input.arena();
+  } else {
+    return nullptr;
+  }
+}
+
 /// Adds a field that was read as a known one to a message's unknown fields.
-inline bool keep_as_unknown(Guarded<UnknownFields> fields, const Token& token, Input& input) {
-  UnknownFields* const unknown = fields.unlock(input);
-  if (unknown != nullptr) UnknownStore::of(*unknown).push(token);
+template <class Fields>
+bool keep_as_unknown(Guarded<Fields> fields, const Token& token, Input& input) {
+  Fields* const unknown = fields.unlock(input);
+  if (unknown != nullptr) UnknownBytes::of(*unknown).push(token, arena_for<Fields>(input));
   return unknown != nullptr;
 }
 

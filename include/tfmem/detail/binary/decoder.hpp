@@ -16,11 +16,12 @@
 
 namespace tfmem::inline TFMEM_RELEASE::detail {
 
-inline const char* decode_unknown(std::uint32_t tag, const char* start, const char* at,
-                                  const char* end, Input& input, void* place) {
-  UnknownFields* const fields = Guarded<UnknownFields>::at(place).unlock(input);
+template <class Fields>
+const char* decode_unknown(std::uint32_t tag, const char* start, const char* at, const char* end,
+                           Input& input, void* place) {
+  Fields* const fields = Guarded<Fields>::at(place).unlock(input);
   if (fields == nullptr) return nullptr;
-  at = UnknownStore::of(*fields).read(tag, start, at, end, input);
+  at = UnknownBytes::of(*fields).read(tag, start, at, end, input, arena_for<Fields>(input));
   return at != nullptr && input.charge(static_cast<std::size_t>(at - start), start) ? at : nullptr;
 }
 
@@ -28,8 +29,17 @@ TFMEM_NOINLINE inline bool drop_unknown(Guarded<UnknownFields> fields, Input& in
   UnknownFields* const unknown = fields.unlock(input);
   if (unknown == nullptr) return false;
   unknown->clear();
-  input.note_spare(UnknownStore::of(*unknown).capacity());
+  input.note_spare(UnknownBytes::of(*unknown).capacity());
   return true;
+}
+
+template <class T>
+constexpr ReadUnknown unknown_reader_for() {
+  if constexpr (KeepsUnknownFields<T>) {
+    return decode_unknown<decltype(T::unknown_fields)>;
+  } else {
+    return skip_unknown;
+  }
 }
 
 template <class T>
@@ -38,15 +48,17 @@ struct Decoder : Skipper<T> {
   using For = std::conditional_t<F::closed_enum && KeepsUnknownFields<T>, DecodeClosedEnum<F>,
                                  DecodeValues<KindOf<F>>>;
   static constexpr bool has_little_code = false;
-  static constexpr ReadUnknown read_unknown = KeepsUnknownFields<T> ? decode_unknown : skip_unknown;
+  static constexpr ReadUnknown read_unknown = unknown_reader_for<T>();
 
   Guarded<T> message;
 
   TFMEM_INLINE explicit Decoder(Guarded<T> target) : message(target) {}
 
   TFMEM_INLINE bool begin([[maybe_unused]] Input& input) {
-    if constexpr (KeepsUnknownFields<T>) {
-      if (UnknownStore::of(message->unknown_fields).is_allocated()) [[unlikely]] {
+    if constexpr (BorrowsUnknownFields<T>) {
+      message.unknown_fields().unlock(input)->clear();
+    } else if constexpr (KeepsUnknownFields<T>) {
+      if (UnknownBytes::of(message->unknown_fields).is_allocated()) [[unlikely]] {
         return drop_unknown(message.unknown_fields(), input);
       }
     }

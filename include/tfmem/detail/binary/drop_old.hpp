@@ -34,7 +34,9 @@ TFMEM_NOINLINE bool drop_text_apart(Guarded<Text> text, Input& input) {
 /// For a plain string that the input leaves out.
 template <class Build, class Text>
 TFMEM_INLINE bool drop_absent_text(Guarded<Text> text, Input& input) {
-  if constexpr (is_sole<Build>) {
+  if constexpr (is_byte_view<Text>) {
+    return text.clear(input);
+  } else if constexpr (is_sole<Build>) {
     return !TFMEM_RARELY(!text->empty() || has_spare(*text)) || drop_text_apart(text, input);
   } else {
     return drop_text(text, input);
@@ -77,7 +79,9 @@ TFMEM_INLINE bool is_filled(const List& list, std::size_t count) {
 template <class K, class Build>
 TFMEM_INLINE bool drop_leftover(Guarded<typename K::Member> member, std::size_t count,
                                 Input& input) {
-  if constexpr (K::shape == Shape::oneof) {
+  if constexpr (std::is_trivially_destructible_v<typename K::Member>) {
+    return count != 0 || member.clear(input);
+  } else if constexpr (K::shape == Shape::oneof) {
     return count != 0 || member->index() == 0 || drop_member(member, input);
   } else if constexpr (K::shape != Shape::list) {
     return count != 0 || !K::has(*member) || drop_member(member, input);

@@ -139,6 +139,7 @@ concept FrameSource = requires(From& from) { source_of(from); };
 template <class T, class From, class Use>
 TFMEM_INLINE Result<std::size_t> read_frame(From& from, const Limits& limits, Use use) {
   auto source = source_of(from);
+  require_no_arena_in_call<T>();
   if constexpr (!decltype(source)::outlives_message) require_owning<T>();
   return take_frame(source, limits, use);
 }

@@ -50,7 +50,8 @@ namespace tfmem::inline TFMEM_RELEASE {
 
 template <class T>
 Result<void> Codec<T>::merge_from(Bytes bytes, T& message, const Limits& limits) {
-  if constexpr (detail::can_be_incomplete<T>) {
+  detail::require_no_arena_in_codec<T>();
+  if constexpr (detail::can_be_incomplete<T> && !detail::needs_arena<T>) {
     if (Result<void> merged = detail::check_merged(bytes, message, limits); !merged) return merged;
   }
   return detail::merge_bytes(bytes, message, limits);

@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <string_view>
 
+#include "tfmem/detail/binary/arena_list.hpp"
 #include "tfmem/detail/binary/layout.hpp"
 #include "tfmem/detail/core/attributes.hpp"
 #include "tfmem/detail/schema/traits.hpp"
@@ -67,13 +68,6 @@ TFMEM_INLINE void keep_first(List& list, std::size_t count) {
   list.erase(list.begin() + static_cast<std::ptrdiff_t>(count), list.end());
 }
 
-/// Makes room for `more` elements after the first `filled`. It at least doubles, so that
-/// adding a few at a time is linear.
-template <class List>
-void reserve_more(List& list, std::size_t filled, std::size_t more) {
-  list.reserve(filled + (more > filled ? more : filled));
-}
-
 /// Puts a run after the first `filled` elements of a list. Gives their new number, or `failed`.
 template <FieldType type, class List>
 struct ReadPacked {
@@ -81,7 +75,7 @@ struct ReadPacked {
   static constexpr std::size_t failed = SIZE_MAX;
 
   template <class Build>
-  TFMEM_INLINE static std::size_t run(List* list, std::size_t filled, std::string_view run,
+  TFMEM_INLINE static std::size_t run(List* member, std::size_t filled, std::string_view run,
                                       Input* input) {
     constexpr WireType wire_type = wire_type_for(type);
     const std::size_t count = is_sole<Build> && wire_type == WireType::varint
@@ -89,22 +83,23 @@ struct ReadPacked {
                                   : packed_count<wire_type>(run, *input);
     if (!input->charge(std::uint64_t{count} * sizeof(typename List::value_type), run.data()))
       return failed;
-    if (filled + count > list->capacity()) reserve_more(*list, filled, count);
-    const auto take = [list](std::uint64_t bits) {
+    auto&& list = growable(*member, filled, *input);
+    if (filled + count > list.capacity()) list.reserve(grown_capacity(filled, count));
+    const auto take = [&list](std::uint64_t bits) {
       // Saying that there is room spares the compiler the code that grows the list.
-      if (list->size() == list->capacity()) TFMEM_UNREACHABLE();
-      list->push_back(from_wire<type, typename List::value_type>(bits));
+      if (list.size() == list.capacity()) TFMEM_UNREACHABLE();
+      list.push_back(from_wire<type, typename List::value_type>(bits));
     };
     std::size_t kept = filled;
     if constexpr (is_kernel_type(type)) {
       if (suits_kernel<wire_type>(run)) {
-        list->resize(filled + count);
-        const Progress done = decode_varints(run, list->data() + filled, count);
+        list.resize(filled + count);
+        const Progress done = decode_varints(run, list.data() + filled, count);
         run.remove_prefix(done.bytes);
         kept += done.values;
       }
     }
-    keep_first(*list, kept);
+    keep_first(list, kept);
     if (!is_kernel_type(type) && suits_kernel<wire_type>(run)) run = take_batches(run, take);
     return take_each<wire_type, Build>(run, *input, take) ? filled + count : failed;
   }

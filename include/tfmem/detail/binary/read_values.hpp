@@ -90,4 +90,21 @@ inline std::size_t count_run(const char* at, const char* end, Input& input, std:
   return count;
 }
 
+/// How many elements of `cost` bytes each a list should make room for, from the one at `at`, which
+/// has been charged; or 0, and a failure, if they would pass the limit on memory.
+TFMEM_NOINLINE inline std::size_t room_to_make(const char* at, const char* end, Input& input,
+                                               std::uint32_t tag, std::size_t cost) {
+  const std::size_t more =
+      wire_type_of(tag) == WireType::length_delimited ? count_run(at, end, input, tag) : 1;
+  const std::uint64_t bytes = std::uint64_t{more} * cost;
+  const bool fits = bytes - cost <= input.memory_left() || input.fail(ErrorCode::memory_limit, at);
+  return fits && input.reserve(bytes, at) ? more : 0;
+}
+
+/// The capacity for `more` elements after the first `filled`. It at least doubles, so that adding a
+/// few at a time is linear.
+constexpr std::size_t grown_capacity(std::size_t filled, std::size_t more) {
+  return filled + (more > filled ? more : filled);
+}
+
 }  // namespace tfmem::inline TFMEM_RELEASE::detail

@@ -112,6 +112,7 @@ namespace tfmem::inline TFMEM_RELEASE {
 
 template <class T>
 Result<T> Codec<T>::to_message(const View<T>& view, const Limits& limits) {
+  detail::require_no_arena_in_codec<T>();
   return detail::decode_source<T>(detail::ViewAccess::source(view), limits);
 }
 

@@ -95,7 +95,7 @@ UnknownFields unknown_fields_in(const ViewSource& source) {
     return decode_source<T>(source, no_limits)->unknown_fields;
   } else {
     UnknownFields fields;
-    scan_pieces(UnknownCollector<T>{{}, UnknownStore::of(fields)}, source.bytes,
+    scan_pieces(UnknownCollector<T>{{}, UnknownBytes::of(fields)}, source.bytes,
                 source.pieces.get());
     return fields;
   }

@@ -32,9 +32,9 @@ struct IsInPart {
 };
 
 /// The oneof of which `First` is an alternative.
-template <class First, class List>
-auto wide_oneof_value(const View<typename First::Owner>& view, Type<WideVariant<List>>) {
-  WideVariant<ViewedAlternatives<List>> oneof;
+template <class First>
+auto wide_oneof_value(const View<typename First::Owner>& view) {
+  WideVariant<ViewedAlternatives<typename First::Member::Types>> oneof;
   all_accepted<IsInPart<First::part>, typename First::Owner>([&]<class F>(F) {
     if (viewed_index<First>(view) != F::alternative) return true;
     oneof.template emplace<F::alternative>(singular_value<F>(view));

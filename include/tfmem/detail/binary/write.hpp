@@ -270,7 +270,8 @@ struct WriteMessage<T, FieldList<Fields...>> {
     if (!(write_field<is_outermost>(writer, *message, Fields{}) && ...)) return nullptr;
     if constexpr (KeepsUnknownFields<T> && !Writer<Build>::is_roomy) {
       if (!message->unknown_fields.empty()) [[unlikely]] {
-        return write_unknown(message->unknown_fields, payload_numbers<T>, writer.at, *output);
+        return write_unknown(UnknownBytes::of(message->unknown_fields), payload_numbers<T>,
+                             writer.at, *output);
       }
     }
     return writer.at;

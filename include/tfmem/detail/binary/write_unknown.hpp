@@ -42,9 +42,9 @@ inline constexpr PayloadNumbers payload_numbers = []<class... Fields>(FieldList<
 
 /// Records a failure if an unknown payload has a declared number. A decoder would read it as that
 /// field, and might refuse it. Only a caller can have added one.
-TFMEM_COLD inline bool check_numbers(const UnknownFields& unknown, const PayloadNumbers& declared,
+TFMEM_COLD inline bool check_numbers(const UnknownBytes& unknown, const PayloadNumbers& declared,
                                      Output& output) {
-  for (const UnknownField& field : unknown) {
+  for (const UnknownField& field : unknown.fields()) {
     for (const std::uint32_t number : declared.numbers) {
       if (field.type != WireType::length_delimited || field.number != number) continue;
       output.fail(ErrorCode::duplicate);
@@ -56,12 +56,12 @@ TFMEM_COLD inline bool check_numbers(const UnknownFields& unknown, const Payload
   return true;
 }
 
-TFMEM_NOINLINE inline char* write_unknown(const UnknownFields& unknown,
+TFMEM_NOINLINE inline char* write_unknown(const UnknownBytes& unknown,
                                           const PayloadNumbers& declared, char* at,
                                           Output& output) {
-  const bool may_clash = (UnknownStore::of(unknown).payload_bits() & declared.bits) != 0;
+  const bool may_clash = (unknown.payload_bits() & declared.bits) != 0;
   if (may_clash && !check_numbers(unknown, declared, output)) return nullptr;
-  const int depth = UnknownStore::of(unknown).depth();
+  const int depth = unknown.depth();
   if (!output.enter(depth)) return nullptr;
   output.leave(depth);
   return output.put(at, unknown.bytes());

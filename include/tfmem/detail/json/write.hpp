@@ -231,9 +231,9 @@ class JsonWriter {
   }
 
   TFMEM_NOINLINE bool loses_nothing(const MessageDescriptor& type, const void* message) {
-    const UnknownFields* const unknown = type.access.unknown_fields(message);
+    const UnknownBytes* const unknown = type.access.unknown_fields(message);
     if (options_.ignore_unknown_fields || unknown == nullptr || unknown->empty()) return true;
-    for (const UnknownField& field : *unknown) {
+    for (const UnknownField& field : unknown->fields()) {
       for (const OtherName& other : type.access.other_names) {
         if (other.role != Role::unmodelled || other.number != field.number) continue;
         error_ = {ErrorCode::not_modelled, std::string(not_modelled_cause),

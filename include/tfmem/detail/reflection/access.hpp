@@ -13,6 +13,7 @@
 #include <vector>
 
 #include "tfmem/core/bytes.hpp"
+#include "tfmem/detail/core/key_order.hpp"
 #include "tfmem/detail/schema/traits.hpp"
 #include "tfmem/reflection/descriptor.hpp"
 #include "tfmem/schema/edit.hpp"
@@ -51,17 +52,6 @@ Value from_cell(Cell cell) {
   } else {
     return static_cast<Value>(cell.bits);
   }
-}
-
-/// `<`, with no call for strings that differ at once.
-template <class Key>
-TFMEM_INLINE bool precedes(Key left, Key right) {
-  if constexpr (std::is_same_v<Key, std::string_view>) {
-    if (!left.empty() && !right.empty() && left[0] != right[0]) {
-      return std::char_traits<char>::lt(left[0], right[0]);
-    }
-  }
-  return left < right;
 }
 
 /// Most lists are short. This moves them less often than doubling would, and still leaves at most
@@ -124,20 +114,16 @@ struct Accessors {
 
   static void clear(void* member) {
     if constexpr (shape == Shape::oneof) {
-      if (held(member).index() == alternative) held(member).template emplace<0>();
-    } else if constexpr (shape == Shape::optional) {
-      held(member).reset();
-    } else if constexpr (requires { held(member).clear(); }) {
-      held(member).clear();
-    } else {
-      held(member) = Member{};
+      if (held(member).index() != alternative) return;
     }
+    clear_member(held(member));
   }
 
   static bool contains(const void* member, Cell key) {
     const Member& map = held(member);
+    auto last = map.end();
     // Keys mostly arrive in order.
-    return !map.empty() && !precedes<KeyView>((--map.end())->first, from_cell<KeyView>(key)) &&
+    return !map.empty() && !precedes<KeyView>((--last)->first, from_cell<KeyView>(key)) &&
            map.contains(from_cell<Key>(key));
   }
 
@@ -185,8 +171,11 @@ struct Accessors {
   }
 };
 
-template <class Functions>
+template <class Functions, bool is_borrowed>
 inline constexpr MapAccess map_access{&Functions::contains, &Functions::erase, &Functions::each};
+template <class Functions>
+inline constexpr MapAccess map_access<Functions, true>{&Functions::contains, nullptr,
+                                                       &Functions::each};
 
 /// As a member of the message itself, even if a base class declares it. A member of a virtual base
 /// has no fixed offset, and `Field` refuses it.
@@ -199,12 +188,14 @@ constexpr FieldAccess field_access() {
       Accessors<typename F::Member, F::alternative, F::shape, typename F::Value, typename F::Key>;
   FieldAccess access{.member = as_offset(&own_member<F>),
                      .get_at = &Functions::get,
-                     .put_at = &Functions::put,
+                     .put_at = nullptr,
                      .clear_at = &Functions::clear,
                      .owner = &describe_later<typename F::Owner>,
                      .heap_cost = heap_cost<F>()};
+  // Reflection only reads a message that has a borrowed field.
+  if constexpr (!F::borrowed) access.put_at = &Functions::put;
   if constexpr (F::repeated) access.size_at = &Functions::size;
-  if constexpr (F::shape == Shape::map) access.map = &map_access<Functions>;
+  if constexpr (F::shape == Shape::map) access.map = &map_access<Functions, F::borrowed>;
   if constexpr (Message<typename F::Value>) {
     access.message_type = &describe_later<typename F::Value>;
   }
@@ -224,9 +215,9 @@ constexpr FieldGroup field_group(std::index_sequence<bits...>) {
 }
 
 template <class T>
-const UnknownFields* unknown_fields_of([[maybe_unused]] const void* message) {
+const UnknownBytes* unknown_fields_of([[maybe_unused]] const void* message) {
   if constexpr (KeepsUnknownFields<T>) {
-    return &static_cast<const T*>(message)->unknown_fields;
+    return &UnknownBytes::of(static_cast<const T*>(message)->unknown_fields);
   } else {
     return nullptr;
   }

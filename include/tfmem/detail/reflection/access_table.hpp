@@ -147,7 +147,9 @@ struct MessageAccess {
   std::span<const FieldGroup> groups;
   std::span<const OtherName> other_names;
   /// Gives null for a type that keeps none.
-  const UnknownFields* (*unknown_fields)(const void* message);
+  const UnknownBytes* (*unknown_fields)(const void* message);
+  /// Whether those bytes are an `UnknownFields`, and not a `BorrowedUnknownFields`.
+  bool owns_unknown_fields;
   const void* (*default_instance)();
   /// Clears a message and frees its capacity. Only a message of `Form::any` has this.
   void (*release)(void* message);
@@ -155,6 +157,13 @@ struct MessageAccess {
   const char* signature;
   std::size_t size;
 };
+
+inline const UnknownFields* owned_unknown_fields(const MessageAccess& access, const void* message) {
+  // Such an object has the address of its only member.
+  static_assert(std::is_standard_layout_v<UnknownFields>);
+  if (!access.owns_unknown_fields) return nullptr;
+  return reinterpret_cast<const UnknownFields*>(access.unknown_fields(message));
+}
 
 struct EnumAccess {
   /// How many values, from the first, have their index for a number.

@@ -191,7 +191,8 @@ inline constexpr MessageDescriptor descriptor_of{
     declaration_of<T>.full_name,
     field_descriptors_of<T>,
     {message_form<T>, field_groups_of<T>, other_names_of<T>, &unknown_fields_of<T>,
-     &default_instance_of<T>, release_of<T>(), signature_of<T>(), sizeof(T)}};
+     !BorrowsUnknownFields<T>, &default_instance_of<T>, release_of<T>(), signature_of<T>(),
+     sizeof(T)}};
 
 template <class T>
 const MessageDescriptor& describe_later() {

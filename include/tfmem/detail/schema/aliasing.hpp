@@ -12,7 +12,7 @@ namespace tfmem::inline TFMEM_RELEASE::detail {
 
 template <class Held>
 TFMEM_INLINE Bytes bytes_of(const Held& held) {
-  if constexpr (std::is_same_v<Held, UnknownFields>) {
+  if constexpr (OneOf<Held, UnknownFields, BorrowedUnknownFields>) {
     return held.bytes();
   } else {
     return held;
@@ -53,11 +53,13 @@ TFMEM_INLINE bool any_bytes(const Value& value, [[maybe_unused]] Test test) {
   using Traits = MemberTraits<Value>;
   constexpr bool grows = Traits::boxed || is_wide_variant<Value> || Traits::shape == Shape::list ||
                          Traits::shape == Shape::map;
-  if constexpr (Message<Value>) {
+  if constexpr (std::is_base_of_v<Owns, Test> && std::is_trivially_destructible_v<Value>) {
+    return false;
+  } else if constexpr (Message<Value>) {
     return any_bytes_in_message(value, test);
   } else if constexpr (ByteRange<Value>) {
     return test(value);
-  } else if constexpr (std::is_same_v<Value, UnknownFields>) {
+  } else if constexpr (OneOf<Value, UnknownFields, BorrowedUnknownFields>) {
     return !value.empty() && test(value);
   } else if constexpr (grows && std::is_same_v<Test, OwnsDirectly>) {
     return false;

@@ -38,7 +38,7 @@ bool equal_fields(const typename F::Owner& left_message, const typename F::Owner
   const auto& right = F::get(right_message);
   if constexpr (!F::repeated) {
     return equal_values(left, right);
-  } else if constexpr (std::is_integral_v<Value>) {
+  } else if constexpr (std::is_integral_v<Value> && !F::borrowed) {
     return left == right;
   } else {
     if (left.size() != right.size()) return false;

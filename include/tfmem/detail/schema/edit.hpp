@@ -47,6 +47,12 @@ Value blank() {
   return value;
 }
 
+/// Whether a field that is present is an empty box in a oneof, which reads as a shared value.
+template <class F>
+bool is_empty_box(const typename F::Owner& message) {
+  return &F::get(message) == &shared_blank<typename F::Value>();
+}
+
 /// Whether the member that `F` leads holds any field.
 template <class F>
 TFMEM_INLINE bool has_member(const typename F::Owner& message) {

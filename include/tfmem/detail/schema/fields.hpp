@@ -17,7 +17,11 @@
 namespace tfmem::inline TFMEM_RELEASE::detail {
 
 template <class T>
-concept KeepsUnknownFields = std::is_same_v<decltype(T::unknown_fields), UnknownFields>;
+concept KeepsUnknownFields =
+    OneOf<decltype(T::unknown_fields), UnknownFields, BorrowedUnknownFields>;
+
+template <class T>
+concept BorrowsUnknownFields = std::is_same_v<decltype(T::unknown_fields), BorrowedUnknownFields>;
 
 template <class T>
 TFMEM_INLINE bool has_unknown_fields([[maybe_unused]] const T& message) {

@@ -22,6 +22,13 @@ TFMEM_INLINE T* make_new(Arguments&&... arguments) {
   }
 }
 
+/// What every empty box of a `T` reads as.
+template <class T>
+TFMEM_COLD const T& shared_blank() {
+  static const T value{};
+  return value;
+}
+
 /// What every empty `WideVariant` points to.
 inline std::monostate shared_monostate;
 

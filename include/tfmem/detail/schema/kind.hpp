@@ -4,7 +4,9 @@
 // is compiled once for all the fields that have it.
 
 #include <cstddef>
+#include <new>
 
+#include "tfmem/detail/core/arena_memory.hpp"
 #include "tfmem/detail/core/attributes.hpp"
 #include "tfmem/detail/schema/member_types.hpp"
 
@@ -24,6 +26,7 @@ struct Kind {
   static constexpr FieldType key_type = map_key_type;
   static constexpr bool repeated = shape == Shape::list || shape == Shape::map;
   static constexpr bool boxed = Traits::boxed;
+  static constexpr bool borrowed = Traits::borrowed;
   static constexpr bool closed_enum = is_closed;
   static constexpr bool check_utf8 = checks_utf8;
 
@@ -52,11 +55,26 @@ struct Kind {
 
   /// Gives an optional or oneof field a new value.
   TFMEM_INLINE static void emplace([[maybe_unused]] Member& held) {
-    if constexpr (shape == Shape::oneof) {
+    static_assert(!borrowed || repeated,
+                  "tfmem: this field's value has to be made in an arena; pass one to ensure");
+    if constexpr (borrowed) {
+      return;
+    } else if constexpr (shape == Shape::oneof) {
       detail::select_alternative<alternative>(held);
     } else if constexpr (shape == Shape::optional) {
       held.emplace(NewValue<Value>());
     }
+  }
+
+  /// The same for a field that is `borrowed`. Gives the value.
+  TFMEM_INLINE static Value& emplace(Member& held, ArenaMemory& arena) {
+    auto* const value = ::new (arena.allocate_array<Value>(1)) Value(NewValue<Value>());
+    if constexpr (shape == Shape::oneof) {
+      held.template emplace<alternative>(value);
+    } else {
+      held = value;
+    }
+    return *value;
   }
 };
 

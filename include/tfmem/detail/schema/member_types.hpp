@@ -16,6 +16,8 @@
 
 #include "tfmem/detail/core/attributes.hpp"
 #include "tfmem/detail/core/byte_ranges.hpp"
+#include "tfmem/schema/borrowed_box.hpp"
+#include "tfmem/schema/borrowed_map.hpp"
 #include "tfmem/schema/box.hpp"
 #include "tfmem/schema/declare.hpp"
 #include "tfmem/schema/wide_variant.hpp"
@@ -26,8 +28,15 @@ template <Shape member_shape, class ValueType, class KeyType = void, bool in_box
 struct Holds {
   static constexpr Shape shape = member_shape;
   static constexpr bool boxed = in_box;
+  static constexpr bool borrowed = false;
   using Value = ValueType;
   using Key = KeyType;
+};
+
+/// `Holds`, for a member that points to its values and does not own them.
+template <Shape member_shape, class ValueType, class KeyType = void, bool in_box = false>
+struct PointsTo : Holds<member_shape, ValueType, KeyType, in_box> {
+  static constexpr bool borrowed = true;
 };
 
 template <class Member>
@@ -43,6 +52,14 @@ struct MemberTraits<std::vector<Value>> : Holds<Shape::list, Value> {};
 template <class Key, class Value, OneOf<std::less<Key>, std::less<>> Order>
 struct MemberTraits<std::map<Key, Value, Order>> : Holds<Shape::map, Value, Key> {};
 
+template <class Value>
+struct MemberTraits<BorrowedBox<Value>> : PointsTo<Shape::optional, Value, void, true> {};
+template <class Value>
+  requires(!Byte<Value>)
+struct MemberTraits<std::span<Value>> : PointsTo<Shape::list, std::remove_const_t<Value>> {};
+template <class Key, class Value>
+struct MemberTraits<BorrowedMap<Key, Value>> : PointsTo<Shape::map, Value, Key> {};
+
 template <class T>
 struct NewValue;
 
@@ -53,6 +70,8 @@ template <class T>
 inline constexpr bool is_wide_variant = false;
 template <class List>
 inline constexpr bool is_wide_variant<WideVariant<List>> = true;
+template <class List>
+inline constexpr bool is_wide_variant<BorrowedWideVariant<List>> = true;
 
 template <class T>
 inline constexpr bool is_variant = is_wide_variant<T>;
@@ -65,8 +84,9 @@ inline constexpr std::size_t alternative_count = 0;
 template <class... Types>
 inline constexpr std::size_t alternative_count<std::variant<std::monostate, Types...>> =
     sizeof...(Types);
-template <class List>
-inline constexpr std::size_t alternative_count<WideVariant<List>> = List::size - 1;
+template <class Member>
+  requires is_wide_variant<Member>
+inline constexpr std::size_t alternative_count<Member> = Member::Types::size - 1;
 
 /// A variant that lost its value to an exception holds no field.
 template <class Oneof>
@@ -78,12 +98,17 @@ template <class Alternative>
 struct AlternativeTraits : Holds<Shape::oneof, Alternative> {};
 template <class Value>
 struct AlternativeTraits<Box<Value>> : Holds<Shape::oneof, Value, void, true> {};
+template <class Value>
+struct AlternativeTraits<BorrowedBox<Value>> : PointsTo<Shape::oneof, Value, void, true> {};
 
 template <class Oneof, std::size_t index>
 struct TraitsAt : AlternativeTraits<std::variant_alternative_t<index, Oneof>> {};
 template <class List, std::size_t index>
 struct TraitsAt<WideVariant<List>, index>
     : Holds<Shape::oneof, typename TypeAt<List, index>::Found, void, true> {};
+template <class List, std::size_t index>
+struct TraitsAt<BorrowedWideVariant<List>, index>
+    : PointsTo<Shape::oneof, typename TypeAt<List, index>::Found, void, true> {};
 
 /// The value at `index`, out of any box. Requires that the oneof holds it.
 template <std::size_t index, class Oneof>

@@ -121,6 +121,58 @@ struct IsByteView {
 template <class T>
 inline constexpr bool borrows = any_field_below<IsByteView, T>;
 
+struct IsBorrowed {
+  template <class F>
+  static constexpr bool accepts = [] {
+    if constexpr (F::type == FieldType::message) {
+      return F::borrowed || BorrowsUnknownFields<typename F::Value>;
+    } else {
+      return F::borrowed;
+    }
+  }();
+};
+
+/// Whether decoding a `T` needs an arena.
+template <class T>
+inline constexpr bool needs_arena = BorrowsUnknownFields<T> || any_field_below<IsBorrowed, T>;
+
+template <class T>
+constexpr void require_no_arena() {
+  static_assert(!needs_arena<T>,
+                "tfmem: this message does not own its lists, maps, boxes or unknown fields; read "
+                "it with decode<T>(bytes, arena)");
+}
+
+// The check above goes through the whole schema, which a file with an `extern` `Codec` should be
+// spared. So a call makes it only for a message that owns nothing, and `Codec` for any other.
+
+template <class T>
+constexpr void require_no_arena_in_call() {
+  if constexpr (std::is_trivially_destructible_v<T>) require_no_arena<T>();
+}
+
+template <class T>
+constexpr void require_no_arena_in_codec() {
+  if constexpr (!std::is_trivially_destructible_v<T>) require_no_arena<T>();
+}
+
+struct PutsOwnerInArena {
+  template <class F>
+  static constexpr bool accepts = [] {
+    if constexpr (F::shape == Shape::map) {
+      return F::borrowed && !std::is_trivially_destructible_v<typename F::Member::value_type>;
+    } else {
+      return F::borrowed && !std::is_trivially_destructible_v<typename F::Value>;
+    }
+  }();
+};
+
+template <class T>
+constexpr void require_fit_for_arena() {
+  static_assert(!any_field_below<PutsOwnerInArena, T>,
+                "tfmem: an arena runs no destructor, so what it holds must own nothing");
+}
+
 template <class Target>
 struct HoldsType {
   template <class F>
@@ -136,18 +188,28 @@ inline constexpr bool is_recursive = can_contain<T, T>;
 
 /// For the calls whose input is gone, or never held the value, by the time they return.
 template <class T>
-constexpr void require_owning() {
+constexpr void require_no_borrowed_bytes() {
   static_assert(
       !borrows<T>,
       "tfmem: this message borrows from its input and would dangle; decode it from binary "
       "bytes that outlive it");
 }
 
+/// For the calls that fill a message from a source which they do not keep, and have no arena.
+template <class T>
+constexpr void require_owning() {
+  if constexpr (needs_arena<T>) {
+    require_no_arena<T>();
+  } else {
+    require_no_borrowed_bytes<T>();
+  }
+}
+
 /// For the calls that take their input as `Range&&`.
 template <class T, class Range>
 constexpr void require_lasting_input() {
   if constexpr (!outlives_call<Range>) {
-    require_owning<T>();
+    require_no_borrowed_bytes<T>();
   }
 }
 

@@ -44,7 +44,7 @@ class TextWriter {
       }
       return true;
     });
-    const UnknownFields* const unknown = type.access.unknown_fields(message);
+    const UnknownBytes* const unknown = type.access.unknown_fields(message);
     if (unknown != nullptr && !unknown->empty()) UnknownFieldWriter::write(out_, unknown->bytes());
   }
 

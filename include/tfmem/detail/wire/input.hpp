@@ -8,6 +8,7 @@
 #include "tfmem/core/bytes.hpp"
 #include "tfmem/core/limits.hpp"
 #include "tfmem/core/result.hpp"
+#include "tfmem/detail/core/arena_memory.hpp"
 #include "tfmem/detail/core/attributes.hpp"
 #include "tfmem/detail/core/budget.hpp"
 #include "tfmem/detail/core/endian.hpp"
@@ -40,6 +41,17 @@ class Input {
 
   [[nodiscard]] const char* begin() const { return begin_; }
   [[nodiscard]] const char* end() const { return end_; }
+
+  /// Where the borrowed parts of a message go. Requires `use_arena`.
+  [[nodiscard]] ArenaMemory& arena() const { return *arena_; }
+  void use_arena(ArenaMemory& arena) {
+    arena_ = &arena;
+    has_unordered_map_ = false;
+  }
+
+  /// Whether a map in the arena has still to be put in order. Requires `use_arena`.
+  [[nodiscard]] bool has_unordered_map() const { return has_unordered_map_; }
+  void note_unordered_map() { has_unordered_map_ = true; }
 
   /// Whether the buffer is within the size limit.
   [[nodiscard]] TFMEM_INLINE bool fits() {
@@ -123,6 +135,9 @@ class Input {
   std::uint64_t tail_;
   std::uint64_t reserved_ = 0;
   std::size_t spare_ = 0;
+  // Set by `use_arena`.
+  ArenaMemory* arena_;
+  bool has_unordered_map_;
 };
 
 /// For another pass over bytes that have been accepted once.
