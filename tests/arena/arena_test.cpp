@@ -21,7 +21,7 @@ struct alignas(64) Aligned {
 
 TEST(Arena, StartsOnTheCallersBufferAndGoesOnToTheHeap) {
   std::array<char, 100> buffer{};
-  tfmem::Arena arena(std::span(buffer).subspan(1));
+  tfmem::Arena arena(std::span<char>{buffer}.subspan(1));
   const std::span<std::int64_t> first = arena.make_list<std::int64_t>(10);
   EXPECT_TRUE(tfmem::detail::contains(buffer, &first.back()));
   EXPECT_EQ(arena.heap_bytes(), 0);
