@@ -172,8 +172,8 @@ TEST(WideOneof, IsNotDecodedOverTheInput) {
   tfmem::merge_from(input, node).value();
   EXPECT_EQ(tfmem::get<"left">(node), 1);
   node = with_text("\x08\x01");
-  EXPECT_EQ(tfmem::decode_into(*node.kind.get_if<1>(), node).error().code,
-            tfmem::ErrorCode::aliased);
+  tfmem::decode_into(*node.kind.get_if<1>(), node).value();
+  EXPECT_EQ(tfmem::get<"left">(node), 1);
 }
 
 }  // namespace
