@@ -188,7 +188,8 @@ function(tfmem_generate)
     list(APPEND prefixes "")
   elseif(codecs)
     message(FATAL_ERROR "tfmem_generate: CODECS needs a target that compiles sources, and "
-                        "${arg_TARGET} is an interface library")
+                        "${arg_TARGET} is an interface library. If an earlier call made it, put "
+                        "the call with CODECS first")
   endif()
   if(codecs)
     target_sources(${arg_TARGET} PRIVATE "${codecs}")

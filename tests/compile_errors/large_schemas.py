@@ -49,12 +49,27 @@ def wide_oneof(count: int) -> str:
     return text + ROUND_TRIP % r'"\x12\x03\x98\x10\x07"'
 
 
+def ring(count: int) -> str:
+    """Each message holds the next four, and only the last has a field that borrows."""
+    lines = ["#include <tfmem/schema.hpp>", *(f"struct M{i};" for i in range(count))]
+    for i in range(count):
+        boxes = "".join(f"tfmem::Box<M{(i + j) % count}> f{j}; " for j in range(1, 5))
+        lines.append(f"struct M{i} {{ {boxes} std::string{'_view' * (i == count - 1)} f5; }};")
+    for i in range(count):
+        fields = "".join(f', tfmem::field({j}, "f{j}", &M{i}::f{j})' for j in range(1, 6))
+        lines.append(f"constexpr auto tfmem_schema(tfmem::Type<M{i}>) {{")
+        lines.append(f'return tfmem::message("M{i}"{fields}); }}')
+    checks = "!tfmem::detail::borrows<M0> || tfmem::detail::can_be_incomplete<M0>"
+    return "\n".join(lines) + f"\nint main() {{ return {checks}; }}"
+
+
 def main() -> int:
     programs = {
         "twelve messages that all hold each other": program(
             12, [f"std::vector<M{i}>" for i in range(12)], r'std::string("\x12\x00", 2)'
         ),
         "one message of 400 fields": program(1, ["std::int64_t"] * 400, r'"\x10\x07"'),
+        "a ring of 240 messages": ring(240),
         "one oneof of 260 fields": wide_oneof(260),
     }
     for name, text in programs.items():

@@ -75,7 +75,7 @@ class WideVariant {
     return *static_cast<Alternative<at>*>(value_);
   }
 
-  /// Calls `visitor` with the value. The result has the type that it gives for `std::monostate`.
+  /// Calls `visitor` with the value. It must give one type of result for all of them.
   template <class Visitor>
   decltype(auto) visit(Visitor&& visitor) {
     using Returned = decltype(visitor(detail::shared_monostate));

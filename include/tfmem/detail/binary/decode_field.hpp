@@ -59,10 +59,7 @@ struct DecodeValues : SkipValues<K> {
       } else {
         const bool is_piece = count != 0 && K::has(*member);
         if constexpr (K::shape == Shape::oneof && is_sole<typename R::Build>) {
-          // One call in place of the code that drops any other alternative.
-          if (!K::has(*member) && member->index() != 0 && !drop_member(member, reader.input))
-            return false;
-          if (!K::has(*member) && member->index() != 0) TFMEM_UNREACHABLE();
+          if (!K::has(*member) && !drop_any_alternative(member, reader.input)) return false;
         }
         return member.template make_present<K>(reader.input) &&
                decode_value<K>(reader, member.template value<K>(), is_piece);

@@ -41,11 +41,15 @@ inline constexpr std::uint32_t unknown_place_index = 0;
 inline constexpr std::uint32_t whole_place_index = 1;
 inline constexpr std::uint32_t first_member_index = 2;
 
+/// The row for a tag of one byte, if the fields up to it are numbered from 1 with no gap; or null.
+TFMEM_INLINE const FieldRow* guess_row(std::span<const FieldRow> rows, unsigned byte) {
+  const std::size_t index = std::size_t{number_of(byte)} - 1;
+  return byte < 0x80 && index < rows.size() && rows[index].tag == byte ? &rows[index] : nullptr;
+}
+
 /// The row of the field that has this tag, or null.
 TFMEM_INLINE const FieldRow* find_row(std::span<const FieldRow> rows, std::uint32_t tag) {
   const std::uint32_t number = number_of(tag);
-  // Most messages number their fields from 1, with few gaps.
-  if (number <= rows.size() && rows[number - 1].tag == tag) return &rows[number - 1];
   if (rows.empty() || number > number_of(rows.back().tag)) return nullptr;
   while (!rows.empty()) {
     const std::size_t middle = rows.size() / 2;
@@ -70,26 +74,39 @@ TFMEM_COLD inline void blame_row(const ScanTable& table, const FieldRow& row, st
   input.blame(row.name);
 }
 
+/// Reads the field of `row`, after its tag.
+TFMEM_INLINE bool scan_row(const ScanTable& table, const FieldRow& row, std::uint32_t tag,
+                           Reader<>& reader) {
+  const auto read = [&](std::size_t count) TFMEM_INLINE_LAMBDA {
+    return row.read(reader.at, reader.end, reader.input, table.places[row.place_index], count, tag);
+  };
+  if (row.shape == Shape::plain) {
+    reader.at = read(0).at;
+  } else {
+    const RunEnd run = read(table.counts[row.count_index]);
+    reader.at = run.at;
+    table.counts[row.count_index] = run.count;
+  }
+  if (reader.at == nullptr) blame_row(table, row, tag, reader.input);
+  return reader.at != nullptr;
+}
+
 TFMEM_NOINLINE inline bool scan_by_table(const ScanTable& table, const char* at, const char* end,
                                          Input& input) {
   Reader<> reader{at, end, input};
   while (!reader.done()) {
     const char* const start = reader.at;
-    std::uint32_t tag = 0;
-    if (!reader.tag(tag)) return false;
-    const FieldRow* const row = find_row(table.rows, tag);
-    if (row == nullptr) {
-      void* const place = table.places[unknown_place_index];
-      if (!reader.resume(table.read_unknown(tag, start, reader.at, end, input, place)))
-        return false;
+    if (const FieldRow* const row = guess_row(table.rows, byte_at(start))) [[likely]] {
+      ++reader.at;
+      if (!scan_row(table, *row, row->tag, reader)) return false;
       continue;
     }
-    const bool is_counted = row->shape != Shape::plain;
-    const RunEnd run = row->read(reader.at, end, input, table.places[row->place_index],
-                                 is_counted ? table.counts[row->count_index] : 0, tag);
-    if (is_counted) table.counts[row->count_index] = run.count;
-    if (!reader.resume(run.at)) {
-      blame_row(table, *row, tag, input);
+    std::uint32_t tag = 0;
+    if (!reader.tag(tag)) return false;
+    if (const FieldRow* const row = find_row(table.rows, tag)) {
+      if (!scan_row(table, *row, tag, reader)) return false;
+    } else if (!reader.resume(table.read_unknown(tag, start, reader.at, end, input,
+                                                 table.places[unknown_place_index]))) {
       return false;
     }
   }

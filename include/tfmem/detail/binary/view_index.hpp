@@ -66,7 +66,7 @@ TFMEM_INLINE const auto& slot_of(const SlotOf<F>& slots) {
 }
 
 template <class K>
-TFMEM_INLINE bool holds_field(const SlotFor<K>& slot) {
+TFMEM_INLINE bool slot_is_set(const SlotFor<K>& slot) {
   if constexpr (K::shape == Shape::oneof) {
     return slot.alternative == K::alternative;
   } else {
@@ -77,7 +77,7 @@ TFMEM_INLINE bool holds_field(const SlotFor<K>& slot) {
 /// Whether an optional or oneof field is present.
 template <class F>
 TFMEM_INLINE bool is_set(const ViewSlots<typename F::Owner>& slots) {
-  return holds_field<F>(slot_of<F>(slots));
+  return slot_is_set<F>(slot_of<F>(slots));
 }
 
 /// Its `place` is the field's slot.
@@ -95,7 +95,7 @@ struct IndexValues : SkipValues<K> {
     } else {
       std::string_view body;
       if (!reader.payload(body)) return false;
-      if (K::type == FieldType::message && holds_field<K>(slot)) {
+      if (K::type == FieldType::message && slot_is_set<K>(slot)) {
         slot.value |= in_pieces_bit;
       } else {
         slot.value = body.size();

@@ -47,7 +47,10 @@ struct TypeAt : decltype(detail::indexed_type<index>(static_cast<const List*>(nu
 /// quadratic.
 template <class T, class Returned, class Void, class Visit>
 Returned visit_as(Void* value, Visit& visit) {
-  return visit(*static_cast<std::conditional_t<std::is_const_v<Void>, const T, T>*>(value));
+  auto& held = *static_cast<std::conditional_t<std::is_const_v<Void>, const T, T>*>(value);
+  static_assert(std::is_same_v<decltype(visit(held)), Returned>,
+                "tfmem: a visitor must give one type of result for every alternative");
+  return visit(held);
 }
 
 /// Calls `visit` with `*value`, which has the type at `index` and is `const` if `Void` is.

@@ -83,7 +83,10 @@ template <class Oneof, std::size_t index>
 struct TraitsAt : AlternativeTraits<std::variant_alternative_t<index, Oneof>> {};
 template <class List, std::size_t index>
 struct TraitsAt<WideVariant<List>, index>
-    : Holds<Shape::oneof, typename TypeAt<List, index>::Found, void, true> {};
+    : Holds<Shape::oneof, typename TypeAt<List, index>::Found, void, true> {
+  static_assert(!MemberTraits<typename TypeAt<List, index>::Found>::boxed,
+                "tfmem: a WideVariant keeps its value on the heap, so leave out the Box");
+};
 
 /// The value at `index`, out of any box. Requires that the oneof holds it.
 template <std::size_t index, class Oneof>

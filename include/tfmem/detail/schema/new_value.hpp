@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <utility>
 
 #include "tfmem/detail/core/attributes.hpp"
@@ -18,8 +19,9 @@ template <class T>
 struct NewValue {
   TFMEM_INLINE operator T() const noexcept(noexcept(T{})) {
     // Flattening a destructor copies it once for every route through the schema.
+    [[maybe_unused]] constexpr std::size_t most_flattened_fields = 128;
     if constexpr (Message<T> && sizeof(T) > 80 && !is_bulky<T>) {
-      if constexpr (tree_size<T> <= 128) return moved();
+      if constexpr (tree_size<T> <= most_flattened_fields) return moved();
     }
     return T{};
   }

@@ -44,7 +44,7 @@ constexpr bool leads_to_required() {
   if constexpr (F::type != FieldType::message) {
     return false;
   } else if constexpr (any_field<IsNearRequired<7>>(FieldsOf<typename F::Value>{})) {
-    // This spares the compiler a list of all the types below each of many that contain one another.
+    // This spares the compiler a whole search from each of many types that contain one another.
     return true;
   } else {
     return can_be_incomplete<typename F::Value>;
