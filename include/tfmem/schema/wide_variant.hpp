@@ -46,7 +46,7 @@ class WideValue {
     return index_ == at ? static_cast<const Alternative<at>*>(value_) : nullptr;
   }
 
-  /// Calls `visitor` with the value. The result has the type that it gives for `std::monostate`.
+  /// Calls `visitor` with the value. It must give one type of result for all of them.
   template <class Visitor>
   decltype(auto) visit(Visitor&& visitor) {
     using Returned = decltype(visitor(detail::shared_monostate));
