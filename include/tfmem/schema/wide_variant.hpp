@@ -65,6 +65,8 @@ class WideValue {
   }
 
  protected:
+  friend struct detail::WideAccess;
+
   static constexpr const List* list = nullptr;
 
   std::size_t index_ = 0;

@@ -53,10 +53,12 @@ struct DecodeValues : SkipValues<K> {
         const bool is_piece = count != 0 && K::has(*member);
         if constexpr (K::shape == Shape::oneof && is_sole<typename R::Build> &&
                       !std::is_trivially_destructible_v<Member>) {
-          if (!K::has(*member) && !drop_any_alternative(member, reader.input)) return false;
+          if (!K::has(*member) && !member.template select<K>(drop_member<Member>, reader.input))
+            return false;
+        } else if (!member.template make_present<K>(reader.input)) {
+          return false;
         }
-        return member.template make_present<K>(reader.input) &&
-               decode_value<K>(reader, member.template value<K>(), is_piece);
+        return decode_value<K>(reader, member.template value<K>(), is_piece);
       }
     }
   }
@@ -107,6 +109,40 @@ struct DecodeValues : SkipValues<K> {
     } else {
       return decode_value<K>(reader, list[index]);
     }
+  }
+};
+
+/// Charges `cost` for the submessage whose length is at `at`, and goes one level deeper. Gives its
+/// body, which has no address on a failure.
+TFMEM_NOINLINE inline std::string_view enter_boxed(const char* at, const char* end, Input& input,
+                                                   std::size_t cost) {
+  Reader<> reader{at, end, input};
+  std::string_view body;
+  return input.charge(cost, at) && reader.enter(body) ? body : std::string_view();
+}
+
+/// For a submessage in a wide oneof. It starts blank and is merged into, so that its type needs no
+/// straight-line pass.
+template <class K>
+struct DecodeWideMessage : DecodeValues<K> {
+  static RunEnd read_run(const char* at, const char* end, Input& input, void* place,
+                         std::size_t count, std::uint32_t) {
+    using Member = typename K::Member;
+    const std::string_view body = enter_boxed(at, end, input, heap_cost<K>());
+    if (body.data() == nullptr) return {nullptr, count};
+    Member& member = *static_cast<Member*>(place);
+    if (count == 0 || !K::has(member)) {
+      if constexpr (K::borrowed) {
+        K::emplace(member, input.arena());
+      } else if (!Guarded(member).template select<K>(drop_member<Member>, input)) {
+        return {nullptr, count};
+      }
+      clear_message(K::get(member));
+    }
+    const bool is_read =
+        merge_encoded<FallbackIn<SoleBuild, typename K::Value>>(Guarded(K::get(member)), body, input);
+    input.leave();
+    return {is_read ? body.data() + body.size() : nullptr, count + 1};
   }
 };
 

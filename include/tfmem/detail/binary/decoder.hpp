@@ -45,8 +45,10 @@ constexpr ReadUnknown unknown_reader_for() {
 template <class T>
 struct Decoder : Skipper<T> {
   template <class F>
-  using For = std::conditional_t<F::closed_enum && KeepsUnknownFields<T>, DecodeClosedEnum<F>,
-                                 DecodeValues<KindOf<F>>>;
+  using For = std::conditional_t<
+      F::closed_enum && KeepsUnknownFields<T>, DecodeClosedEnum<F>,
+      std::conditional_t<is_wide_alternative<F> && F::type == FieldType::message,
+                         DecodeWideMessage<KindOf<F>>, DecodeValues<KindOf<F>>>>;
   static constexpr bool has_little_code = false;
   static constexpr ReadUnknown read_unknown = unknown_reader_for<T>();
 
@@ -73,7 +75,7 @@ struct Decoder : Skipper<T> {
 
   TFMEM_INLINE void* unknown_place() {
     if constexpr (KeepsUnknownFields<T>) {
-      return message.unknown_fields().place();
+      return &static_cast<T*>(message.place())->unknown_fields;
     } else {
       return nullptr;
     }

@@ -19,15 +19,6 @@ TFMEM_NOINLINE bool drop_member(Guarded<Member> member, Input& input) {
   return member.clear(input);
 }
 
-/// Empties a oneof with a call. Saying that it is then empty spares the compiler a second copy of
-/// the code that destroys each alternative.
-template <class Oneof>
-TFMEM_INLINE bool drop_any_alternative(Guarded<Oneof> oneof, Input& input) {
-  if (oneof->index() != 0 && !drop_member(oneof, input)) return false;
-  if (oneof->index() != 0) TFMEM_UNREACHABLE();
-  return true;
-}
-
 template <class Text>
 TFMEM_INLINE bool drop_text(Guarded<Text> text, Input& input) {
   if (!text->empty() && !text.clear(input)) return false;

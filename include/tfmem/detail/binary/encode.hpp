@@ -15,6 +15,7 @@
 #include "tfmem/core/result.hpp"
 #include "tfmem/detail/binary/size.hpp"
 #include "tfmem/detail/binary/write.hpp"
+#include "tfmem/detail/binary/write_wide.hpp"
 #include "tfmem/detail/core/attributes.hpp"
 #include "tfmem/detail/core/stream.hpp"
 #include "tfmem/detail/schema/aliasing.hpp"
@@ -196,7 +197,7 @@ namespace tfmem::inline TFMEM_RELEASE {
 
 template <class T>
 std::size_t Codec<T>::size(const T& message, std::int64_t levels) {
-  return detail::message_size(message, levels);
+  return detail::MessageSize<T>::of(message, levels);
 }
 
 template <class T>

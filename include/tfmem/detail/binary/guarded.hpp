@@ -57,6 +57,16 @@ class Guarded {
     return true;
   }
 
+  /// Gives a oneof a new value, once `drop` has emptied it. That call stands for the code that
+  /// checks and destroys each alternative.
+  template <class K>
+  [[nodiscard]] TFMEM_INLINE bool select(bool (&drop)(Guarded, Input&), Input& input) const {
+    if (value_->index() != 0 && !drop(*this, input)) return false;
+    if (value_->index() != 0) TFMEM_UNREACHABLE();
+    K::emplace(*value_);
+    return true;
+  }
+
   /// Makes the field, or its whole oneof, absent.
   [[nodiscard]] TFMEM_INLINE bool clear(Input& input) const {
     if (unlock(input) == nullptr) return false;

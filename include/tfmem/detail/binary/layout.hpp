@@ -72,15 +72,25 @@ constexpr bool is_named(Enum value) {
 template <class F>
 inline constexpr bool is_plain_number = F::shape == Shape::plain && is_numeric(F::type);
 
-/// The most alternatives that are read or written as one choice.
-inline constexpr std::size_t longest_choice = 32;
-
-/// Whether the fields at `position` and before it are alternatives of one oneof, and so are read
+/// Whether the fields at `position` and before it are alternatives of one oneof. Such a run is read
 /// and written as one choice.
 template <class T, std::size_t position>
 inline constexpr bool continues_oneof =
-    position % longest_choice != 0 && position < field_count<T> &&
+    position != 0 && position < field_count<T> &&
     fields_of<T>[position].part == fields_of<T>[position - 1].part;
+
+/// The most alternatives that the straight-line pass tries, and that one choice of a writer has.
+inline constexpr std::size_t longest_choice = 32;
+
+/// `continues_oneof`, with each run cut into choices.
+template <class T, std::size_t position>
+inline constexpr bool continues_choice =
+    position % longest_choice != 0 && continues_oneof<T, position>;
+
+/// An alternative of a `WideVariant`. Each of those is rare, so it is read and written through a
+/// table and takes as little code as it can.
+template <class F>
+inline constexpr bool is_wide_alternative = is_wide_variant<typename F::Member>;
 
 /// A bool with a one-byte tag. Whether it is present is its value, and so is hard to predict; it is
 /// read and written without a branch on that.

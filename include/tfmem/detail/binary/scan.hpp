@@ -47,7 +47,7 @@ TFMEM_INLINE bool scan_alternative(H& handler, R& reader, unsigned byte) {
   using Tag = TagOf<F>;
   if (byte == (Tag::word & 0xff) && reader.template accept<tag_for<F>>())
     return scan_field<F>(handler, reader);
-  if constexpr (continues_oneof<typename F::Owner, F::index + 1>) {
+  if constexpr (continues_choice<typename F::Owner, F::index + 1>) {
     return scan_alternative<Field<typename F::Owner, F::index + 1>>(handler, reader, byte);
   } else {
     return true;
@@ -92,8 +92,8 @@ TFMEM_INLINE bool scan_in_order(H& handler, R& reader, F) {
       handler.template number<F>(true, bits);
     }
     return true;
-  } else if constexpr (continues_oneof<typename F::Owner, F::index> ||
-                       F::alternative > longest_choice) {
+  } else if constexpr (continues_choice<typename F::Owner, F::index> ||
+                       F::alternative > longest_choice || is_wide_alternative<F>) {
     return true;
   } else if constexpr (F::shape == Shape::oneof) {
     return reader.done() || scan_alternative<F>(handler, reader, byte_at(reader.at));

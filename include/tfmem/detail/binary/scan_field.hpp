@@ -71,4 +71,11 @@ TFMEM_ONE_COPY RunEnd scan_shared_run(const char* at, const char* end, Input& in
   return {scan_run<Values, false>(place, reader, count, tag) ? reader.at : nullptr, count};
 }
 
+/// The function that reads a field through a table: its handler's own, if that has one.
+template <class Values, class Build>
+inline constexpr auto read_run = &scan_shared_run<Values, Build>;
+template <class Values, class Build>
+  requires requires { Values::read_run; }
+inline constexpr auto read_run<Values, Build> = &Values::read_run;
+
 }  // namespace tfmem::inline TFMEM_RELEASE::detail

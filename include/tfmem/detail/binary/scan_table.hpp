@@ -113,10 +113,6 @@ TFMEM_NOINLINE inline bool scan_by_table(const ScanTable& table, const char* at,
   return true;
 }
 
-/// The field that leads each member of `T`, in number order.
-template <class T>
-using MembersOf = ListOf<Accepted<LeadsMember, T>>;
-
 template <class F>
 inline constexpr std::uint32_t member_place_index =
     first_member_index + index_of_part<LeadsMember, typename F::Owner>[F::part];
@@ -126,7 +122,7 @@ inline constexpr auto field_rows = nullptr;
 
 template <class H, class Build, class... Fields>
 inline constexpr std::array<FieldRow, sizeof...(Fields)> field_rows<H, Build, FieldList<Fields...>>{
-    FieldRow{&scan_shared_run<typename H::template For<Fields>, Build>, Fields::name,
+    FieldRow{read_run<typename H::template For<Fields>, Build>, Fields::name,
              tag_for<Fields, false>,
              H::template For<Fields>::wants_whole ? whole_place_index : member_place_index<Fields>,
              count_index<Fields>, Fields::shape}...};

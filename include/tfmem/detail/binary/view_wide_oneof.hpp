@@ -25,12 +25,6 @@ template <class List>
 struct ViewedAlternatives
     : decltype(detail::viewed_alternatives(static_cast<const List*>(nullptr))){};
 
-template <std::size_t part>
-struct IsInPart {
-  template <class F>
-  static constexpr bool accepts = F::part == part;
-};
-
 /// The oneof of which `First` is an alternative.
 template <class First>
 auto wide_oneof_value(const View<typename First::Owner>& view) {

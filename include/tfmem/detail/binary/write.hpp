@@ -4,6 +4,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <type_traits>
 
 #include "tfmem/core/bytes.hpp"
 #include "tfmem/detail/binary/builds.hpp"
@@ -21,12 +22,24 @@ namespace tfmem::inline TFMEM_RELEASE::detail {
 template <class T, class Fold = FoldOf<T>>
 struct WriteMessage;
 
+/// Writes the value at `value`. For a message that is only its fields, and `tag` is not used.
+using WriteErased = char* (*)(const void* value, char* at, Output& output, OpenField* outer,
+                              std::uint32_t tag);
+
+/// A submessage whose type is known only at run time.
+struct ErasedFields {
+  const void* message;
+  WriteErased write;
+};
+
 template <class W, class Tag, class Inner>
 TFMEM_INLINE bool write_submessage(W& writer, Tag tag, const Inner& inner, std::size_t width) {
   OpenField field;
   if (!writer.open(tag, field, width) || !writer.output.enter()) return false;
   using Build = typename W::Build;
-  if constexpr (is_sole<Build> && stays_fast<Inner>()) {
+  if constexpr (std::is_same_v<Inner, ErasedFields>) {
+    writer.at = inner.write(inner.message, writer.at, writer.output, &field, tag);
+  } else if constexpr (is_sole<Build> && stays_fast<Inner>()) {
     writer.at = run_best<WriteMessage<Inner>>(&inner, writer.at, &writer.output, &field);
   } else if constexpr (is_sole<Build> || (is_fast<Build> && is_small<Inner>)) {
     writer.at = WriteMessage<Inner>::template run<Build>(&inner, writer.at, &writer.output, &field);
@@ -227,7 +240,7 @@ template <class F, class W>
 TFMEM_INLINE bool write_alternative(W& writer, const typename F::Owner& message,
                                     std::size_t chosen) {
   if (chosen == F::alternative) return write_present<F>(writer, KindOf<F>::get(message.*F::member));
-  if constexpr (continues_oneof<typename F::Owner, F::index + 1>) {
+  if constexpr (continues_choice<typename F::Owner, F::index + 1>) {
     return write_alternative<Field<typename F::Owner, F::index + 1>>(writer, message, chosen);
   } else {
     return true;
@@ -235,13 +248,30 @@ TFMEM_INLINE bool write_alternative(W& writer, const typename F::Owner& message,
 }
 
 template <bool, class W, class F>
-  requires(F::shape == Shape::oneof)
+  requires(F::shape == Shape::oneof && !is_wide_alternative<F>)
+TFMEM_INLINE bool write_field([[maybe_unused]] W& writer,
+                              [[maybe_unused]] const typename F::Owner& message, F) {
+  if constexpr (continues_choice<typename F::Owner, F::index>) {
+    return true;
+  } else {
+    return write_alternative<F>(writer, message, (message.*F::member).index());
+  }
+}
+
+/// Writes the alternative of a wide oneof, if it is among the run of them that `First` starts.
+template <class First>
+char* write_wide_run(const typename First::Member& oneof, char* at, Output& output,
+                     OpenField* outer);
+
+template <bool, class W, class F>
+  requires(F::shape == Shape::oneof && is_wide_alternative<F>)
 TFMEM_INLINE bool write_field([[maybe_unused]] W& writer,
                               [[maybe_unused]] const typename F::Owner& message, F) {
   if constexpr (continues_oneof<typename F::Owner, F::index>) {
     return true;
   } else {
-    return write_alternative<F>(writer, message, (message.*F::member).index());
+    return writer.resume(
+        write_wide_run<F>(message.*F::member, writer.at, writer.output, writer.outer));
   }
 }
 

@@ -43,8 +43,15 @@ struct RepeatsBytes {
 template <class T>
 inline constexpr bool has_growing_bytes = any_field_below<RepeatsBytes, T>;
 
-template <class T, class Test>
-bool any_bytes_in_message(const T& message, Test test);
+struct MayHoldBytes {
+  template <class F>
+  static constexpr bool accepts =
+      leads_member<F> &&
+      (F::shape == Shape::oneof || F::shape == Shape::map || !is_numeric(F::type));
+};
+
+template <class T, class Test, class... Members>
+bool any_bytes_in_members(const T& message, Test test, FieldList<Members...>);
 
 /// Whether `test` accepts any string, bytes value or set of unknown fields in `value`, which is a
 /// message, one of its members or a value in one.
@@ -56,7 +63,7 @@ TFMEM_INLINE bool any_bytes(const Value& value, [[maybe_unused]] Test test) {
   if constexpr (std::is_base_of_v<Owns, Test> && std::is_trivially_destructible_v<Value>) {
     return false;
   } else if constexpr (Message<Value>) {
-    return any_bytes_in_message(value, test);
+    return any_bytes_in_members(value, test, ListOf<Accepted<MayHoldBytes, Value>>{});
   } else if constexpr (ByteRange<Value>) {
     return test(value);
   } else if constexpr (OneOf<Value, UnknownFields, BorrowedUnknownFields>) {
@@ -80,20 +87,13 @@ TFMEM_INLINE bool any_bytes(const Value& value, [[maybe_unused]] Test test) {
   return false;
 }
 
-struct MayHoldBytes {
-  template <class F>
-  static constexpr bool accepts =
-      leads_member<F> &&
-      (F::shape == Shape::oneof || F::shape == Shape::map || !is_numeric(F::type));
-};
-
-template <class T, class Test>
-bool any_bytes_in_message([[maybe_unused]] const T& message, [[maybe_unused]] Test test) {
-  if constexpr (KeepsUnknownFields<T>) {
-    if (any_bytes(message.unknown_fields, test)) return true;
-  }
-  return !all_accepted<MayHoldBytes, T>(
-      [&]<class F>(F) TFMEM_INLINE_LAMBDA { return !any_bytes(message.*F::member, test); });
+template <class T, class Test, class... Members>
+bool any_bytes_in_members([[maybe_unused]] const T& message, [[maybe_unused]] Test test,
+                          FieldList<Members...>) {
+  bool found = false;
+  if constexpr (KeepsUnknownFields<T>) found = any_bytes(message.unknown_fields, test);
+  static_cast<void>(InTurn{(found = found || any_bytes(message.*Members::member, test))...});
+  return found;
 }
 
 }  // namespace tfmem::inline TFMEM_RELEASE::detail

@@ -13,12 +13,14 @@
 
 namespace tfmem::inline TFMEM_RELEASE::detail {
 
+template <class T, class... Members>
+TFMEM_INLINE void clear_members([[maybe_unused]] T& message, FieldList<Members...>) {
+  static_cast<void>(InTurn{(detail::clear_member(message.*Members::member), true)...});
+}
+
 template <class T>
-TFMEM_INLINE void clear_message([[maybe_unused]] T& message) {
-  all_accepted<LeadsMember, T>([&]<class F>(F) TFMEM_INLINE_LAMBDA {
-    detail::clear_member(message.*F::member);
-    return true;
-  });
+TFMEM_INLINE void clear_message(T& message) {
+  detail::clear_members(message, MembersOf<T>{});
   if constexpr (KeepsUnknownFields<T>) message.unknown_fields.clear();
 }
 

@@ -5,6 +5,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <initializer_list>
 #include <string_view>
 #include <type_traits>
 #include <utility>
@@ -134,6 +135,10 @@ inline constexpr AllFields<FoldOf<T>> all_fields{};
 template <class Test, class T>
 inline constexpr AllFields<decltype(fold_fields<Accepted<Test, T>>())> all_accepted{};
 
+/// Takes a step for each field of a pack: `InTurn{(step<Fields>(), true)...}`. Unlike a fold, it has no
+/// limit on their number, and unlike `all_fields`, it adds no function for each.
+using InTurn = std::initializer_list<bool>;
+
 /// Calls `visit(field, value)` for each field that is present, with what `Field::get` gives.
 template <class T, class Visit>
 TFMEM_INLINE constexpr void each_present_field(T& message, Visit&& visit) {
@@ -151,6 +156,20 @@ struct LeadsMember {
   template <class F>
   static constexpr bool accepts = leads_member<F>;
 };
+
+/// The field that leads each member of `T`, in number order.
+template <class T>
+using MembersOf = ListOf<Accepted<LeadsMember, T>>;
+
+template <std::size_t part>
+struct IsInPart {
+  template <class F>
+  static constexpr bool accepts = F::part == part;
+};
+
+/// All the alternatives of the oneof that `F` belongs to, in number order.
+template <class F>
+using AlternativesOf = ListOf<Accepted<IsInPart<F::part>, typename F::Owner>>;
 
 /// Whether a field's absence differs from its zero.
 template <class F>

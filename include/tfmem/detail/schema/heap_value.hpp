@@ -32,6 +32,14 @@ TFMEM_COLD const T& shared_blank() {
 /// What every empty `WideVariant` points to.
 inline std::monostate shared_monostate;
 
+struct WideAccess {
+  /// The value of a wide variant, whose type its index gives.
+  template <class Oneof>
+  static const void* value(const Oneof& oneof) {
+    return oneof.Oneof::WideValue::value_;
+  }
+};
+
 template <std::size_t index, class T>
 struct IndexedType {
   using Found = T;
