@@ -13,10 +13,12 @@
 
 #include "robustness/heap.hpp"
 #include "support/agreement.hpp"
+#include "support/borrowed_everything.hpp"
 #include "support/bytes.hpp"
 #include "support/data.hpp"
 #include "support/everything.hpp"
 #include "support/random.hpp"
+#include "support/samples.hpp"
 #include "support/subject.hpp"
 #include "tfmem/binary.hpp"
 #include "tfmem/json.hpp"
@@ -227,6 +229,22 @@ TEST(GuardPages, NoKernelTouchesAByteBeyondALastFieldOfAnyLength) {
     const heap::Watch watch({.guarded = true});
     ASSERT_EQ(support::inconsistency(*scalars, input), "");
     ASSERT_EQ(support::inconsistency(*scalars, input.substr(0, input.size() - 1)), "");
+  }
+}
+
+TEST(Allocation, AnArenaOnTheCallersBufferNeedsNoneToDecodeOrToEncode) {
+  support::Random random(1);
+  std::vector<char> room(1 << 20);
+  std::string output(1 << 20, '\0');
+  for (int round = 0; round != 100; ++round) {
+    const auto owning = support::random_message<Everything>(random, {.binary_only = true});
+    const std::string bytes = tfmem::encode(owning).value();
+    const auto round_trip = [&] {
+      tfmem::Arena arena(room);
+      const auto message = tfmem::decode<support::BorrowedEverything>(bytes, arena);
+      ASSERT_EQ(std::string_view(output).substr(0, *tfmem::encode_to(*message, output)), bytes);
+    };
+    ASSERT_EQ(allocations_in(round_trip), 0);
   }
 }
 

@@ -11,6 +11,10 @@
 #include <utility>
 #include <variant>
 
+#include "support/bytes.hpp"
+#include "support/random.hpp"
+#include "support/results.hpp"
+#include "support/samples.hpp"
 #include "tfmem/binary.hpp"
 #include "tfmem/json.hpp"
 #include "tfmem/reflection.hpp"
@@ -30,13 +34,16 @@ struct Node {
 };
 
 // The indexes are not in number order, and another field lies among the alternatives.
-constexpr auto tfmem_schema(tfmem::Type<Node>) {
+template <class T>
+constexpr auto fields_of_node() {
   using tfmem::alternative;
   return tfmem::message(
-      "Node", tfmem::field(3, "weight", &Node::weight),
-      tfmem::oneof("kind", &Node::kind, alternative(4, "text"), alternative(2, "child"),
+      "Node", tfmem::field(3, "weight", &T::weight),
+      tfmem::oneof("kind", &T::kind, alternative(4, "text"), alternative(2, "child"),
                    alternative(1, "left"), alternative(5, "right")));
 }
+
+constexpr auto tfmem_schema(tfmem::Type<Node>) { return fields_of_node<Node>(); }
 
 using Kind = decltype(Node::kind);
 static_assert(std::is_nothrow_move_constructible_v<Kind> &&
@@ -174,6 +181,38 @@ TEST(WideOneof, IsNotDecodedOverTheInput) {
   node = with_text("\x08\x01");
   tfmem::decode_into(*node.kind.get_if<1>(), node).value();
   EXPECT_EQ(tfmem::get<"left">(node), 1);
+}
+
+/// `Node`, with the usual member for its oneof.
+struct Narrow {
+  std::variant<std::monostate, std::string, tfmem::Box<Narrow>, std::int32_t, std::int32_t> kind{};
+  std::int32_t weight = 0;
+};
+
+constexpr auto tfmem_schema(tfmem::Type<Narrow>) { return fields_of_node<Narrow>(); }
+
+TEST(WideOneof, HasTheBytesAndTheErrorsOfAStdVariant) {
+  using support::outcome_of;
+  support::Random random(1);
+  const auto random_bytes = [&random] {
+    return tfmem::encode(support::random_message<Narrow>(random)).value();
+  };
+  Node wide;
+  Narrow narrow;
+  for (int round = 0; round < 3000; ++round) {
+    const std::string two = random_bytes() + random_bytes();
+    const std::string bytes = random.one_in(2) ? two : random.mutated(two);
+    const tfmem::Limits limits{.max_depth = static_cast<int>(random.below(4))};
+    SCOPED_TRACE(support::to_hex(bytes));
+    ASSERT_EQ(outcome_of(tfmem::decode_into(bytes, wide, limits)),
+              outcome_of(tfmem::decode_into(bytes, narrow, limits)));
+    const std::string expected = tfmem::encode(narrow).value();
+    ASSERT_EQ(tfmem::encode(wide).value(), expected);
+    ASSERT_EQ(tfmem::encoded_size(wide), expected.size());
+    std::string buffer(random.below(expected.size() + 1), ' ');
+    ASSERT_EQ(outcome_of(tfmem::encode_to(wide, buffer)),
+              outcome_of(tfmem::encode_to(narrow, buffer)));
+  }
 }
 
 }  // namespace

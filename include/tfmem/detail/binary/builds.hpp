@@ -25,7 +25,8 @@ inline constexpr bool is_small = fields_within<T, 3> <= most_inlined_fields;
 
 struct Branches {
   template <class F>
-  static constexpr bool accepts = F::repeated || F::type == FieldType::message || is_wide_variant<typename F::Member>;
+  static constexpr bool accepts =
+      F::repeated || F::type == FieldType::message || is_wide_variant<typename F::Member>;
 };
 
 /// A small message of single numbers and strings, as most elements of long lists are.

@@ -112,37 +112,57 @@ struct DecodeValues : SkipValues<K> {
   }
 };
 
-/// Charges `cost` for the submessage whose length is at `at`, and goes one level deeper. Gives its
-/// body, which has no address on a failure.
-TFMEM_NOINLINE inline std::string_view enter_boxed(const char* at, const char* end, Input& input,
-                                                   std::size_t cost) {
+/// What reading a submessage of a wide oneof needs to know of its type.
+struct WideSteps {
+  std::size_t cost;
+  /// Empties the oneof at `place`.
+  bool (*drop)(void* place, Input& input);
+  /// Merges `bytes` into the submessage, which it first makes if the oneof is empty.
+  bool (*merge)(void* place, std::string_view bytes, Input& input);
+};
+
+TFMEM_NOINLINE inline RunEnd read_wide_message(const char* at, const char* end, Input& input,
+                                               void* place, std::size_t count, bool is_piece,
+                                               const WideSteps& steps) {
   Reader<> reader{at, end, input};
   std::string_view body;
-  return input.charge(cost, at) && reader.enter(body) ? body : std::string_view();
+  const bool is_read = input.charge(steps.cost, at) && (is_piece || steps.drop(place, input)) &&
+                       reader.enter(body) && reader.leave(steps.merge(place, body, input));
+  return {is_read ? reader.at : nullptr, count + 1};
+}
+
+template <class Oneof>
+bool drop_oneof_at(void* place, Input& input) {
+  return Guarded<Oneof>::at(place).clear(input);
 }
 
 /// For a submessage in a wide oneof. It starts blank and is merged into, so that its type needs no
 /// straight-line pass.
 template <class K>
 struct DecodeWideMessage : DecodeValues<K> {
+  using Oneof = typename K::Member;
+  using Value = typename K::Value;
+
+  static bool merge(void* place, std::string_view bytes, Input& input) {
+    Oneof& oneof = *static_cast<Oneof*>(place);
+    if (oneof.index() == 0) {
+      if constexpr (K::borrowed) {
+        clear_message(K::emplace(oneof, input.arena()));
+      } else {
+        clear_message(oneof.template emplace<K::alternative>());
+      }
+    }
+    // It lies on the heap or in an arena, and is not `const` itself.
+    auto* const value = const_cast<void*>(WideAccess::value(oneof));
+    return merge_encoded<FallbackIn<SoleBuild, Value>>(Guarded<Value>::at(value), bytes, input);
+  }
+
+  static constexpr WideSteps steps{heap_cost<K>(), drop_oneof_at<Oneof>, merge};
+
   static RunEnd read_run(const char* at, const char* end, Input& input, void* place,
                          std::size_t count, std::uint32_t) {
-    using Member = typename K::Member;
-    const std::string_view body = enter_boxed(at, end, input, heap_cost<K>());
-    if (body.data() == nullptr) return {nullptr, count};
-    Member& member = *static_cast<Member*>(place);
-    if (count == 0 || !K::has(member)) {
-      if constexpr (K::borrowed) {
-        K::emplace(member, input.arena());
-      } else if (!Guarded(member).template select<K>(drop_member<Member>, input)) {
-        return {nullptr, count};
-      }
-      clear_message(K::get(member));
-    }
-    const bool is_read =
-        merge_encoded<FallbackIn<SoleBuild, typename K::Value>>(Guarded(K::get(member)), body, input);
-    input.leave();
-    return {is_read ? body.data() + body.size() : nullptr, count + 1};
+    const bool is_piece = count != 0 && static_cast<const Oneof*>(place)->index() == K::alternative;
+    return read_wide_message(at, end, input, place, count, is_piece, steps);
   }
 };
 

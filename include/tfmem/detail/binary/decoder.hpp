@@ -45,10 +45,10 @@ constexpr ReadUnknown unknown_reader_for() {
 template <class T>
 struct Decoder : Skipper<T> {
   template <class F>
-  using For = std::conditional_t<
-      F::closed_enum && KeepsUnknownFields<T>, DecodeClosedEnum<F>,
-      std::conditional_t<is_wide_alternative<F> && F::type == FieldType::message,
-                         DecodeWideMessage<KindOf<F>>, DecodeValues<KindOf<F>>>>;
+  using For =
+      std::conditional_t<F::closed_enum && KeepsUnknownFields<T>, DecodeClosedEnum<F>,
+                         std::conditional_t<is_wide_alternative<F> && F::type == FieldType::message,
+                                            DecodeWideMessage<KindOf<F>>, DecodeValues<KindOf<F>>>>;
   static constexpr bool has_little_code = false;
   static constexpr ReadUnknown read_unknown = unknown_reader_for<T>();
 

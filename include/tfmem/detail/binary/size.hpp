@@ -107,9 +107,9 @@ template <class T, class... Fields>
 struct MessageSize<T, FieldList<Fields...>> {
   static std::size_t of([[maybe_unused]] const T& message, [[maybe_unused]] std::int64_t levels) {
     std::size_t size = 0;
-    static_cast<void>(InTurn{
-        (size += SizeFor<Fields>::of(message.*Fields::member, TagOf<Fields>::size, levels),
-         true)...});
+    static_cast<void>(
+        InTurn{(size += SizeFor<Fields>::of(message.*Fields::member, TagOf<Fields>::size, levels),
+                true)...});
     if constexpr (KeepsUnknownFields<T>) size += message.unknown_fields.bytes().size();
     return size;
   }

@@ -298,13 +298,11 @@ struct WriteMessage<T, FieldList<Fields...>> {
                                 OpenField* outer) {
     Writer<Build> writer{at, *output, outer};
     if (!(write_field<is_outermost>(writer, *message, Fields{}) && ...)) return nullptr;
-    if constexpr (KeepsUnknownFields<T> && !Writer<Build>::is_roomy) {
-      if (!message->unknown_fields.empty()) [[unlikely]] {
-        return write_unknown(UnknownBytes::of(message->unknown_fields), payload_numbers<T>,
-                             writer.at, *output);
-      }
+    if constexpr (Writer<Build>::is_roomy) {
+      return writer.at;
+    } else {
+      return write_unknown_of(*message, writer.at, *output);
     }
-    return writer.at;
   }
 };
 

@@ -67,4 +67,17 @@ TFMEM_NOINLINE inline char* write_unknown(const UnknownBytes& unknown,
   return output.put(at, unknown.bytes());
 }
 
+/// Writes any unknown fields of `message`, which come after all its others.
+template <class T>
+TFMEM_INLINE char* write_unknown_of([[maybe_unused]] const T& message, char* at,
+                                    [[maybe_unused]] Output& output) {
+  if constexpr (KeepsUnknownFields<T>) {
+    if (!message.unknown_fields.empty()) [[unlikely]] {
+      return write_unknown(UnknownBytes::of(message.unknown_fields), payload_numbers<T>, at,
+                           output);
+    }
+  }
+  return at;
+}
+
 }  // namespace tfmem::inline TFMEM_RELEASE::detail

@@ -12,6 +12,30 @@
 
 namespace tfmem::inline TFMEM_RELEASE::detail {
 
+/// Writes a field of a message that only a wide oneof holds. A single number takes a call too.
+template <class F, class T>
+TFMEM_INLINE bool write_rare_field(Writer<SoleBuild>& writer, const T& message) {
+  if constexpr (F::shape != Shape::plain) {
+    return write_field<false>(writer, message, F{});
+  } else {
+    const auto& value = message.*F::member;
+    if (!KindOf<F>::has(value) ||
+        write_apart<WriteValue<F::type, must_be_utf8<F>>>(writer, tag_for<F>, value))
+      return true;
+    // As elsewhere, a full buffer is no number's fault.
+    if constexpr (!is_numeric(F::type)) writer.blame(F::name);
+    return false;
+  }
+}
+
+template <class T, class... Fields>
+TFMEM_INLINE char* write_rare_message(const T& message, Writer<SoleBuild> writer,
+                                      FieldList<Fields...>) {
+  bool written = true;
+  static_cast<void>(InTurn{(written = written && write_rare_field<Fields>(writer, message))...});
+  return written ? write_unknown_of(message, writer.at, writer.output) : nullptr;
+}
+
 template <FieldType type, bool is_text, class Value>
 char* write_erased(const void* value, char* at, Output& output, OpenField* outer,
                    [[maybe_unused]] std::uint32_t tag) {
@@ -21,7 +45,7 @@ char* write_erased(const void* value, char* at, Output& output, OpenField* outer
   } else if constexpr (stays_fast<Value>()) {
     return run_best<WriteMessage<Value>>(typed, at, &output, outer);
   } else {
-    return WriteMessage<Value>::template run<SoleBuild>(typed, at, &output, outer);
+    return write_rare_message(*typed, {at, output, outer}, FieldsOf<Value>{});
   }
 }
 
@@ -57,8 +81,8 @@ inline constexpr auto alternative_rows = rows_by_index(Alternatives{});
 
 TFMEM_NOINLINE inline char* write_row(const AlternativeRow& row, const void* value, char* at,
                                       Output& output, OpenField* outer) {
-  at = row.is_message ? write_submessage_apart<SoleBuild>(ErasedFields{value, row.write}, at, output,
-                                                          outer, row.tag, 1)
+  at = row.is_message ? write_submessage_apart<SoleBuild>(ErasedFields{value, row.write}, at,
+                                                          output, outer, row.tag, 1)
                       : row.write(value, at, output, outer, row.tag);
   if (at == nullptr) output.blame(row.name);
   return at;

@@ -135,8 +135,8 @@ inline constexpr AllFields<FoldOf<T>> all_fields{};
 template <class Test, class T>
 inline constexpr AllFields<decltype(fold_fields<Accepted<Test, T>>())> all_accepted{};
 
-/// Takes a step for each field of a pack: `InTurn{(step<Fields>(), true)...}`. Unlike a fold, it has no
-/// limit on their number, and unlike `all_fields`, it adds no function for each.
+/// Takes a step for each field of a pack: `InTurn{(step<Fields>(), true)...}`. Unlike a fold, it
+/// has no limit on their number, and unlike `all_fields`, it adds no function for each.
 using InTurn = std::initializer_list<bool>;
 
 /// Calls `visit(field, value)` for each field that is present, with what `Field::get` gives.
