@@ -22,6 +22,7 @@
 #include "tfmem/binary.hpp"
 #include "tfmem/json.hpp"
 #include "tfmem/text.hpp"
+#include "tfmem/well_known.hpp"
 
 namespace arena_decode {
 namespace {
@@ -125,6 +126,35 @@ TEST(ArenaDecode, OrdersMapsOfAnySizeAndKeepsProto2sRules) {
     const std::string bytes = random_index(random, 2);
     ASSERT_EQ((arena_fault<Index<false>, Index<true>>(bytes, arena)), "") << support::to_hex(bytes);
   }
+}
+
+TEST(ArenaDecode, AMapPassesTheLimitOnMemoryAtTheSameEntry) {
+  std::string bytes = varint_field(5, 1);
+  for (std::uint64_t key = 0; key != 40; ++key) bytes += numbered(key, 1);
+  tfmem::Arena arena;
+  for (std::size_t most = 0; most < 2500; most += 13) {
+    for (const std::string& input : {bytes, bytes.substr(0, 13)})
+      ASSERT_EQ((arena_fault<Index<false>, Index<true>>(input, arena, {.max_memory = most})), "");
+  }
+}
+
+TEST(ArenaDecode, AViewHasTheUnknownFieldsOfTheOwningMessage) {
+  support::Random random(4);
+  for (int round = 0; round < 100; ++round) {
+    const std::string bytes = varint_field(5, 1) + random_index(random, 0);
+    ASSERT_EQ(tfmem::view<Index<true>>(bytes).value().unknown_fields(),
+              tfmem::decode<Index<false>>(bytes).value().unknown_fields);
+  }
+}
+
+TEST(ArenaDecode, AnAnyThatHoldsSuchAMessageIsWrittenButNotRead) {
+  const tfmem::Any any{"type.googleapis.com/Index",
+                       varint_field(5, 1) + numbered(2, 1) + numbered(1, 3)};
+  constexpr auto types = tfmem::any_types<Index<true>>;
+  const std::string json = tfmem::to_json(any, {.any_types = types}).value();
+  EXPECT_EQ(json, R"({"@type":"type.googleapis.com/Index","byNumber":{"1":"3","2":"1"},"id":1})");
+  EXPECT_EQ(tfmem::from_json<tfmem::Any>(json, {.any_types = types}).error().code,
+            tfmem::ErrorCode::wrong_type);
 }
 
 TEST(ArenaDecode, TakesLinearTimeAndMemoryForManyPieces) {

@@ -5,6 +5,7 @@
 #include <array>
 #include <cstdint>
 #include <span>
+#include <stdexcept>
 #include <string>
 #include <string_view>
 
@@ -45,6 +46,8 @@ TEST(BorrowedMap, TakesOnlyEntriesInRisingOrder) {
   EXPECT_EQ(tfmem::encode(message).value(), tfmem::encode(owning).value());
   EXPECT_EQ(message.float_by_sint64.find(4), &entries[1]);
   EXPECT_EQ(message.float_by_sint64.find(5), message.float_by_sint64.end());
+  EXPECT_EQ(message.float_by_sint64.at(6), 3.0F);
+  EXPECT_THROW(static_cast<void>(message.float_by_sint64.at(5)), std::out_of_range);
   entries[2].first = 4;
   EXPECT_EQ(Map::over(entries).error().code, tfmem::ErrorCode::bad_value);
 }
@@ -70,6 +73,7 @@ TEST(ArenaMessage, CanBeChangedAndReadByName) {
 TEST(ArenaMessage, ASelectedBoxThatIsEmptyReadsAsBlankUntilItIsEnsured) {
   BorrowedEverything message{.choice = tfmem::BorrowedBox<BorrowedEverything>()};
   EXPECT_EQ(tfmem::encode(message).value(), support::payload_field(12, ""));
+  tfmem::discard_unknown_fields(message);
   tfmem::Arena arena;
   tfmem::ensure<"chosen_child">(message, arena).renamed = "x";
   EXPECT_EQ(tfmem::get<"chosen_child">(message).renamed, "x");
@@ -96,6 +100,8 @@ TEST(ArenaMessage, HoldsAWideOneof) {
   EXPECT_EQ(tfmem::to_text(wide), "inner {\n  text: \"b\"\n}\n");
   wide.kind.emplace<1>(arena.make<std::string_view>("c"));
   EXPECT_EQ(tfmem::get<"text">(wide), "c");
+  tfmem::set<"text">(wide, "d", arena);
+  EXPECT_EQ(tfmem::get<"text">(wide), "d");
 }
 
 }  // namespace

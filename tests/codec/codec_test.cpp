@@ -39,7 +39,8 @@ TEST(Codec, DecodesMergesAndViews) {
   EXPECT_TRUE(tfmem::view<Shelf>(shelf_bytes)->to_message() == shelf());
   EXPECT_EQ(tfmem::decode_into(shelf_bytes.substr(0, 5), read).error().path, "counts[0]");
   EXPECT_TRUE(read == Shelf{});
-  EXPECT_EQ(tfmem::decode<Label>(std::string_view("\x0a\x01z")).value().text, "z");
+  tfmem::Arena arena;
+  EXPECT_EQ(tfmem::decode<Label>(std::string_view("\x10\x05"), arena).value().numbers[0], 5);
 }
 
 TEST(Codec, WritesAndReadsAStream) {

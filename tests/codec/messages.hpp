@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <map>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -28,10 +29,14 @@ constexpr auto tfmem_schema(tfmem::Type<Shelf>) {
 /// Borrows, so some calls refuse it. That must not keep the others from being instantiated.
 struct Label {
   std::string_view text{};
+  std::span<const std::int32_t> numbers{};
+  std::string owned{};
 };
 
 constexpr auto tfmem_schema(tfmem::Type<Label>) {
-  return tfmem::message("Label", tfmem::field(1, "text", &Label::text));
+  return tfmem::message("Label", tfmem::field(1, "text", &Label::text),
+                        tfmem::field(2, "numbers", &Label::numbers),
+                        tfmem::field(3, "owned", &Label::owned));
 }
 
 }  // namespace codec

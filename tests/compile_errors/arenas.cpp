@@ -45,11 +45,17 @@ void use(std::string_view bytes, tfmem::Arena& arena, Numbers& numbers) {
   (void)tfmem::decode<Numbers>(bytes, tfmem::Arena());
 #elif ARENA_ON_TEMPORARY             // no matching
   const tfmem::Arena short_lived(std::string(9, ' '));
+#elif COPY_INTO_TEMPORARY_ARENA      // Arena
+  numbers.name = tfmem::Arena().copy(bytes);
+#elif DISCARD_THROUGH_CONST_SPAN     // this would change a message that is const
+  Tree<const Numbers> trees;
+  tfmem::discard_unknown_fields(trees);
 #elif OWNER_IN_ARENA  // an arena runs no destructor, so what it holds must own nothing
   (void)tfmem::decode<Tree<std::string>>(bytes, arena);
 #elif MERGE_BORROWED  // this message's lists cannot grow; decode the two messages' bytes as one
   tfmem::merge(numbers, numbers);
-#elif ENSURE_WITHOUT_ARENA  // this field's value has to be made in an arena; pass one to ensure
+#elif ENSURE_WITHOUT_ARENA  // this field's value has to be made in an arena; pass one to set or
+                            // ensure
   tfmem::ensure<"inner">(numbers);
 #else
   numbers = tfmem::decode<Numbers>(bytes, arena).value();

@@ -217,6 +217,14 @@ class Runs(unittest.TestCase):
         source = '#include <sched.h>\n#include "codecs.tfmem.cpp"\n'
         self.assertEqual(compile_errors(files, source), "")
 
+    def test_keeps_arena_messages_apart_from_owning_ones(self) -> None:
+        schema = b'syntax = "proto3"; package p; message M { repeated M m = 1; }'
+        headers = {"a.hpp": run_on(schema)[0], "b.hpp": run_on(schema, "arena:")[0]}
+        use = "static_assert(std::is_trivially_destructible_v<tfmem_generated::p::M>);"
+        self.assertEqual(compile_errors(headers, f'#include "b.hpp"\n{use}'), "")
+        both = f'#include "a.hpp"\n#include "b.hpp"\n{use}'
+        self.assertIn("ambiguous", compile_errors(headers, both))
+
     def test_puts_a_package_inside_the_namespace(self) -> None:
         schema = b'syntax = "proto3"; package tensorflow.x; message M {}'
         for options, space in [

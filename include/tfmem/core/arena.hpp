@@ -34,20 +34,20 @@ class Arena {
 
   /// A copy of `value`, for a `BorrowedBox`.
   template <class T>
-  [[nodiscard]] T* make(const T& value = T{}) TFMEM_LIFETIME_BOUND {
+      [[nodiscard]] T* make(const T& value = T{}) & TFMEM_LIFETIME_BOUND {
     return ::new (room_for<T>(1)) T(value);
   }
 
   /// A list of `count` elements that are each `T{}`.
   template <class T>
-  [[nodiscard]] std::span<T> make_list(std::size_t count) TFMEM_LIFETIME_BOUND {
+      [[nodiscard]] std::span<T> make_list(std::size_t count) & TFMEM_LIFETIME_BOUND {
     T* const first = room_for<T>(count);
     for (std::size_t i = 0; i != count; ++i) ::new (first + i) T{};
     return {first, count};
   }
 
   /// A copy of `text`, for a string that has to outlive its source.
-  [[nodiscard]] std::string_view copy(std::string_view text) TFMEM_LIFETIME_BOUND {
+  [[nodiscard]] std::string_view copy(std::string_view text) & TFMEM_LIFETIME_BOUND {
     char* const first = room_for<char>(text.size());
     return {first, text.copy(first, text.size())};
   }

@@ -74,6 +74,19 @@ void set(T& message, const Range& bytes) {
   set<name>(message, std::move(value));
 }
 
+/// `set` for a message that owns nothing. A value that is boxed is made in `arena`.
+template <FieldName name, Message T>
+  requires(!detail::FieldNamed<T, name>::repeated)
+void set(T& message, typename detail::FieldNamed<T, name>::Value value,
+         [[maybe_unused]] Arena& arena) {
+  using F = detail::FieldNamed<T, name>;
+  if constexpr (F::borrowed) {
+    detail::KindOf<F>::emplace(message.*F::member, detail::ArenaMemory::of(arena)) = value;
+  } else {
+    tfmem::set<name>(message, std::move(value));
+  }
+}
+
 /// A member that borrows would point into the temporary.
 template <FieldName name, Message T, ByteRange Range>
   requires(detail::is_byte_view<typename detail::FieldNamed<T, name>::Value> &&

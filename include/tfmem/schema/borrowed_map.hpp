@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <span>
+#include <stdexcept>
 #include <utility>
 
 #include "tfmem/core/result.hpp"
@@ -46,6 +47,18 @@ class BorrowedMap {
   [[nodiscard]] iterator find(Key key) { return entries_ + index_of(key); }
   [[nodiscard]] const_iterator find(Key key) const { return entries_ + index_of(key); }
   [[nodiscard]] bool contains(Key key) const { return index_of(key) != size_; }
+
+  /// Throws `std::out_of_range` if there is no such key, or aborts where exceptions are off.
+  template <class OnError = detail::OnBadAccess>
+  [[nodiscard]] const Value& at(Key key) const {
+    const const_iterator entry = find(key);
+    if (entry == end()) OnError::template raise<std::out_of_range>("the map has no such key");
+    return entry->second;
+  }
+  template <class OnError = detail::OnBadAccess>
+  [[nodiscard]] Value& at(Key key) {
+    return const_cast<Value&>(std::as_const(*this).template at<OnError>(key));
+  }
 
   void clear() noexcept { *this = {}; }
 

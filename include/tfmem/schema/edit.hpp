@@ -2,6 +2,8 @@
 
 // Clearing and merging, which need no format.
 
+#include <type_traits>
+
 #include "tfmem/detail/core/attributes.hpp"
 #include "tfmem/detail/schema/edit.hpp"
 
@@ -30,11 +32,13 @@ void merge(const T& from, T& into) {
 /// Clears the unknown fields of `message` and of every message inside it.
 template <class T>
 void discard_unknown_fields(T& message) {
+  static_assert(!std::is_const_v<T>, "tfmem: this would change a message that is const");
   if constexpr (detail::KeepsUnknownFields<T>) message.unknown_fields.clear();
-  detail::each_present_field(message, []<class F>(F, [[maybe_unused]] auto& held) {
-    if constexpr (F::type == FieldType::message) {
-      detail::for_each_value<F>(held, [](auto& inner) { discard_unknown_fields(inner); });
-    }
+  detail::all_accepted<detail::HoldsMessages, T>([&]<class F>(F) {
+    if (!F::has(message) || detail::is_empty_box<F>(message)) return true;
+    detail::for_each_value<F>(F::get(message),
+                              [](auto& inner) { tfmem::discard_unknown_fields(inner); });
+    return true;
   });
 }
 

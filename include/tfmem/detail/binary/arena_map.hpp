@@ -21,7 +21,7 @@ namespace tfmem::inline TFMEM_RELEASE::detail {
 
 inline constexpr std::size_t most_entries_kept_in_order = 16;
 
-/// What `OwnedEntries` is for a `std::map`.
+/// Where one run of entries goes in a `BorrowedMap`. `OwnedEntries` says what each call does.
 template <class K, class Build>
 class ArenaEntries {
   using Map = typename K::Member;
@@ -34,8 +34,12 @@ class ArenaEntries {
   static bool start(bool, Input&) { return true; }
   static bool finish(Input&) { return true; }
 
-  [[nodiscard]] TFMEM_INLINE bool prepare(const Reader<Build>& reader, std::uint32_t tag) {
-    return make_room(list_, reader, tag);
+  TFMEM_INLINE void prepare(const Reader<Build>& reader, std::uint32_t tag) {
+    if (list_.size() != list_.capacity()) return;
+    // Each entry is charged as it is read, as in a `std::map`, so this must not reserve too much.
+    constexpr std::size_t most_ahead = 4096;
+    const std::size_t ahead = count_run(reader.at, reader.end, reader.input, tag);
+    list_.reserve(grown_capacity(list_.size(), ahead < most_ahead ? ahead : most_ahead));
   }
 
   [[nodiscard]] TFMEM_INLINE void* place_for(typename K::Key key, Input& input) {

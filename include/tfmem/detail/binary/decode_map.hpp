@@ -30,7 +30,7 @@ class OwnedEntries {
   [[nodiscard]] TFMEM_INLINE bool finish(Input& input) { return old_.release(map_, input); }
 
   /// Comes before each entry.
-  static bool prepare(const Reader<Build>&, std::uint32_t) { return true; }
+  static void prepare(const Reader<Build>&, std::uint32_t) {}
 
   /// The value that `key` has, or else one that is there to be overwritten.
   [[nodiscard]] TFMEM_INLINE void* place_for(auto key, Input& input) {
@@ -76,7 +76,7 @@ template <class K, class Build, class Entries, class Unknown>
 TFMEM_INLINE bool decode_entry(Reader<Build>& reader, Entries& entries, std::uint32_t tag,
                                Unknown unknown) {
   Input& input = reader.input;
-  if (!entries.prepare(reader, tag)) return false;
+  entries.prepare(reader, tag);
   if constexpr (!K::closed_enum && !wants_small_code) {
     if (PlainEntry<K, Build> entry; entry.accept(reader)) [[likely]] {
       void* const place = entry.enter(input) ? entries.place_for(entry.key(), input) : nullptr;

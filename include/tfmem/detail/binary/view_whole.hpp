@@ -55,14 +55,28 @@ Result<T> decode_source(const ViewSource& source, const Limits& limits) {
   return result;
 }
 
-/// For a closed enum. Its `place` is the store of unknown fields.
+/// For a closed enum. Its `place` is the `UnknownFields` that take the values with no name.
 template <class F>
 struct CollectUnnamed : SkipValues<KindOf<F>> {
+  using K = KindOf<F>;
   static constexpr bool wants_whole = true;
 
-  static bool unnamed(void* place, auto&, std::uint64_t bits) {
-    static_cast<UnknownStore*>(place)->push({.tag = tag_for<F, false>, .value = bits});
-    return true;
+  template <class R>
+  static bool read(void* place, R& reader, std::size_t count, std::uint32_t tag) {
+    if constexpr (F::shape == Shape::map) {
+      typename K::Key key{};
+      typename K::Value value{};
+      return reader.resume(scan_entry<K, SoleBuild>(reader.at, reader.end, reader.input, key, value,
+                                                    tag, Guarded<UnknownFields>::at(place))
+                               .end);
+    } else {
+      return SkipValues<K>::read(place, reader, count, tag);
+    }
+  }
+
+  static bool unnamed(void* place, auto& reader, std::uint64_t bits) {
+    return keep_as_unknown(Guarded<UnknownFields>::at(place),
+                           {.tag = tag_for<F, false>, .value = bits}, reader.input);
   }
 };
 
@@ -71,34 +85,19 @@ template <class T>
 struct UnknownCollector : Skipper<T> {
   template <class F>
   using For = std::conditional_t<F::closed_enum, CollectUnnamed<F>, SkipValues<KindOf<F>>>;
+  static constexpr ReadUnknown read_unknown = decode_unknown<UnknownFields>;
 
-  UnknownStore& store;
+  UnknownFields& fields;
 
-  void* whole() { return &store; }
-  void* unknown_place() { return &store; }
-
-  static const char* read_unknown(std::uint32_t tag, const char* start, const char* at,
-                                  const char* end, Input& input, void* place) {
-    return static_cast<UnknownStore*>(place)->read(tag, start, at, end, input);
-  }
-};
-
-struct IsClosedMap {
-  template <class F>
-  static constexpr bool accepts = F::closed_enum && F::shape == Shape::map;
+  void* whole() { return &fields; }
+  void* unknown_place() { return &fields; }
 };
 
 template <class T>
 UnknownFields unknown_fields_in(const ViewSource& source) {
-  if constexpr (KeepsUnknownFields<T> && any_field<IsClosedMap>(FieldsOf<T>{})) {
-    // Only the decoder spells out an entry whose enum value has no name.
-    return decode_source<T>(source, no_limits)->unknown_fields;
-  } else {
-    UnknownFields fields;
-    scan_pieces(UnknownCollector<T>{{}, UnknownBytes::of(fields)}, source.bytes,
-                source.pieces.get());
-    return fields;
-  }
+  UnknownFields fields;
+  scan_pieces(UnknownCollector<T>{{}, fields}, source.bytes, source.pieces.get());
+  return fields;
 }
 
 }  // namespace tfmem::inline TFMEM_RELEASE::detail

@@ -10,6 +10,16 @@
 #include "tfmem/core/version.hpp"
 #include "tfmem/detail/core/attributes.hpp"
 
+// With the library's assertions on, AddressSanitizer is told which parts of a block are in use.
+#if defined(TFMEM_ASSERTIONS) && __has_include(<sanitizer/asan_interface.h>)
+#include <sanitizer/asan_interface.h>
+#define TFMEM_MARK_UNUSED ASAN_POISON_MEMORY_REGION
+#define TFMEM_MARK_USED ASAN_UNPOISON_MEMORY_REGION
+#else
+#define TFMEM_MARK_UNUSED(at, size) static_cast<void>(0)
+#define TFMEM_MARK_USED(at, size) static_cast<void>(0)
+#endif
+
 namespace tfmem::inline TFMEM_RELEASE::detail {
 
 class ArenaMemory {
@@ -58,6 +68,7 @@ class ArenaMemory {
     } else {
       size = (size + grain - 1) / grain * grain;
       if (TFMEM_RARELY(size > static_cast<std::size_t>(now_.end - now_.next))) take_block(size);
+      TFMEM_MARK_USED(now_.next, size);
       return std::exchange(now_.next, now_.next + size);
     }
   }
@@ -101,6 +112,7 @@ class ArenaMemory {
     Block* const block = *link != nullptr ? std::exchange(*link, (*link)->later) : new_block(size);
     block->later = std::exchange(unused, block);
     char* const first = reinterpret_cast<char*>(block + 1);
+    TFMEM_MARK_UNUSED(first, block->room);
     now_ = {block, first, first + block->room};
   }
 

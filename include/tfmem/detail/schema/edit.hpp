@@ -51,8 +51,12 @@ Value blank() {
 
 /// Whether a field that is present is an empty box in a oneof, which reads as a shared value.
 template <class F>
-bool is_empty_box(const typename F::Owner& message) {
-  return &F::get(message) == &shared_blank<typename F::Value>();
+bool is_empty_box([[maybe_unused]] const typename F::Owner& message) {
+  if constexpr (F::shape == Shape::oneof && F::boxed) {
+    return &F::get(message) == &shared_blank<typename F::Value>();
+  } else {
+    return false;
+  }
 }
 
 /// Whether the member that `F` leads holds any field.

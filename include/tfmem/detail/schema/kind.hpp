@@ -55,8 +55,9 @@ struct Kind {
 
   /// Gives an optional or oneof field a new value.
   TFMEM_INLINE static void emplace([[maybe_unused]] Member& held) {
-    static_assert(!borrowed || repeated,
-                  "tfmem: this field's value has to be made in an arena; pass one to ensure");
+    static_assert(
+        !borrowed || repeated,
+        "tfmem: this field's value has to be made in an arena; pass one to set or ensure");
     if constexpr (borrowed) {
       return;
     } else if constexpr (shape == Shape::oneof) {

@@ -42,16 +42,20 @@ constexpr void require_no_arena() {
 }
 
 // The check above goes through the whole schema, which a file with an `extern` `Codec` should be
-// spared. So a call makes it only for a message that owns nothing, and `Codec` for any other.
+// spared. So a call makes it only if a glance says that it may fail, and `Codec` otherwise.
+
+template <class T>
+inline constexpr bool looks_borrowed =
+    std::is_trivially_destructible_v<T> || BorrowsUnknownFields<T> || any_own_field<IsBorrowed, T>;
 
 template <class T>
 constexpr void require_no_arena_in_call() {
-  if constexpr (std::is_trivially_destructible_v<T>) require_no_arena<T>();
+  if constexpr (looks_borrowed<T>) require_no_arena<T>();
 }
 
 template <class T>
 constexpr void require_no_arena_in_codec() {
-  if constexpr (!std::is_trivially_destructible_v<T>) require_no_arena<T>();
+  if constexpr (!looks_borrowed<T>) require_no_arena<T>();
 }
 
 struct PutsOwnerInArena {

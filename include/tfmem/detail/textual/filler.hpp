@@ -111,7 +111,7 @@ class Filler {
     Budget& budget = input_.budget();
     const char* const where = input_.at();
     const std::size_t memory_before = budget.memory_left();
-    bool filled = false;
+    bool filled = true;
     const Result<std::string> bytes =
         held.pack([&](void* inner) { return filled = fill(inner); }, budget.limits());
     if (!filled) return false;
