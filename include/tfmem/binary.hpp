@@ -7,6 +7,8 @@
 //   encode_to(message, ostream)            Result<void>
 //   append(message, container)             Result<void>
 //   encoded_size(message)                  std::size_t
+//   Builder<T>                             a message for these, whose lists are encoded as they
+//   grow
 //
 //   decode<T>(bytes or istream)            Result<T>
 //   decode_into(bytes or istream, message) Result<void>, reusing the message's capacity
@@ -19,6 +21,7 @@
 //   read_delimited<T>(istream or bytes&)            Result<std::optional<T>>
 //   delimited<T>(istream or bytes)                  a range of Result<T>
 
+#include "tfmem/binary/builder.hpp"
 #include "tfmem/binary/decode.hpp"
 #include "tfmem/binary/delimited.hpp"
 #include "tfmem/binary/encode.hpp"

@@ -1,6 +1,6 @@
 #pragma once
 
-// For a header that only names a view, or the options of a format.
+// For a header that only names a view, a builder, or the options of a format.
 
 #include "tfmem/core/version.hpp"
 
@@ -8,6 +8,9 @@ namespace tfmem::inline TFMEM_RELEASE {
 
 template <class T>
 class View;
+
+template <class T>
+class Builder;
 
 struct JsonWriteOptions;
 struct TextWriteOptions;

@@ -29,13 +29,17 @@ struct Encode {
   static constexpr std::size_t full = SIZE_MAX - 1;
   static constexpr std::size_t refused = SIZE_MAX;
 
+  TFMEM_INLINE static std::size_t failure_of(const Output& output) {
+    return output.is_full() ? full : refused;
+  }
+
   template <class Build, class T>
   TFMEM_INLINE static std::size_t run(const T* message, std::span<char> buffer,
                                       const Limits* limits, Result<void>* outcome) {
     Output output(buffer, *limits, outcome);
     const char* const end =
         WriteMessage<T>::template run<Build, true>(message, buffer.data(), &output, nullptr);
-    if (TFMEM_RARELY(end == nullptr)) return output.is_full() ? full : refused;
+    if (TFMEM_RARELY(end == nullptr)) return failure_of(output);
     return static_cast<std::size_t>(end - buffer.data());
   }
 };
@@ -84,6 +88,11 @@ TFMEM_INLINE bool is_sure_to_be_empty([[maybe_unused]] const T& message) {
   } else {
     return is_blank(message);
   }
+}
+
+template <class T>
+TFMEM_INLINE bool is_sure_to_be_empty(const Builder<T>&) {
+  return false;
 }
 
 /// Encodes `message`, after its length if `delimited`. If that fits the scratch space it goes to
