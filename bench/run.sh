@@ -17,7 +17,7 @@ cd "$(dirname "$0")/.."
 # shellcheck source=tools/toolchains.sh
 source tools/toolchains.sh
 
-all_parts=(messages calls profiles graphs formats views large scaling readers footprint)
+all_parts=(messages calls profiles graphs formats views builders large scaling readers footprint)
 parts=()
 options=()
 for argument; do
@@ -64,7 +64,7 @@ compare() {
 
 for part in "${parts[@]}"; do
   case $part in
-    scaling | readers) "$build/bench/tfmem_bench_$part" ;;
+    builders | scaling | readers) "$build/bench/tfmem_bench_$part" ;;
     large)
       python3 -B bench/large.py "$build/bench/tfmem_bench_large" "$build/examples/memory_report" \
         tests/data/profiles/profile_keras_bfc.xplane.pb

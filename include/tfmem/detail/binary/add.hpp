@@ -56,6 +56,7 @@ struct WriteElement {
                                       Result<void>* outcome) {
     const Limits limits = limits_of_element(levels);
     Output output(place, limits, outcome);
+    output.omit_limits();
     Writer<Build> writer{place.data(), output};
     using Tag = std::conditional_t<F::packed, NoTag, TagOf<F>>;
     if (!detail::write_value<F::type, must_be_utf8<F>>(writer, Tag{}, *element)) return 0;
@@ -87,19 +88,19 @@ TFMEM_INLINE Result<void> check_element([[maybe_unused]] const Element& element,
 ///
 /// `check(levels)` looks for its required fields. `write(place, levels, reached)` fills a place of
 /// `written_size` bytes, and may say how far it came before a failure. Returns whether it is kept.
-template <class Check, class Write>
-bool add_with_care(AddedList& list, std::size_t size, std::size_t written_size, Check check,
+template <class List, class Check, class Write>
+bool add_with_care(List& list, std::size_t size, std::size_t written_size, Check check,
                    Write write) {
   // Once the element is counted, no fault has the index that this forgets.
   const struct Undo {
-    AddedList& list;
+    List& list;
     ~Undo() {
       list.incomplete.forget(list.count);
       list.unwritable.forget(list.count);
     }
   } undo{list};
 
-  const auto passes = [&list](Faults& faults, auto attempt) {
+  const auto passes = [&list](auto& faults, auto attempt) {
     while (!faults.is_final()) {
       std::size_t reached = 0;
       Result<void> outcome = attempt(faults.levels(), reached);
@@ -121,8 +122,8 @@ bool add_with_care(AddedList& list, std::size_t size, std::size_t written_size, 
 }
 
 /// For an element that needs more room or more levels than the list has, or that is faulty.
-template <class F, class Element>
-TFMEM_NOINLINE void add_unusual(AddedList& list, const Element& element) {
+template <class F, class List, class Element>
+TFMEM_NOINLINE void add_unusual(List& list, const Element& element) {
   const std::size_t size = (F::packed ? 0 : TagOf<F>::size) +
                            detail::value_size<F::type>(element, most_added_levels + 1);
   const auto check = [&](int levels) { return detail::check_element(element, levels); };
@@ -136,7 +137,7 @@ TFMEM_NOINLINE void add_unusual(AddedList& list, const Element& element) {
 
 template <class F, class Element>
 TFMEM_INLINE void add_element(Draft<typename F::Owner>& draft, const Element& element) {
-  AddedList& list = draft.lists[list_index<F>];
+  auto& list = draft.lists[list_index<F>];
   const std::size_t size =
       detail::check_element(element, list.incomplete.levels())
           ? detail::write_element<F>(element, list.bytes.room(), list.unwritable.levels(), nullptr)
@@ -147,15 +148,15 @@ TFMEM_INLINE void add_element(Draft<typename F::Owner>& draft, const Element& el
 }
 
 /// Adds `inner` as an element of `list`, which is not one of its own, and takes the bytes of its
-/// long lists. If anything throws, both are as they were.
-template <class F, class Inner>
-void move_into_list(AddedList& list, Draft<Inner>& inner) {
+/// lists that are worth moving. If anything throws, both are as they were.
+template <class F, class List, class Inner>
+void move_into_list(List& list, Draft<Inner>& inner) {
   const std::size_t start = list.size();
   const std::size_t length = detail::draft_size(inner, most_added_levels);
   const std::size_t size = TagOf<F>::size + with_length(length);
   std::size_t moved_size = 0;
   std::size_t moved_pieces = 0;
-  for (const AddedList& moved : inner.lists) {
+  for (const auto& moved : inner.lists) {
     if (!is_worth_moving(moved)) continue;
     moved_size += moved.size();
     moved_pieces += moved.bytes.pieces_to_insert();
@@ -168,6 +169,7 @@ void move_into_list(AddedList& list, Draft<Inner>& inner) {
     const Limits limits = limits_of_element(levels);
     Result<void> outcome;
     Output output(place, limits, &outcome);
+    output.omit_limits();
     Writer<SoleBuild> writer{place.data(), output};
     ListPlaces places{offsets};
     const bool written =
@@ -179,7 +181,7 @@ void move_into_list(AddedList& list, Draft<Inner>& inner) {
   };
   if (!detail::add_with_care(list, size, size - moved_size, check, write)) return;
   for (std::size_t index = 0; index != offsets.size(); ++index) {
-    AddedList& moved = inner.lists[index];
+    auto& moved = inner.lists[index];
     if (is_worth_moving(moved)) list.bytes.insert(start + offsets[index], std::move(moved.bytes));
   }
 }
@@ -188,8 +190,8 @@ void move_into_list(AddedList& list, Draft<Inner>& inner) {
 template <class F, class Inner>
 void add_draft(Draft<typename F::Owner>& draft, Draft<Inner>& inner) {
   const bool is_itself = static_cast<void*>(&draft) == &inner;
-  AddedList& list = draft.lists[list_index<F>];
-  AddedList apart;
+  auto& list = draft.lists[list_index<F>];
+  std::remove_reference_t<decltype(list)> apart;
   detail::move_into_list<F>(is_itself ? apart : list, inner);
   inner = {};
   if (is_itself) list = std::move(apart);

@@ -48,6 +48,7 @@ class HeapBlocks {
 
 /// A sequence of pieces. The last is open: it has room after it. A chain that was moved from may
 /// only be assigned to or destroyed.
+template <class Piece = std::string_view>
 class ByteChain {
  public:
   [[nodiscard]] std::size_t size() const { return closed_size_ + open_piece().size(); }
@@ -66,8 +67,7 @@ class ByteChain {
       return true;
     }
     reserve_pieces(1);
-    // Growing by an eighth bounds the unused memory, and takes few allocations.
-    const std::size_t capacity = size + (allocated_ / 8 < least_room ? least_room : allocated_ / 8);
+    const std::size_t capacity = size < next_capacity() ? next_capacity() : size;
     HeapBlocks fresh;
     const std::span<char> block(fresh.allocate(capacity), capacity);
     if (!write(block.first(size))) return false;
@@ -94,7 +94,7 @@ class ByteChain {
     while (start > offset) start -= pieces_[--next].size();
     const auto place = [&] { return pieces_.begin() + static_cast<std::ptrdiff_t>(next); };
     if (start != offset) {
-      const std::string_view front(pieces_[next].data(), offset - start);
+      const Piece front(pieces_[next].data(), offset - start);
       pieces_[next].remove_prefix(front.size());
       pieces_.insert(place(), front);
       ++next;
@@ -107,7 +107,7 @@ class ByteChain {
 
   /// Copies all the bytes to `at`, and returns their end or null.
   char* put(char* at, Output& output) const {
-    for (const std::string_view piece : pieces_) {
+    for (const Piece piece : pieces_) {
       at = output.put(at, piece);
       if (at == nullptr) return nullptr;
     }
@@ -115,9 +115,15 @@ class ByteChain {
   }
 
  private:
-  static constexpr std::size_t least_room = 1024;
+  /// Growing by an eighth bounds the unused memory, and takes few allocations. Many lists have one
+  /// element, so the first block has no more room than that needs.
+  [[nodiscard]] std::size_t next_capacity() const {
+    constexpr std::size_t least = 1024;
+    if (allocated_ == 0) return 0;
+    return allocated_ / 8 < least ? least : allocated_ / 8;
+  }
 
-  [[nodiscard]] std::string_view open_piece() const { return {start_, at_}; }
+  [[nodiscard]] Piece open_piece() const { return {start_, at_}; }
 
   void close_piece() {
     if (start_ == at_) return;
@@ -146,7 +152,7 @@ class ByteChain {
   char* end_ = nullptr;
   /// Where the open piece begins.
   char* start_ = nullptr;
-  std::vector<std::string_view> pieces_;
+  std::vector<Piece> pieces_;
   std::size_t closed_size_ = 0;
   /// Without the blocks that came from other chains, which brought their own unused room.
   std::size_t allocated_ = 0;

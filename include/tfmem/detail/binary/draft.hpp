@@ -17,16 +17,20 @@
 namespace tfmem::inline TFMEM_RELEASE::detail {
 
 /// The elements that were added to one list.
+///
+/// It and its parts are templates, and functions take it as a `List`, only so that a program with
+/// no builder does not compile their vectors.
+template <class Piece = std::string_view, class Kept = Fault>
 struct AddedList {
   /// Each element after its tag or, in a packed list, the numbers alone.
-  ByteChain bytes;
+  ByteChain<Piece> bytes;
   std::size_t count = 0;
   /// The size of the elements that `bytes` lacks because of a fault.
   std::size_t unwritten = 0;
   /// What the writer refuses.
-  Faults unwritable;
+  Faults<Kept> unwritable;
   /// What the walk for required fields refuses. That goes over a whole message before the writer.
-  Faults incomplete;
+  Faults<Kept> incomplete;
 
   [[nodiscard]] std::size_t size() const { return bytes.size() + unwritten; }
 };
@@ -46,7 +50,7 @@ inline constexpr std::size_t list_index = index_of_part<IsList, typename F::Owne
 template <class T>
 struct Draft {
   T message{};
-  std::array<AddedList, list_count<T>> lists{};
+  std::array<AddedList<>, list_count<T>> lists{};
 };
 
 /// The length of the packed list `F`, with what was added to it.
@@ -60,7 +64,7 @@ template <class T>
 std::size_t draft_size(const Draft<T>& draft, std::int64_t levels) {
   std::size_t size = Codec<T>::size(draft.message, levels);
   all_accepted<IsList, T>([&]<class F>(F) {
-    const AddedList& list = draft.lists[list_index<F>];
+    const auto& list = draft.lists[list_index<F>];
     if constexpr (F::packed) {
       if (list.count == 0) return true;
       // One field holds both kinds of element.
@@ -80,8 +84,8 @@ inline bool is_in_field(const Error& error, std::string_view name) {
 }
 
 /// `check_complete` for the elements that were added to `F`, after `held` of the list's own.
-template <class F>
-Result<void> check_added(const AddedList& list, std::size_t held, int max_depth) {
+template <class F, class List>
+Result<void> check_added(const List& list, std::size_t held, int max_depth) {
   Error error;
   if (leads_to_required<F>() && list.count != 0 && max_depth <= 0) {
     error = depth_limit_error(max_depth);

@@ -31,6 +31,7 @@ struct Fault {
 };
 
 /// The first fault that one check finds in a list, for each number of levels below its elements.
+template <class Kept = Fault>
 class Faults {
  public:
   /// An element that passes with this many levels has nothing to add here.
@@ -40,18 +41,19 @@ class Faults {
   [[nodiscard]] bool is_final() const { return found_.size() > static_cast<std::size_t>(levels_); }
 
   /// The first fault if the elements may have `allowed` levels below them, or null.
-  [[nodiscard]] const Fault* first(std::int64_t allowed) const {
+  [[nodiscard]] const Kept* first(std::int64_t allowed) const {
     if (allowed >= 0 && allowed < levels_) return &found_[static_cast<std::size_t>(allowed)];
     return is_final() ? &found_.back() : nullptr;
   }
 
   /// Keeps a fault that was found with `levels()`. Requires that none is final.
-  void add(Fault fault) {
+  void add(Kept&& fault) {
     const bool is_too_deep = fault.error.code == ErrorCode::depth_limit;
     const bool needs_more = is_too_deep && levels_ < most_added_levels;
     if (is_too_deep) fault.error.cause.clear();
     if (is_too_deep && !needs_more)
       append_number(fault.error.cause, "an added element has more levels than ", most_added_levels);
+    found_.reserve(usual_count);
     found_.push_back(std::move(fault));
     if (needs_more) ++levels_;
   }
@@ -65,9 +67,11 @@ class Faults {
   }
 
  private:
+  static constexpr std::size_t usual_count = 3;
+
   int levels_ = 0;
   /// One for each number of levels that is too few, and then any final one.
-  std::vector<Fault> found_;
+  std::vector<Kept> found_;
 };
 
 }  // namespace tfmem::inline TFMEM_RELEASE::detail

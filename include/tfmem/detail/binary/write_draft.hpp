@@ -12,9 +12,12 @@
 
 namespace tfmem::inline TFMEM_RELEASE::detail {
 
-/// Whether a list is moved into its parent's. A shorter one is copied, since its unused room could
-/// be much of its memory.
-inline bool is_worth_moving(const AddedList& list) { return list.size() >= 8192; }
+/// Whether a list's memory is moved into its parent's list. If the list is short, or much of that
+/// memory is unused, its bytes are copied.
+template <class List>
+bool is_worth_moving(const List& list) {
+  return list.size() >= 1024 && list.bytes.room().size() <= list.size() / 7;
+}
 
 /// Notes where the lists belong that a write leaves out, because they are worth moving.
 struct ListPlaces {
@@ -69,7 +72,7 @@ class DraftWriter {
   /// Writes what was added to the list at `index`, which has `held` elements of its own.
   TFMEM_NOINLINE char* write_added(char* at, std::size_t index, std::size_t held,
                                    bool holds_messages) const {
-    const AddedList& list = draft_.lists[index];
+    const auto& list = draft_.lists[index];
     if (holds_messages && levels_ <= 0) return fail({{.code = ErrorCode::depth_limit}, 0, 0}, held);
     const Fault* const fault = list.unwritable.first(std::int64_t{levels_} - 1);
     if (places_ == nullptr) {

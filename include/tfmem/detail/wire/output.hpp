@@ -40,6 +40,9 @@ class Output {
              (buffer.size() < limits.max_bytes ? buffer.size() : std::size_t{limits.max_bytes})),
         outcome_(outcome) {}
 
+  /// Leaves out the words that name a limit, for an error that is kept until the limits are known.
+  TFMEM_INLINE void omit_limits() { names_limits_ = false; }
+
   [[nodiscard]] char* begin() const { return begin_; }
   [[nodiscard]] TFMEM_INLINE std::size_t room(const char* at) const {
     return static_cast<std::size_t>(end_ - at);
@@ -153,7 +156,8 @@ class Output {
     const bool at_limit =
         code == ErrorCode::buffer_too_small && room(begin_) == budget_.limits().max_bytes;
     failure_ = at_limit ? ErrorCode::size_limit : code;
-    if (outcome_ != nullptr) *outcome_ = budget_.error(failure_);
+    if (outcome_ == nullptr) return;
+    *outcome_ = names_limits_ ? budget_.error(failure_) : Error{.code = failure_};
   }
 
   char* begin_;
@@ -162,6 +166,7 @@ class Output {
   Result<void>* outcome_;
   // A buffer with no address is full, though its first null position fails with no record.
   ErrorCode failure_ = ErrorCode::buffer_too_small;
+  bool names_limits_ = true;
   // Set by `divert`.
   char* diverted_from_;
   char scratch_[scratch_size];
