@@ -3,9 +3,12 @@
 #include <gtest/gtest.h>
 
 #include <cstddef>
+#include <cstdint>
 #include <new>
 #include <string>
+#include <string_view>
 #include <utility>
+#include <variant>
 #include <vector>
 
 #include "robustness/heap.hpp"
@@ -38,6 +41,19 @@ TEST(BuilderMemory, TakesFewAllocationsAndNoneToEncode) {
   EXPECT_LT(heap::allocations_in([&] { line = line_of(event, 200'000); }), 100U);
   std::string buffer(tfmem::encoded_size(line), '\0');
   EXPECT_EQ(heap::allocations_in([&] { tfmem::encode_to(line, buffer).value(); }), 0U);
+}
+
+TEST(BuilderMemory, TakesNoAllocationForEachUseOfOneEvent) {
+  const std::string text(40, 'y');
+  XEvent event = event_with(text.size());
+  Builder<XLine> line;
+  const heap::Watch watch;
+  for (std::size_t count = 0; count != 10'000; ++count) {
+    tfmem::set<"offset_ps">(event, static_cast<std::int64_t>(count));
+    std::get<4>(event.stats[0].value) = std::string_view(text).substr(count % text.size());
+    line.add<&XLine::events>(event);
+  }
+  EXPECT_LT(watch.allocations, 100U);
 }
 
 TEST(BuilderMemory, StaysNearTheOutputForElementsOfAnySize) {

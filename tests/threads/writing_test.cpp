@@ -1,4 +1,5 @@
 // Threads that each have a builder. ThreadSanitizer finds the races that results cannot show.
+// This file's name sorts after sharing_test.cpp, whose first test must be the program's first.
 
 #include <gtest/gtest.h>
 

@@ -68,7 +68,7 @@ template <class F, class Element>
 TFMEM_INLINE std::size_t write_element(const Element& element, std::span<char> place, int levels,
                                        Result<void>* outcome) {
   if constexpr (F::type == FieldType::message) {
-    return run_for<Element, WriteElement<F>>(&element, place, levels, outcome);
+    return detail::run_for<Element, WriteElement<F>>(&element, place, levels, outcome);
   } else {
     return WriteElement<F>::template run<SoleBuild>(&element, place, levels, outcome);
   }

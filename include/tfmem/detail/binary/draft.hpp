@@ -56,7 +56,8 @@ struct Draft {
 /// The length of the packed list `F`, with what was added to it.
 template <class F>
 std::size_t packed_length(const Draft<typename F::Owner>& draft) {
-  return elements_size<KindOf<F>>(F::get(draft.message), 0) + draft.lists[list_index<F>].size();
+  return detail::elements_size<KindOf<F>>(F::get(draft.message), 0) +
+         draft.lists[list_index<F>].size();
 }
 
 /// `message_size`, with all of each added element.
@@ -68,7 +69,7 @@ std::size_t draft_size(const Draft<T>& draft, std::int64_t levels) {
     if constexpr (F::packed) {
       if (list.count == 0) return true;
       // One field holds both kinds of element.
-      size -= field_size<KindOf<F>, true>(F::get(draft.message), TagOf<F>::size, levels);
+      size -= detail::field_size<KindOf<F>, true>(F::get(draft.message), TagOf<F>::size, levels);
       size += TagOf<F>::size + with_length(detail::packed_length<F>(draft));
     } else {
       size += list.size();

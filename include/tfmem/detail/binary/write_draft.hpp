@@ -54,17 +54,19 @@ class DraftWriter {
   template <class F>
   TFMEM_INLINE bool write_list(Writer<SoleBuild>& writer) const {
     const auto& held = F::get(draft_.message);
+    std::size_t length = 0;
     bool written = false;
     if constexpr (F::packed) {
-      const std::size_t length = detail::packed_length<F>(draft_);
-      written = (length <= max_field_length || output_.fail(ErrorCode::bad_length)) &&
-                writer.number<WireType::varint>(TagOf<F>{}, length) &&
+      length = detail::packed_length<F>(draft_);
+      written = writer.number<WireType::varint>(TagOf<F>{}, length) &&
                 detail::write_elements<KindOf<F>>(writer, NoTag{}, held);
     } else {
       written = detail::write_apart<WriteElements<KindOf<F>>>(writer, TagOf<F>{}, held);
     }
-    written = written && writer.resume(write_added(writer.at, list_index<F>, held.size(),
-                                                   F::type == FieldType::message));
+    constexpr bool holds_messages = F::type == FieldType::message;
+    written = written &&
+              writer.resume(write_added(writer.at, list_index<F>, held.size(), holds_messages)) &&
+              (length <= max_field_length || output_.fail(ErrorCode::bad_length));
     if (!written) writer.blame(F::name);
     return written;
   }
