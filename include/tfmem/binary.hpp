@@ -7,8 +7,10 @@
 //   encode_to(message, ostream)            Result<void>
 //   append(message, container)             Result<void>
 //   encoded_size(message)                  std::size_t
+//   Builder<T>                             a message for these calls, encoded as it grows
 //
 //   decode<T>(bytes or istream)            Result<T>
+//   decode<T>(bytes, arena)                Result<T>, for a T that owns nothing
 //   decode_into(bytes or istream, message) Result<void>, reusing the message's capacity
 //   merge_from(bytes or istream, message)  Result<void>
 //   for_each<Target, Root>(bytes, visit)   Result<void>, without building the Root
@@ -19,6 +21,7 @@
 //   read_delimited<T>(istream or bytes&)            Result<std::optional<T>>
 //   delimited<T>(istream or bytes)                  a range of Result<T>
 
+#include "tfmem/binary/builder.hpp"
 #include "tfmem/binary/decode.hpp"
 #include "tfmem/binary/delimited.hpp"
 #include "tfmem/binary/encode.hpp"

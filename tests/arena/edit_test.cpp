@@ -38,6 +38,22 @@ TEST(Spans, AreEncodedFromTheCallersOwnArrays) {
   EXPECT_EQ(tfmem::encode(Line{"a", events}).value(), tfmem::encode(owning).value());
 }
 
+struct Event {
+  std::span<const tfmem::XStat> stats{};
+};
+
+constexpr auto tfmem_schema(tfmem::Type<Event>) {
+  return tfmem::message("tensorflow.profiler.XEvent", tfmem::field(4, "stats", &Event::stats));
+}
+
+TEST(Spans, CanBeAddedToABuilder) {
+  const std::array<tfmem::XStat, 2> stats{{{.metadata_id = 1}, {.metadata_id = 2}}};
+  tfmem::Builder<tfmem::XLine> line;
+  line.add<&tfmem::XLine::events>(Event{stats});
+  const tfmem::XLine whole{.events = {{.stats = {stats.begin(), stats.end()}}}};
+  EXPECT_EQ(tfmem::encode(line).value(), tfmem::encode(whole).value());
+}
+
 TEST(BorrowedMap, TakesOnlyEntriesInRisingOrder) {
   using Map = tfmem::BorrowedMap<std::int64_t, float>;
   std::array<Map::value_type, 3> entries{{{-1, 1.0F}, {4, 2.0F}, {6, 3.0F}}};

@@ -232,6 +232,14 @@ TEST(GuardPages, NoKernelTouchesAByteBeyondALastFieldOfAnyLength) {
   }
 }
 
+TEST(Allocation, SettingAStringThatIsThereReusesItsCapacity) {
+  Everything message;
+  tfmem::set<"chosen_string">(message, std::string(50, 'x') + std::string(50, 'y'));
+  const std::string_view own_end = tfmem::get<"chosen_string">(message).substr(50);
+  EXPECT_EQ(allocations_in([&] { tfmem::set<"chosen_string">(message, own_end); }), 0);
+  EXPECT_EQ(tfmem::get<"chosen_string">(message), std::string(50, 'y'));
+}
+
 TEST(Allocation, AnArenaOnTheCallersBufferNeedsNoneToDecodeOrToEncode) {
   support::Random random(1);
   std::vector<char> room(1 << 20);

@@ -1,6 +1,6 @@
 #pragma once
 
-// For a header that only names a view, an arena or the options of a format.
+// For a header that only names these types.
 
 #include "tfmem/core/version.hpp"
 
@@ -8,6 +8,9 @@ namespace tfmem::inline TFMEM_RELEASE {
 
 template <class T>
 class View;
+
+template <class T>
+class Builder;
 
 class Arena;
 

@@ -6,6 +6,7 @@
 //   if (tfmem::has<"ref_value">(stat)) use(tfmem::get<"ref_value">(stat));
 
 #include <cstdint>
+#include <string>
 #include <string_view>
 #include <type_traits>
 #include <utility>
@@ -69,7 +70,12 @@ void set(T& message, typename detail::FieldNamed<T, name>::Value value) {
 template <FieldName name, Message T, ByteRange Range>
   requires(!std::is_convertible_v<const Range&, typename detail::FieldNamed<T, name>::Value>)
 void set(T& message, const Range& bytes) {
-  typename detail::FieldNamed<T, name>::Value value;
+  using F = detail::FieldNamed<T, name>;
+  if constexpr (std::is_same_v<typename F::Value, std::string>) {
+    // The string keeps its capacity, and `bytes` may be part of it.
+    if (F::has(message)) return detail::assign_bytes(F::get(message), bytes);
+  }
+  typename F::Value value;
   detail::assign_bytes(value, bytes);
   set<name>(message, std::move(value));
 }
