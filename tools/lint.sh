@@ -45,8 +45,9 @@ check_tidy() {
   debian_packages clang-22 clang-tidy-22 clang-tidy-19 libclang-rt-22-dev libbenchmark-dev \
     libprotozero-dev
   local build=$root/tidy
+  # As C++20, or it would ask the headers for features that they may not use.
   cmake --preset tests -B "$build" -DCMAKE_CXX_COMPILER=clang++-22 -DTFMEM_BUILD_BENCHMARKS=ON \
-    -DTFMEM_BUILD_FUZZERS=ON >/dev/null
+    -DTFMEM_BUILD_FUZZERS=ON -DCMAKE_CXX_STANDARD=20 >/dev/null
   cmake --build "$build" --target tfmem_bench_protoc tfmem_bench_graph_tfmem \
     tfmem_bench_in_arena_tfmem plugin_headers_tfmem
   # These targets compile, with other flags, sources that another target has too.

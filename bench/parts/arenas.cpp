@@ -19,7 +19,7 @@ void add_arenas(const Pools& pools) {
     for (const std::string_view bytes : pool.messages)
       require(tfmem::encoded_size(tfmem::decode<T>(bytes, *used).value()) == bytes.size());
     add(pool, used_arena, tfmem_contender(), &pool.messages, [used](std::string_view bytes) {
-      used->reset();
+      (*used).reset();
       const auto message = tfmem::decode<T>(bytes, *used);
       keep(*message);
     });

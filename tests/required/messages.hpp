@@ -52,9 +52,11 @@ constexpr auto tfmem_schema(tfmem::Type<Drawing>) {
       field(8, "extra", &Drawing::extra));
 }
 
+// NOLINTBEGIN(bugprone-throwing-static-initialization): they are too short to allocate.
 inline const std::string only_x = support::varint_field(1, 0);
 inline const std::string only_y = support::varint_field(2, 0);
 inline const std::string both = only_x + only_y;
+// NOLINTEND(bugprone-throwing-static-initialization)
 
 inline std::string named(const std::string& key, const std::string& point) {
   return support::payload_field(3,

@@ -50,7 +50,7 @@ TEST(BuilderMemory, TakesNoAllocationForEachUseOfOneEvent) {
   const heap::Watch watch;
   for (std::size_t count = 0; count != 10'000; ++count) {
     tfmem::set<"offset_ps">(event, static_cast<std::int64_t>(count));
-    std::get<4>(event.stats[0].value) = std::string_view(text).substr(count % text.size());
+    tfmem::set<"str_value">(event.stats[0], std::string_view(text).substr(count % text.size()));
     line.add<&XLine::events>(event);
   }
   EXPECT_LT(watch.allocations, 100U);
@@ -81,6 +81,20 @@ TEST(BuilderMemory, StaysNearTheOutputForLinesOfAnyLength) {
       plane.add<&XPlane::lines>(plain);
     }
     EXPECT_LE(watch.live, tfmem::encoded_size(plane) * 6 / 5) << count;
+  }
+}
+
+TEST(BuilderMemory, StaysNearTheOutputThroughThreeLevels) {
+  const XEvent event = event_with(20);
+  for (const std::size_t count : {40U, 57U, 130U, 1100U, 1300U}) {
+    const heap::Watch watch;
+    Builder<XSpace> space;
+    for (std::size_t added = 0; added < 20'000; added += 4 * count) {
+      Builder<XPlane> plane;
+      for (int line = 0; line != 4; ++line) plane.add<&XPlane::lines>(line_of(event, count));
+      space.add<&XSpace::planes>(std::move(plane));
+    }
+    EXPECT_LE(watch.live, tfmem::encoded_size(space) * 6 / 5) << count;
   }
 }
 

@@ -31,8 +31,8 @@ class Builder {
  public:
   Builder() = default;
   explicit Builder(T message) : draft_{std::move(message)} {}
-  Builder(Builder&& other) noexcept : draft_(std::exchange(other.draft_, {})) {}
-  Builder& operator=(Builder&& other) noexcept {
+  Builder(Builder&& other) noexcept(noexcept(T{})) : draft_(std::exchange(other.draft_, {})) {}
+  Builder& operator=(Builder&& other) noexcept(noexcept(T{})) {
     draft_ = std::exchange(other.draft_, {});
     return *this;
   }

@@ -89,9 +89,9 @@ TFMEM_INLINE Result<void> check_element([[maybe_unused]] const Element& element,
 /// `check(levels)` looks for its required fields. `write(place, levels, reached)` fills a place of
 /// `written_size` bytes, and may say how far it came before a failure. Returns whether it is kept.
 template <class List, class Check, class Write>
-bool add_with_care(List& list, std::size_t size, std::size_t written_size, Check check,
-                   Write write) {
-  // Once the element is counted, no fault has the index that this forgets.
+bool add_and_note_faults(List& list, std::size_t size, std::size_t written_size, Check check,
+                         Write write) {
+  // On a throw, drops this element's faults. Once the element is counted it does nothing.
   const struct Undo {
     List& list;
     ~Undo() {
@@ -132,7 +132,7 @@ TFMEM_NOINLINE void add_unusual(List& list, const Element& element) {
     detail::write_element<F>(element, place, levels, &outcome);
     return outcome;
   };
-  detail::add_with_care(list, size, size, check, write);
+  detail::add_and_note_faults(list, size, size, check, write);
 }
 
 template <class F, class Element>
@@ -179,7 +179,7 @@ void move_into_list(List& list, Draft<Inner>& inner) {
     reached = places.reached;
     return outcome;
   };
-  if (!detail::add_with_care(list, size, size - moved_size, check, write)) return;
+  if (!detail::add_and_note_faults(list, size, size - moved_size, check, write)) return;
   for (std::size_t index = 0; index != offsets.size(); ++index) {
     auto& moved = inner.lists[index];
     if (is_worth_moving(moved)) list.bytes.insert(start + offsets[index], std::move(moved.bytes));
@@ -192,8 +192,10 @@ void add_draft(Draft<typename F::Owner>& draft, Draft<Inner>& inner) {
   const bool is_itself = static_cast<void*>(&draft) == &inner;
   auto& list = draft.lists[list_index<F>];
   std::remove_reference_t<decltype(list)> apart;
+  // Made first, since the initializers of its message may allocate.
+  Draft<Inner> fresh{};
   detail::move_into_list<F>(is_itself ? apart : list, inner);
-  inner = {};
+  inner = std::move(fresh);
   if (is_itself) list = std::move(apart);
 }
 

@@ -61,9 +61,7 @@ class ArenaList {
         alignof(value_type) > sizeof room ? alignof(value_type) : sizeof room;
     auto* const larger = arena_.allocate_array<value_type, head>(room);
     std::memcpy(reinterpret_cast<char*>(larger) - sizeof room, &room, sizeof room);
-    // They own nothing, so their bytes can move.
-    if (TFMEM_RARELY(size_ != 0))
-      std::memcpy(static_cast<void*>(larger), data_, size_ * sizeof(value_type));
+    for (std::size_t i = 0; TFMEM_RARELY(i != size_); ++i) ::new (larger + i) value_type(data_[i]);
     data_ = larger;
     capacity_ = room;
   }

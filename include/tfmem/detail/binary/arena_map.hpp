@@ -7,7 +7,6 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <cstring>
 #include <new>
 #include <string_view>
 #include <type_traits>
@@ -48,8 +47,7 @@ class ArenaEntries {
     if (list_.size() < most_entries_kept_in_order) {
       while (place != list_.data() && precedes(key, place[-1].first)) --place;
       if (place != list_.data() && place[-1].first == key) return &place[-1].second;
-      for (Pair* moved = end; moved != place; --moved)
-        std::memcpy(static_cast<void*>(moved), moved - 1, sizeof(Pair));
+      for (Pair* moved = end; moved != place; --moved) ::new (moved) Pair(moved[-1]);
     } else if (!precedes(end[-1].first, key)) {
       input.note_unordered_map();
     }

@@ -60,7 +60,7 @@ std::size_t packed_length(const Draft<typename F::Owner>& draft) {
          draft.lists[list_index<F>].size();
 }
 
-/// `MessageSize`, with all of each added element.
+/// The size of the whole message. `levels` does not apply to the added elements.
 template <class T>
 std::size_t draft_size(const Draft<T>& draft, std::int64_t levels) {
   std::size_t size = Codec<T>::size(draft.message, levels);

@@ -3,7 +3,7 @@
 // Putting in order the long maps that a decode has left in an arena as their entries came.
 
 #include <cstddef>
-#include <cstring>
+#include <new>
 #include <type_traits>
 #include <utility>
 
@@ -58,11 +58,11 @@ void order_entries(BorrowedMap<Key, Value>& map, ArenaMemory& arena) {
   for (std::size_t i = 0; i != count; ++i) keys[i] = {entries[i].first, i};
   const KeyAt<Key>* const sorted = sort_keys(keys, keys + count, count);
   auto* const unordered = arena.allocate_array<Pair>(count);
-  std::memcpy(static_cast<void*>(unordered), entries, count * sizeof(Pair));
+  for (std::size_t i = 0; i != count; ++i) ::new (unordered + i) Pair(entries[i]);
   std::size_t kept = 0;
   for (std::size_t i = 0; i != count; ++i) {
     if (i + 1 != count && sorted[i + 1].key == sorted[i].key) continue;
-    std::memcpy(static_cast<void*>(entries + kept++), unordered + sorted[i].index, sizeof(Pair));
+    entries[kept++] = unordered[sorted[i].index];
   }
   map = MapEntries::as_map<BorrowedMap<Key, Value>>(entries, kept);
   arena.rewind(before_scratch);

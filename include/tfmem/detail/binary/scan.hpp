@@ -92,11 +92,13 @@ TFMEM_INLINE bool scan_in_order(H& handler, R& reader, F) {
       handler.template number<F>(true, bits);
     }
     return true;
-  } else if constexpr (continues_choice<typename F::Owner, F::index> ||
-                       F::alternative > longest_choice || is_wide_alternative<F>) {
-    return true;
   } else if constexpr (F::shape == Shape::oneof) {
-    return reader.done() || scan_alternative<F>(handler, reader, byte_at(reader.at));
+    if constexpr (continues_choice<typename F::Owner, F::index> ||
+                  F::alternative > longest_choice || is_wide_alternative<F>) {
+      return true;
+    } else {
+      return reader.done() || scan_alternative<F>(handler, reader, byte_at(reader.at));
+    }
   } else if (reader.template accept<tag_for<F>>()) [[likely]] {
     return scan_field<F>(handler, reader);
   } else if constexpr (F::shape == Shape::plain) {

@@ -13,10 +13,10 @@
 namespace tfmem::inline TFMEM_RELEASE::detail {
 
 /// Whether a list's memory is moved into its parent's list. If the list is short, or much of that
-/// memory is unused, its bytes are copied.
+/// memory is unused, its bytes are copied. Unused memory would otherwise add up at each level.
 template <class List>
 bool is_worth_moving(const List& list) {
-  return list.size() >= 1024 && list.bytes.room().size() <= list.size() / 7;
+  return list.size() >= 32'768 && list.bytes.room().size() <= list.size() / 7;
 }
 
 /// Notes where the lists belong that a write leaves out, because they are worth moving.

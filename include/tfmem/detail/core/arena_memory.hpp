@@ -67,7 +67,7 @@ class ArenaMemory {
       return start + padding_for(start, alignment);
     } else {
       size = (size + grain - 1) / grain * grain;
-      if (TFMEM_RARELY(size > static_cast<std::size_t>(now_.end - now_.next))) take_block(size);
+      if (TFMEM_RARELY(size > room_left())) take_block(size);
       TFMEM_MARK_USED(now_.next, size);
       return std::exchange(now_.next, now_.next + size);
     }
@@ -98,6 +98,10 @@ class ArenaMemory {
   };
 
   static constexpr std::size_t least_room = 4096 - sizeof(Block);
+
+  [[nodiscard]] std::size_t room_left() const {
+    return static_cast<std::size_t>(now_.end - now_.next);
+  }
 
   static std::size_t padding_for(const void* address, std::size_t alignment) {
     return (0 - reinterpret_cast<std::uintptr_t>(address)) % alignment;

@@ -60,7 +60,9 @@ TFMEM_INLINE bool any_bytes(const Value& value, [[maybe_unused]] Test test) {
   using Traits = MemberTraits<Value>;
   constexpr bool grows = Traits::boxed || is_wide_variant<Value> || Traits::shape == Shape::list ||
                          Traits::shape == Shape::map;
-  if constexpr (std::is_base_of_v<Owns, Test> && std::is_trivially_destructible_v<Value>) {
+  constexpr bool cannot_own =
+      std::is_base_of_v<Owns, Test> && std::is_trivially_destructible_v<Value>;
+  if constexpr (cannot_own || (grows && std::is_same_v<Test, OwnsDirectly>)) {
     return false;
   } else if constexpr (Message<Value>) {
     return any_bytes_in_members(value, test, ListOf<Accepted<MayHoldBytes, Value>>{});
@@ -68,8 +70,6 @@ TFMEM_INLINE bool any_bytes(const Value& value, [[maybe_unused]] Test test) {
     return test(value);
   } else if constexpr (OneOf<Value, UnknownFields, BorrowedUnknownFields>) {
     return !value.empty() && test(value);
-  } else if constexpr (grows && std::is_same_v<Test, OwnsDirectly>) {
-    return false;
   } else if constexpr (is_variant<Value>) {
     return detail::test_alternative(
         value, [test](const auto& held) TFMEM_INLINE_LAMBDA { return any_bytes(held, test); });

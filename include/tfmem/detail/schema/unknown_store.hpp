@@ -12,7 +12,7 @@ namespace tfmem::inline TFMEM_RELEASE::detail {
 class UnknownStore : public UnknownBytes {
  public:
   constexpr UnknownStore() noexcept = default;
-  UnknownStore(const UnknownStore& other) : UnknownBytes() { append(other); }
+  UnknownStore(const UnknownStore& other) : UnknownStore() { append(other); }
   UnknownStore(UnknownStore&& other) noexcept { block_ = std::exchange(other.block_, nullptr); }
   UnknownStore& operator=(const UnknownStore& other) {
     if (this != &other) {
