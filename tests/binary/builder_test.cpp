@@ -115,7 +115,7 @@ XSpace long_profile(Random& random) {
     plane.lines.resize(random.below(5));
     for (XLine& line : plane.lines) {
       line = {.id = 1, .display_name = random.text()};
-      for (std::size_t left = some(300); left != 0; --left)
+      for (std::size_t left = some(1200); left != 0; --left)
         line.events.push_back(support::random_message<XEvent>(random, {.binary_only = true}));
     }
     plane.stats.resize(some(20));
