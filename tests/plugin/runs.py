@@ -222,7 +222,7 @@ class Runs(unittest.TestCase):
         headers = {"a.hpp": run_on(schema)[0], "b.hpp": run_on(schema, "arena:")[0]}
         use = "static_assert(std::is_trivially_destructible_v<tfmem_generated::p::M>);"
         self.assertEqual(compile_errors(headers, f'#include "b.hpp"\n{use}'), "")
-        both = f'#include "a.hpp"\n#include "b.hpp"\n{use}'
+        both = '#include "a.hpp"\n#include "b.hpp"\ntfmem_generated::p::M message;'
         self.assertIn("ambiguous", compile_errors(headers, both))
 
     def test_puts_a_package_inside_the_namespace(self) -> None:
