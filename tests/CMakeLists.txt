@@ -82,6 +82,8 @@ foreach(folder IN LISTS folders)
   tfmem_add_test_program(${folder} ${sources})
   if(folder STREQUAL "differential")
     target_link_libraries(${folder}_test PRIVATE tfmem_test_support tfmem_generated)
+    # At -O3, GCC 16 sees an overlap in a plain `std::string(view)` of support/listing.hpp.
+    target_compile_options(${folder}_test PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)
   elseif(NOT folder STREQUAL "threads")  # Its own build then has nothing else to compile.
     target_link_libraries(${folder}_test PRIVATE tfmem_test_checks)
   endif()
