@@ -51,7 +51,7 @@ TEST(Arena, NeedsNoMoreMemoryForTheSameWorkAfterAReset) {
       arena.reset();
       support::Random random(seed);
       for (int piece = 0; piece != 30; ++piece)
-        ASSERT_EQ(arena.make_list<char>(1 + random.below(8 << random.below(14))).back(), 0);
+        ASSERT_EQ(arena.make_list<char>(1 + random.below(8U << random.below(14))).back(), 0);
     };
     work();
     const std::size_t taken = arena.heap_bytes();
