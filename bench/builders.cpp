@@ -8,6 +8,7 @@
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
+#include <exception>
 #include <functional>
 #include <memory>
 #include <new>
@@ -219,7 +220,7 @@ void print_row(std::span<const Record> records, std::size_t events, std::size_t 
 
 void operator delete(void* memory, std::size_t) noexcept { operator delete(memory); }
 
-int main() {
+int main() try {
   const std::vector<Record> records = make_records(2'000'000);
   std::puts(
       "| Events, lines | builders | handed over | reserved string | reused string |"
@@ -228,4 +229,7 @@ int main() {
   print_row(records, 1000, 1);
   print_row(records, 100'000, 4);
   print_row(records, 2'000'000, 4);
+} catch (const std::exception& error) {
+  std::fprintf(stderr, "builders: %s\n", error.what());
+  return 1;
 }
