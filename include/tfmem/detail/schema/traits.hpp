@@ -42,7 +42,7 @@ constexpr void require_no_arena() {
 }
 
 // The check above goes through the whole schema, which a file with an `extern` `Codec` should be
-// spared. So a call makes it only if a glance says that it may fail, and `Codec` otherwise.
+// spared. So a call makes it only if the message `looks_borrowed`, and `Codec` otherwise.
 
 template <class T>
 inline constexpr bool looks_borrowed =
