@@ -17,10 +17,10 @@
 #include "tfmem/core/forward.hpp"
 #include "tfmem/core/limits.hpp"
 #include "tfmem/core/result.hpp"
-#include "tfmem/detail/binary/view_range.hpp"
-#include "tfmem/detail/binary/view_required.hpp"
-#include "tfmem/detail/binary/view_wide_oneof.hpp"
 #include "tfmem/detail/core/attributes.hpp"
+#include "tfmem/detail/view/range.hpp"
+#include "tfmem/detail/view/required.hpp"
+#include "tfmem/detail/view/wide_oneof.hpp"
 #include "tfmem/schema.hpp"
 
 namespace tfmem::inline TFMEM_RELEASE {

@@ -8,7 +8,7 @@
 
 #include "files/event.hpp"
 #include "tfmem/binary.hpp"
-#include "tfmem/detail/files/tfrecord.hpp"
+#include "tfmem/detail/memory/trace/tfrecord.hpp"
 
 namespace event_writer {
 

@@ -14,6 +14,7 @@ BASE = {"core", "wire", "schema", "print"}
 BINARY = BASE | {"simd", "binary", "view"}
 TEXTUAL = BASE | {"reflection", "textual"}
 FORMATS = BINARY | TEXTUAL | {"json", "text"}
+ANALYSIS = FORMATS | {"messages", "analysis", "files", "memory"}
 LAYERS = {
     "core": set(),
     "wire": {"core"},
@@ -29,12 +30,18 @@ LAYERS = {
     "text": TEXTUAL,
     "well_known": FORMATS,
     "any": FORMATS | {"messages"},
-    "analysis": BINARY | {"messages"},
-    "files": FORMATS | {"messages", "any", "analysis"},
+    # The memory analysis. No layer above may include these.
+    "analysis": ANALYSIS,
+    "files": ANALYSIS,
+    "memory": ANALYSIS,
+    "report": ANALYSIS,
 }
 
 # What a program that uses only the binary format must not have to compile.
 NOT_FOR_BINARY = re.compile(r"json|text|descriptor|reflect|^<(iostream|format|ranges)>")
+
+# The same for a program that analyzes messages which it already has.
+NOT_FOR_ANALYSIS = re.compile(r"^(json|text)[.]|^files/")
 
 WATCHED_NAMESPACE = re.compile(r"(?m)^namespace ((?:tfmem|tensorflow|google)\b.*) {")
 INTERNAL_NAMESPACE = re.compile(r"(?ms)^namespace (?:tfmem\S* \S+::)?detail {\n(.*?)^}  // namespace")
@@ -56,7 +63,7 @@ def includes(header: str) -> list[str]:
 
 
 def layer_of(header: str) -> str:
-    return re.split(r"[/.]", header.removeprefix("detail/"))[0]
+    return re.split(r"[/.]", header.removeprefix("detail/").replace("memory/report", "report"))[0]
 
 
 def reached_from(*entries: str) -> set[str]:
@@ -81,12 +88,13 @@ def misplaced_names(header: str) -> Iterator[str]:
 
 def problems() -> Iterator[str]:
     headers = sorted(path.relative_to(LIBRARY).as_posix() for path in LIBRARY.rglob("*.hpp"))
-    everything = reached_from("tfmem.hpp")
+    reached = {entry: reached_from(entry) for entry in ("tfmem.hpp", "report.hpp") if entry in headers}
     headers.remove("tfmem.hpp")
     for header in headers:
         layer = layer_of(header)
-        if header not in everything:
-            yield f"tfmem.hpp does not lead to {header}"
+        entry = "report.hpp" if layer == "report" else "tfmem.hpp"
+        if header not in reached[entry]:
+            yield f"{entry} does not lead to {header}"
         if layer not in LAYERS:
             yield f"{header} is in no layer"
             continue
@@ -100,6 +108,9 @@ def problems() -> Iterator[str]:
     for header in sorted(reached_from("binary.hpp", "messages.hpp")):
         if NOT_FOR_BINARY.search(header):
             yield f"binary.hpp or messages.hpp pulls in {header}"
+    for header in sorted(reached_from("analysis.hpp")):
+        if NOT_FOR_ANALYSIS.search(header):
+            yield f"analysis.hpp pulls in {header}"
 
 
 if __name__ == "__main__":

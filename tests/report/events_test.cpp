@@ -1,5 +1,5 @@
 #include <tfmem/binary.hpp>
-#include <tfmem/detail/files/crc32c.hpp>
+#include <tfmem/detail/memory/trace/crc32c.hpp>
 #include <tfmem/text.hpp>
 
 #include "runner.hpp"

@@ -11,8 +11,7 @@
 
 #include "tfmem/analysis/allocation_failure.hpp"
 #include "tfmem/core/result.hpp"
-#include "tfmem/detail/analysis/failures.hpp"
-#include "tfmem/detail/core/attributes.hpp"
+#include "tfmem/detail/memory/failure/cause.hpp"
 
 namespace tfmem::inline TFMEM_RELEASE {
 
@@ -47,7 +46,7 @@ class FailureAnalyzer {
   /// Once so many chunks are held, later failures keep their figures but not their chunks.
   static constexpr std::size_t max_chunks = 50'000;
 
-  TFMEM_COLD void add(AllocationFailure failure) {
+  void add(AllocationFailure failure) {
     if (failure.tolerated) {
       ++tolerated_;
     } else if (RepeatedFailure* const known = find(failure)) {

@@ -8,8 +8,8 @@
 
 #include "tfmem/analysis/allocator.hpp"
 #include "tfmem/core/result.hpp"
-#include "tfmem/detail/analysis/log_damage.hpp"
-#include "tfmem/detail/analysis/log_tags.hpp"
+#include "tfmem/detail/memory/log/damage.hpp"
+#include "tfmem/detail/memory/log/tags.hpp"
 #include "tfmem/messages/memory_log_record.hpp"
 
 namespace tfmem::inline TFMEM_RELEASE {

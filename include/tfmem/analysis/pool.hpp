@@ -4,7 +4,7 @@
 
 #include "tfmem/analysis/pool_analysis.hpp"
 #include "tfmem/core/result.hpp"
-#include "tfmem/detail/analysis/chunks.hpp"
+#include "tfmem/detail/memory/dump/chunks.hpp"
 #include "tfmem/messages/memory_dump.hpp"
 
 namespace tfmem::inline TFMEM_RELEASE {

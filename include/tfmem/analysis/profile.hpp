@@ -10,8 +10,8 @@
 #include "tfmem/analysis/allocator.hpp"
 #include "tfmem/analysis/operation.hpp"
 #include "tfmem/core/result.hpp"
-#include "tfmem/detail/analysis/profile_errors.hpp"
-#include "tfmem/detail/analysis/profile_hosts.hpp"
+#include "tfmem/detail/memory/profile/errors.hpp"
+#include "tfmem/detail/memory/profile/hosts.hpp"
 #include "tfmem/messages/xplane.hpp"
 #include "tfmem/view.hpp"
 

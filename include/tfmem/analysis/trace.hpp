@@ -8,8 +8,8 @@
 #include "tfmem/analysis/allocator.hpp"
 #include "tfmem/analysis/operation.hpp"
 #include "tfmem/core/result.hpp"
-#include "tfmem/detail/analysis/trace_allocators.hpp"
-#include "tfmem/detail/analysis/trace_operations.hpp"
+#include "tfmem/detail/memory/trace/allocators.hpp"
+#include "tfmem/detail/memory/trace/operations.hpp"
 #include "tfmem/messages/step_stats.hpp"
 
 namespace tfmem::inline TFMEM_RELEASE {

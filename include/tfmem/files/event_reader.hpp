@@ -4,8 +4,8 @@
 #include <utility>
 
 #include "tfmem/core/limits.hpp"
-#include "tfmem/detail/files/event_source.hpp"
-#include "tfmem/detail/files/record_range.hpp"
+#include "tfmem/detail/memory/file/record_range.hpp"
+#include "tfmem/detail/memory/trace/event_source.hpp"
 #include "tfmem/files/event_trace.hpp"
 #include "tfmem/files/input_file.hpp"
 

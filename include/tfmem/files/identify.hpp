@@ -3,7 +3,7 @@
 #include <utility>
 
 #include "tfmem/core/result.hpp"
-#include "tfmem/detail/files/recognize.hpp"
+#include "tfmem/detail/memory/file/recognize.hpp"
 #include "tfmem/files/file_type.hpp"
 #include "tfmem/files/input_file.hpp"
 

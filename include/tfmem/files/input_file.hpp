@@ -13,8 +13,7 @@
 #include <utility>
 
 #include "tfmem/core/error.hpp"
-#include "tfmem/detail/core/attributes.hpp"
-#include "tfmem/detail/files/buffered_input.hpp"
+#include "tfmem/detail/memory/file/buffered_input.hpp"
 
 namespace tfmem::inline TFMEM_RELEASE {
 
@@ -66,7 +65,7 @@ class InputFile {
   [[nodiscard]] const std::optional<Error>& failure() const { return input_->failure; }
 
   /// Puts the file's name in `error`.
-  [[nodiscard]] TFMEM_COLD Error named(Error error) const {
+  [[nodiscard]] Error named(Error error) const {
     error.file = name();
     return error;
   }

@@ -7,8 +7,8 @@
 
 #include "tfmem/analysis/allocation_failure.hpp"
 #include "tfmem/core/limits.hpp"
-#include "tfmem/detail/files/entry_source.hpp"
-#include "tfmem/detail/files/record_range.hpp"
+#include "tfmem/detail/memory/file/record_range.hpp"
+#include "tfmem/detail/memory/log/entry_source.hpp"
 #include "tfmem/files/input_file.hpp"
 #include "tfmem/messages/memory_log_record.hpp"
 

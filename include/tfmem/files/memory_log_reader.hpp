@@ -5,8 +5,8 @@
 #include <utility>
 
 #include "tfmem/core/limits.hpp"
-#include "tfmem/detail/files/record_range.hpp"
-#include "tfmem/detail/files/record_source.hpp"
+#include "tfmem/detail/memory/file/record_range.hpp"
+#include "tfmem/detail/memory/log/record_source.hpp"
 #include "tfmem/files/input_file.hpp"
 #include "tfmem/messages/memory_log_record.hpp"
 

@@ -15,6 +15,9 @@ struct CodePoint {
   std::size_t size = 0;
 };
 
+/// Whether a byte goes on with a character that an earlier byte began.
+constexpr bool is_continuation(char byte) { return (byte & 0xc0) == 0x80; }
+
 constexpr bool is_unicode_scalar(char32_t value) {
   return value < 0xd800 || (value > 0xdfff && value <= 0x10ffff);
 }

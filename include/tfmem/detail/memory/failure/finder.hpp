@@ -1,0 +1,180 @@
+#pragma once
+
+// Finds the failures in the text of a log: the allocators' reports, their warnings, and the errors
+// that the program gets.
+
+#include <algorithm>
+#include <cstddef>
+#include <deque>
+#include <functional>
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+
+#include "tfmem/analysis/allocation_failure.hpp"
+#include "tfmem/detail/memory/failure/exhausted_error.hpp"
+#include "tfmem/detail/memory/failure/program_errors.hpp"
+#include "tfmem/detail/memory/failure/report_assembler.hpp"
+#include "tfmem/detail/memory/failure/report_statement.hpp"
+#include "tfmem/detail/memory/log/lines.hpp"
+
+namespace tfmem::inline TFMEM_RELEASE::detail {
+
+class FailureFinder {
+ public:
+  /// Reads `text`, which lies in `line`, up to the end of its first statement, and leaves there
+  /// what follows. Gives false once it has read all of it. Call `take` until it is empty between
+  /// two calls.
+  bool read(std::string_view& text, const LogLine& line) {
+    const std::string_view all = text;
+    if (all.data() == line.text.data()) check_for_wrapping(all);
+    const bool has_statement = next_statement(text, statement_);
+    const std::string_view before =
+        has_statement ? std::string_view(all.data(), statement_.text.data()) : all;
+    if (has_statement && statement_.part == ReportPart::exception) {
+      exhausted_.drop(line.text);
+    } else if (std::optional<AllocationFailure> error = exhausted_.add_text(before, line.text)) {
+      add_error(std::move(*error));
+    }
+    if (has_statement && !may_be_cut(line)) add_statement(before, line);
+    return has_statement;
+  }
+
+  /// The log has ended.
+  void close_all() {
+    release_all_warnings();
+    ends_in_number_ = nullptr;
+    reports_.close_all();
+    errors_.close_all();
+    collect();
+    std::ranges::sort(finished_, {}, &AllocationFailure::line);
+  }
+
+  /// A failure of which the log has no more to say, if there is one.
+  std::optional<AllocationFailure> take() {
+    collect();
+    if (finished_.empty()) return std::nullopt;
+    AllocationFailure failure = std::move(finished_.front());
+    finished_.pop_front();
+    return failure;
+  }
+
+ private:
+  static constexpr std::size_t longest_affix = 512;
+
+  void add_statement(std::string_view before, const LogLine& line) {
+    const auto at = static_cast<std::size_t>(statement_.text.data() - line.text.data());
+    const std::string_view prefix = line.text.substr(0, std::min(at, longest_affix));
+    const std::string_view suffix = line.text.substr(at + statement_.text.size(), longest_affix);
+    const LineWriter writer{process_of(prefix, suffix), thread_of(prefix), line.number};
+    if (statement_.part == ReportPart::exhausted) return exhausted_.begin(writer, before);
+    if (statement_.part >= ReportPart::closing_request) return add_request(writer);
+    release_warning(writer.process);
+    ends_in_number_ = nullptr;
+    prefix_size_ = at;
+    ReportDraft* const report = reports_.add(statement_, writer);
+    if (report == nullptr) return;
+    if (statement_.part == ReportPart::heading ||
+        (!report->is_announced && report->is_credible())) {
+      report->is_announced = true;
+      errors_.note_report(report->failure);
+    }
+    const bool ends_line = suffix.empty() || suffix == "\r";
+    if (ends_line && is_digit(statement_.text.back())) ends_in_number_ = report;
+  }
+
+  /// Takes one of the lines that give a request and nothing of the pool.
+  void add_request(const LineWriter& writer) {
+    AllocationFailure failure{.operation = std::string(statement_.operation),
+                              .requested = statement_.size,
+                              .dump = {.allocator_name = std::string(statement_.allocator)},
+                              .tolerated = statement_.tolerated,
+                              .line = writer.line,
+                              .process = std::string(writer.process)};
+    if (failure.tolerated) {
+      release_warning(writer.process);
+      if (warnings_.size() > max_processes) release_all_warnings();
+      warnings_.emplace(identity_of(writer.process), std::move(failure));
+      return;
+    }
+    const ReportDraft* const report = reports_.add_request(statement_, writer);
+    if (report != nullptr) errors_.note_report(report->failure);
+    if (statement_.part == ReportPart::exception) {
+      failure.message = statement_.text;
+      add_error(std::move(failure));
+    } else if (report == nullptr && !errors_.is_reported(failure)) {
+      errors_.note_report(failure);
+      finished_.push_back(std::move(failure));
+    }
+  }
+
+  void add_error(AllocationFailure error) {
+    const auto warning = warnings_.find(identity_of(error.process));
+    if (warning != warnings_.end() && ProgramErrors::is_same_request(error, warning->second)) {
+      // The program could not do without the memory after all.
+      error.dump = std::move(warnings_.extract(warning).mapped().dump);
+    }
+    errors_.add(std::move(error));
+  }
+
+  void release_warning(std::string_view process) {
+    const auto warning = warnings_.find(identity_of(process));
+    if (warning != warnings_.end())
+      finished_.push_back(std::move(warnings_.extract(warning).mapped()));
+  }
+
+  void release_all_warnings() {
+    for (auto& [process, warning] : std::exchange(warnings_, {}))
+      finished_.push_back(std::move(warning));
+  }
+
+  /// Whether the file ends in what may be only the first digits of a size. Counters are aligned on
+  /// the right, so the one before shows where a counter should end.
+  bool may_be_cut(const LogLine& line) {
+    constexpr std::size_t narrowest_column = 34;
+    const std::string_view text = statement_.text;
+    const bool is_last = !line.is_whole && &text.back() == &line.text.back();
+    if (statement_.part == ReportPart::chunk) {
+      return is_last && text.find("next", text.find("of size")) == std::string_view::npos;
+    }
+    if (!is_counter(statement_.part)) return false;
+    const std::size_t width = std::exchange(counter_width_, text.size());
+    if (statement_.part == ReportPart::limit) return is_last;
+    return is_last && width >= narrowest_column && text.size() < width;
+  }
+
+  /// A line with only digits, or with the end of a chunk, is the rest of the number before it. It
+  /// may have got the same prefix as the statement.
+  void check_for_wrapping(std::string_view line) {
+    ReportDraft* const report = std::exchange(ends_in_number_, nullptr);
+    if (report == nullptr) return;
+    for (std::string_view rest : {line, line.substr(std::min(prefix_size_, line.size()))}) {
+      if (rest.empty() || !is_digit(rest.front())) continue;
+      rest.remove_prefix(std::min(rest.find_first_not_of("0123456789"), rest.size()));
+      if (rest.empty() || rest == "\r" || rest.starts_with(" next ")) report->note_wrapped();
+    }
+  }
+
+  void collect() {
+    for (std::deque<AllocationFailure>* const from : {&reports_.finished(), &errors_.finished()}) {
+      for (; !from->empty(); from->pop_front()) finished_.push_back(std::move(from->front()));
+    }
+  }
+
+  Statement statement_;
+  ReportAssembler reports_;
+  ExhaustedErrors exhausted_;
+  ProgramErrors errors_;
+  /// Each process's last warning waits, since an error for the same request may follow it.
+  std::map<std::string, AllocationFailure, std::less<>> warnings_;
+  /// The report whose statement ended the line before with a digit; otherwise null.
+  ReportDraft* ends_in_number_ = nullptr;
+  /// Where that statement began in its line.
+  std::size_t prefix_size_ = 0;
+  std::size_t counter_width_ = 0;
+  std::deque<AllocationFailure> finished_;
+};
+
+}  // namespace tfmem::inline TFMEM_RELEASE::detail

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <utility>
+
+#include "tfmem/core/limits.hpp"
+#include "tfmem/core/result.hpp"
+#include "tfmem/detail/core/reader_iterator.hpp"
+#include "tfmem/detail/memory/file/renew.hpp"
+#include "tfmem/files/input_file.hpp"
+
+namespace tfmem::inline TFMEM_RELEASE::detail {
+
+/// A range of `Result<T>`, all held in one reused object. `Source::read(InputFile&, T&)` gives true
+/// for a record, false at the end, or an error, after which it is called again.
+template <class Source, class T>
+class RecordRange {
+ public:
+  using Iterator = ReaderIterator<RecordRange, T>;
+
+  /// Reads the next record, so a second loop goes on where the first broke off.
+  Iterator begin() { return ++Iterator(*this); }
+  static ReaderEnd end() { return {}; }
+
+ protected:
+  RecordRange(InputFile file, const Limits& limits) : file_(std::move(file)), source_(limits) {}
+
+  [[nodiscard]] const Source& source() const { return source_; }
+
+ private:
+  friend Iterator;
+
+  void advance() {
+    done_ = done_ || (!current_ && current_.error().code == ErrorCode::io);
+    if (done_) return;
+    if (!current_) renew(current_);
+    Result<bool> found = source_.read(file_, *current_);
+    if (!found) {
+      renew(current_, file_.named(std::move(found).error()));
+    } else if (!*found && file_.failure()) {
+      renew(current_, Error(*file_.failure()));
+    } else {
+      done_ = !*found;
+    }
+  }
+
+  InputFile file_;
+  Source source_;
+  Result<T> current_;
+  bool done_ = false;
+};
+
+}  // namespace tfmem::inline TFMEM_RELEASE::detail

@@ -1,0 +1,240 @@
+#pragma once
+
+#include <compare>
+#include <cstddef>
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "tfmem/analysis/operation.hpp"
+#include "tfmem/detail/memory/profile/allocator.hpp"
+#include "tfmem/detail/memory/profile/parts.hpp"
+#include "tfmem/detail/memory/program/xla_program.hpp"
+
+namespace tfmem::inline TFMEM_RELEASE::detail {
+
+/// Goes through a profile, host by host and process by process.
+class ProfiledHosts {
+ public:
+  explicit ProfiledHosts(const View<XSpace>& profile)
+      : profile_(profile),
+        parts_(profile),
+        events_(profile),
+        result_budget_((32 << 20) + 2 * std::uint64_t{profile.bytes().size()}),
+        buffer_text_budget_((1 << 20) + profile.bytes().size()) {}
+
+  /// Comes first.
+  Result<void> read() {
+    std::size_t host = 0;
+    std::size_t number = 0;
+    for (const View<XPlane>& plane : get<&XSpace::planes>(profile_)) {
+      if (parts_.begins(host + 1, number++)) {
+        if (Result<void> read = finish_host(host++); !read) return read;
+      }
+      if (const std::string_view pid = subprocess_of(get<&XPlane::name>(plane)); !pid.empty()) {
+        subprocess_planes_[pid].push_back(plane);
+      } else if (Result<void> read = read_plane(plane); !read) {
+        return read;
+      }
+    }
+    return finish_host(host);
+  }
+
+  /// Empty if there are several.
+  [[nodiscard]] const std::string& name() const { return name_; }
+
+  /// The one that needs most first.
+  std::vector<ProgramMemory> programs() {
+    sort_by(programs_, [](const ProgramSums& sums) {
+      return largest_first(saturated_sum(saturated_sum(sums.argument_bytes, sums.output_bytes),
+                                         sums.temporary_bytes));
+    });
+    std::vector<ProgramMemory> all(programs_.size());
+    ProgramMemory* program = all.data();
+    for (const ProgramSums& sums : programs_) {
+      append_text(program->name, sums.name);
+      program->argument_bytes = sums.argument_bytes;
+      program->output_bytes = sums.output_bytes;
+      program++->temporary_bytes = sums.temporary_bytes;
+    }
+    return all;
+  }
+
+  [[nodiscard]] std::int64_t start_time() const { return start_time_.value_or(0); }
+
+  [[nodiscard]] Result<std::vector<ProfiledAllocator>> take_allocators() {
+    if (!start_time_) return no_events();
+    if (!result_budget_.is_spent()) return std::move(allocators_);
+    return Error{
+        .code = ErrorCode::memory_limit,
+        .cause = "the profile has too many hosts, allocators, steps and names for its size"};
+  }
+
+ private:
+  /// About what an allocator's result takes, apart from its steps and its text.
+  static constexpr std::uint64_t result_size = 1024;
+
+  /// How one process's events tell its allocators apart. A TPU's give only the device.
+  struct AllocatorKey {
+    std::string_view name;
+    std::optional<std::int64_t> device;
+
+    auto operator<=>(const AllocatorKey&) const = default;
+  };
+
+  /// The profiler adds a subprocess's planes under names such as `/host:CPU [77]`. This gives the
+  /// pid, or nothing for a plane of the main process.
+  static std::string_view subprocess_of(std::string_view plane_name) {
+    const std::size_t open = plane_name.rfind(" [");
+    if (open == std::string_view::npos || !plane_name.ends_with(']')) return {};
+    const std::string_view pid = plane_name.substr(open + 2, plane_name.size() - open - 3);
+    return pid.find_first_not_of("0123456789") == std::string_view::npos ? pid : "";
+  }
+
+  /// Such as `vm pid 77`.
+  static std::string part_of(const std::string& process, const std::string& part) {
+    return process.empty() ? part : process + " " + part;
+  }
+
+  static Error no_events() {
+    return no_answer(
+        "the profile has no memory events. A GPU or TPU writes them while host_tracer_level is "
+        "at least 2, which is the default. For TensorFlow on a CPU, set "
+        "TF_CPU_ALLOCATOR_USE_BFC=true and TF_ENABLE_ONEDNN_OPTS=0; JAX on a CPU writes none");
+  }
+
+  /// Comes once the planes of the host's main process are read.
+  Result<void> finish_host(std::size_t host) {
+    const std::string host_name = parts_.name_of(host);
+    if (parts_.size() == 1) append_text(name_, host_name);
+    const std::size_t allocators_before = allocators_.size();
+    finish_process(host_name);
+    for (const auto& [pid, planes] : std::exchange(subprocess_planes_, {})) {
+      for (const View<XPlane>& plane : planes) {
+        if (Result<void> read = read_plane(plane); !read) return read;
+      }
+      finish_process(part_of(host_name, std::string("pid ").append(pid)));
+    }
+    if (allocators_.size() == allocators_before && result_budget_.spend(result_size)) {
+      mark_unknown(add_allocator("", host_name), no_events());
+    }
+    return {};
+  }
+
+  void finish_process(const std::string& process) {
+    events_.sort();
+    if (!events_.order().empty()) {
+      const std::int64_t first = events_.order()[0].key;
+      if (!start_time_ || first < *start_time_) start_time_ = first;
+      follow_events(process);
+    }
+    events_.clear();
+  }
+
+  void follow_events(const std::string& process) {
+    std::map<AllocatorKey, AllocatorEvents> followed;
+    std::map<std::string_view, std::size_t> devices_by_name;
+    EventStats stats;
+    for (std::size_t position = 0; position < events_.order().size(); ++position) {
+      const EventKind kind = events_.read(events_.order()[position], stats);
+      const Stat device =
+          stats.has(Stat::index_on_host) ? Stat::index_on_host : Stat::device_ordinal;
+      const AllocatorKey key{stats.text(Stat::allocator_name), stats.integer(device)};
+      const auto [place, is_new] = followed.try_emplace(key);
+      AllocatorEvents& allocator = place->second;
+      const std::size_t text_before = allocator.text_size();
+      allocator.add(events_, position, kind, stats);
+      std::uint64_t cost = allocator.text_size() - text_before;
+      if (is_new) {
+        ++devices_by_name[key.name];
+        cost += result_size + key.name.size() + process.size() +
+                events_.steps().size() * sizeof(StepLevel);
+      }
+      if (!result_budget_.spend(cost)) return;
+    }
+    for (auto& [key, allocator] : followed) {
+      const std::string device = key.device ? std::to_string(*key.device) : "";
+      ProfiledAllocator& added = add_allocator(key.name.empty() ? device : key.name, process);
+      if (!key.name.empty() && key.device && devices_by_name[key.name] > 1) {
+        added.process = part_of(process, "device " + device);
+      }
+      allocator.write_to(added, events_, buffer_text_budget_);
+    }
+  }
+
+  ProfiledAllocator& add_allocator(std::string_view allocator, std::string_view process) {
+    ProfiledAllocator& added = allocators_.emplace_back();
+    append_text(added.name, allocator);
+    append_text(added.process, process);
+    return added;
+  }
+
+  Result<void> read_plane(const View<XPlane>& plane) {
+    const auto stat_map = get<&XPlane::stat_metadata>(plane);
+    const auto event_map = get<&XPlane::event_metadata>(plane);
+    ProfileEvents::Plane& names = events_.begin_plane(event_map.size(), stat_map.size());
+    for (const auto& [id, metadata] : stat_map)
+      names.stats.add(id, get<&XStatMetadata::name>(metadata));
+    for (const auto& [id, metadata] : event_map) {
+      names.events.add(id, get<&XEventMetadata::name>(metadata));
+      if (!names.stats.has(Stat::program)) continue;
+      if (Result<void> read = read_program(metadata, names.stats); !read) return read;
+    }
+    events_.add(plane);
+    return {};
+  }
+
+  Result<void> read_program(const View<XEventMetadata>& metadata, const NameTable& stats) {
+    std::string_view bytes;
+    for (const View<XStat>& stat : get<&XEventMetadata::stats>(metadata)) {
+      const auto id = static_cast<std::uint64_t>(get<&XStat::metadata_id>(stat));
+      if (static_cast<Stat>(stats[id].kind) == Stat::program) bytes = get<"bytes_value">(stat);
+    }
+    const std::string_view name = clean_name(get<&XEventMetadata::name>(metadata));
+    const std::size_t known = programs_.size();
+    Result<void> read = append_program(name, bytes, programs_);
+    if (!read) {
+      // An offset would count from the program, and not from the file.
+      read.error().offset.reset();
+      prepend_field(read.error(), name);
+    } else if (programs_.size() != known && is_listed(programs_.back())) {
+      programs_.pop_back();
+    }
+    return read;
+  }
+
+  /// Each device may list the same program, and one name may be compiled for several shapes.
+  bool is_listed(const ProgramSums& program) {
+    std::string identity;
+    for (const std::int64_t bytes :
+         {program.argument_bytes, program.output_bytes, program.temporary_bytes}) {
+      append_number(identity, " ", static_cast<std::uint64_t>(bytes));
+    }
+    append_text(identity, " ");
+    append_text(identity, program.name);
+    const std::size_t known = programs_seen_.size();
+    return programs_seen_.number_of(identity) < known;
+  }
+
+  const View<XSpace>& profile_;
+  ProfileParts parts_;
+  /// Of the current process.
+  ProfileEvents events_;
+  /// The current host's, by pid. They wait until its main process is done.
+  std::map<std::string_view, std::vector<View<XPlane>>> subprocess_planes_;
+  std::string name_;
+  std::vector<ProgramSums> programs_;
+  Names programs_seen_;
+  std::vector<ProfiledAllocator> allocators_;
+  std::optional<std::int64_t> start_time_;
+  /// For the allocators, their steps and their holders' names. Past it, the profile is refused.
+  ResultBudget result_budget_;
+  /// For the shapes and names in `BufferGroup`s. Past it, the groups lose their details.
+  ResultBudget buffer_text_budget_;
+};
+
+}  // namespace tfmem::inline TFMEM_RELEASE::detail
