@@ -88,7 +88,7 @@ def misplaced_names(header: str) -> Iterator[str]:
 
 def problems() -> Iterator[str]:
     headers = sorted(path.relative_to(LIBRARY).as_posix() for path in LIBRARY.rglob("*.hpp"))
-    reached = {entry: reached_from(entry) for entry in ("tfmem.hpp", "report.hpp") if entry in headers}
+    reached = {entry: reached_from(entry) for entry in ("tfmem.hpp", "report.hpp")}
     headers.remove("tfmem.hpp")
     for header in headers:
         layer = layer_of(header)

@@ -14,8 +14,16 @@
 #include <string_view>
 #include <vector>
 
-#include "../../examples/report/run.hpp"
+#define MEMORY_REPORT_WITHOUT_MAIN
+#include "../../examples/memory_report.cpp"
 #include "support/data.hpp"
+
+namespace report {
+
+using tfmem::detail::escaped;
+using tfmem::detail::page_width;
+
+}  // namespace report
 
 namespace report_test {
 

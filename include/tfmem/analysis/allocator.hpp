@@ -39,12 +39,23 @@ struct BufferGroup {
   std::string shape{};
   std::string data_type{};
   std::string region{};
-  std::size_t buffers = 0;
+  std::uint64_t buffers = 0;
   /// Of all of them together.
   std::int64_t bytes = 0;
-
-  bool operator==(const BufferGroup&) const = default;
 };
+
+// clang-format off
+constexpr auto tfmem_schema(Type<BufferGroup>) {
+  using T = BufferGroup;
+  return message("tfmem.BufferGroup",
+                 field(1, "operation", &T::operation),
+                 field(2, "shape", &T::shape),
+                 field(3, "data_type", &T::data_type),
+                 field(4, "region", &T::region),
+                 field(5, "count", &T::buffers),
+                 field(6, "bytes", &T::bytes));
+}
+// clang-format on
 
 /// The memory that an allocator leaves out of its own readings, and so out of a profile or a dump.
 /// Empty if it counts everything.

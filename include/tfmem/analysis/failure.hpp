@@ -58,7 +58,8 @@ class FailureAnalyzer {
   }
 
   /// In the order of their first report.
-  [[nodiscard]] const std::vector<RepeatedFailure>& failures() const { return failures_; }
+  [[nodiscard]] const std::vector<RepeatedFailure>& failures() const& { return failures_; }
+  [[nodiscard]] std::vector<RepeatedFailure> failures() && { return std::move(failures_); }
   /// The failures that `max_listed` keeps out of `failures()`.
   [[nodiscard]] std::uint64_t left_out() const { return left_out_; }
   /// The warnings about memory that the caller could do without. They are not in `failures()`.

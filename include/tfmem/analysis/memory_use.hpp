@@ -8,7 +8,7 @@
 #include <string_view>
 #include <vector>
 
-#include "tfmem/core/version.hpp"
+#include "tfmem/schema.hpp"
 
 namespace tfmem::inline TFMEM_RELEASE {
 
@@ -17,18 +17,24 @@ struct Holder {
   /// Empty where the file names no operation.
   std::string name{};
   std::int64_t bytes = 0;
-
-  bool operator==(const Holder&) const = default;
 };
+
+constexpr auto tfmem_schema(Type<Holder>) {
+  return message("tfmem.Holder", field(1, "name", &Holder::name),
+                 field(2, "bytes", &Holder::bytes));
+}
 
 /// An allocator's level just after an allocation or a free.
 struct Sample {
   /// Microseconds in a trace or a profile; the line number in a log.
   std::int64_t time = 0;
   std::int64_t bytes = 0;
-
-  bool operator==(const Sample&) const = default;
 };
+
+constexpr auto tfmem_schema(Type<Sample>) {
+  return message("tfmem.Sample", field(1, "time", &Sample::time),
+                 field(2, "bytes", &Sample::bytes));
+}
 
 /// One allocator's level. A trace or a log counts from 0 where it begins; a profile has the
 /// allocator's own readings, which include what was there before. Holders come largest first.

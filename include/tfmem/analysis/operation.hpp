@@ -2,18 +2,17 @@
 
 // What one operation or one compiled program needs, whatever the allocator.
 
-#include <cstddef>
 #include <cstdint>
 #include <string>
 
-#include "tfmem/core/version.hpp"
+#include "tfmem/schema.hpp"
 
 namespace tfmem::inline TFMEM_RELEASE {
 
 /// Sums over all the runs of one node. They stop at the ends of the 64-bit range.
 struct OperationMemory {
   std::string name{};
-  std::size_t runs = 0;
+  std::uint64_t runs = 0;
   /// All that it took from allocators, whether freed or not.
   std::int64_t allocated_bytes = 0;
   /// The size of its outputs, even those that reuse an input's buffer.
@@ -23,6 +22,19 @@ struct OperationMemory {
   std::int64_t persistent_bytes = 0;
 };
 
+// clang-format off
+constexpr auto tfmem_schema(Type<OperationMemory>) {
+  using T = OperationMemory;
+  return message("tfmem.OperationMemory",
+                 field(1, "name", &T::name),
+                 field(2, "runs", &T::runs),
+                 field(3, "allocated_bytes", &T::allocated_bytes),
+                 field(4, "output_bytes", &T::output_bytes),
+                 field(5, "temporary_bytes", &T::temporary_bytes),
+                 field(6, "persistent_bytes", &T::persistent_bytes));
+}
+// clang-format on
+
 /// The buffers that XLA planned for one compiled program, as JAX's `memory_analysis()` sums them.
 /// Those that it keeps in the host's memory are left out.
 struct ProgramMemory {
@@ -31,8 +43,17 @@ struct ProgramMemory {
   /// An output that reuses a donated argument counts as both.
   std::int64_t output_bytes = 0;
   std::int64_t temporary_bytes = 0;
-
-  bool operator==(const ProgramMemory&) const = default;
 };
+
+// clang-format off
+constexpr auto tfmem_schema(Type<ProgramMemory>) {
+  using T = ProgramMemory;
+  return message("tfmem.ProgramMemory",
+                 field(1, "name", &T::name),
+                 field(2, "argument_bytes", &T::argument_bytes),
+                 field(3, "output_bytes", &T::output_bytes),
+                 field(4, "temporary_bytes", &T::temporary_bytes));
+}
+// clang-format on
 
 }  // namespace tfmem::inline TFMEM_RELEASE

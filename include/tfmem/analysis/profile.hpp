@@ -41,7 +41,7 @@ inline Result<ProfileAnalysis> analyze_profile(const View<XSpace>& profile) {
   if (Result<void> read = hosts.read(); !read) return std::move(read).error();
   ProfileAnalysis analysis{hosts.name(),
                            hosts.take_allocators(),
-                           hosts.programs(),
+                           hosts.take_programs(),
                            hosts.start_time(),
                            detail::distinct_texts(get<&XSpace::errors>(profile)),
                            detail::distinct_texts(get<&XSpace::warnings>(profile))};

@@ -11,15 +11,15 @@
 #include "tfmem/detail/core/budget.hpp"
 #include "tfmem/detail/json/base64.hpp"
 #include "tfmem/detail/json/escape.hpp"
+#include "tfmem/detail/json/layout.hpp"
 #include "tfmem/detail/print/floats.hpp"
-#include "tfmem/detail/print/printer.hpp"
 #include "tfmem/detail/reflection/values.hpp"
 #include "tfmem/detail/textual/any_opener.hpp"
 #include "tfmem/textual/options.hpp"
 
 namespace tfmem::inline TFMEM_RELEASE::detail {
 
-class JsonWriter {
+class JsonWriter : JsonLayout {
  public:
   /// Writes a message that is not of `Form::object`.
   using WriteForm = bool (*)(JsonWriter& writer, const MessageDescriptor& type,
@@ -27,14 +27,14 @@ class JsonWriter {
 
   /// `write_form` may be null if there will be no such message.
   JsonWriter(const JsonWriteOptions& options, WriteForm write_form)
-      : options_(options),
+      : JsonLayout(options.indent > 0 ? static_cast<std::size_t>(options.indent) : 0),
+        options_(options),
         write_form_(write_form),
-        budget_(options_.limits),
-        indent_(options.indent > 0 ? static_cast<std::size_t>(options.indent) : 0) {}
+        budget_(options_.limits) {}
 
   Result<std::string> write(const MessageDescriptor& type, const void* message) && {
     if (!write_message(type, message)) return std::move(error_);
-    if (indent_ != 0) out_.put('\n');
+    end_text();
     if (!within_size()) return std::move(error_);
     return std::move(out_).take();
   }
@@ -187,37 +187,9 @@ class JsonWriter {
 
   void write_bool(Cell value) { value.bits != 0 ? out_.put("true") : out_.put("false"); }
 
-  TFMEM_INLINE void open(char bracket) {
-    out_.put(bracket);
-    margin_ += indent_;
-    has_item_ = false;
-  }
-
-  /// Writes the comma and line break before a member or element, and leaves `wanted` bytes of room.
-  TFMEM_INLINE char* start_item(std::size_t wanted) {
-    char* const at = out_.room(2 + margin_ + wanted);
-    *at = ',';
-    return put_line_break(at + (std::exchange(has_item_, true) ? 1 : 0));
-  }
-
   TFMEM_INLINE bool close(char bracket) {
-    margin_ -= indent_;
-    char* at = out_.room(2 + margin_);
-    if (std::exchange(has_item_, true)) at = put_line_break(at);
-    *at = bracket;
-    out_.stop_at(at + 1);
+    put_closing(bracket);
     return within_size();
-  }
-
-  TFMEM_INLINE char* put_line_break(char* at) const {
-    if (indent_ == 0) return at;
-    *at = '\n';
-    return put_spaces(at + 1, margin_);
-  }
-
-  TFMEM_INLINE char* put_gap(char* at) const {
-    *at = ' ';
-    return at + (indent_ != 0 ? 1 : 0);
   }
 
   bool enter() { return budget_.enter() || fail(ErrorCode::depth_limit); }
@@ -253,12 +225,7 @@ class JsonWriter {
   const JsonWriteOptions& options_;
   WriteForm write_form_;
   Budget budget_;
-  std::size_t indent_;
-  std::size_t margin_ = 0;
-  /// Whether the innermost open object or list has anything in it yet.
-  bool has_item_ = false;
   AnyOpener any_opener_;
-  Printer out_;
   Error error_;
 };
 

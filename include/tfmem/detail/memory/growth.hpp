@@ -2,6 +2,7 @@
 
 // Tells a leak from warming up, and from the ups and downs of a queue.
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <span>
@@ -21,8 +22,8 @@ inline bool rises_throughout(std::span<const StepLevel> steps) {
     std::int64_t lowest = INT64_MAX;
     for (; i < steps.size() * (quarter + 1) / trend_parts; ++i) {
       const std::int64_t end = steps[i].bytes_at_end;
-      if (end < lowest) lowest = end;
-      if (quarter == 0 && end > highest_at_first) highest_at_first = end;
+      lowest = std::min(lowest, end);
+      if (quarter == 0) highest_at_first = std::max(highest_at_first, end);
     }
     if (quarter != 0 && lowest <= lowest_before) return false;
     lowest_before = lowest;
@@ -34,9 +35,8 @@ inline bool rises_throughout(std::span<const StepLevel> steps) {
 inline bool keeps_rising(std::span<const StepLevel> steps) {
   if (steps.size() < trend_parts) return false;
   if (steps.back().bytes_at_end <= steps.front().bytes_at_end) return false;
-  const std::size_t half = steps.size() / 2;
   return rises_throughout(steps) ||
-         rises_throughout(steps.last(half < trend_parts ? trend_parts : half));
+         rises_throughout(steps.last(std::max(steps.size() / 2, trend_parts)));
 }
 
 }  // namespace tfmem::inline TFMEM_RELEASE::detail

@@ -10,7 +10,10 @@
 #include <vector>
 
 #include "tfmem/analysis/allocator.hpp"
+#include "tfmem/detail/memory/answers.hpp"
 #include "tfmem/detail/memory/growth.hpp"
+#include "tfmem/detail/memory/names.hpp"
+#include "tfmem/detail/memory/saturating.hpp"
 #include "tfmem/detail/memory/timeline.hpp"
 #include "tfmem/detail/memory/totals.hpp"
 

@@ -3,11 +3,13 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <utility>
 #include <vector>
 
 #include "tfmem/analysis/pool_analysis.hpp"
 #include "tfmem/core/result.hpp"
-#include "tfmem/detail/memory/totals.hpp"
+#include "tfmem/detail/memory/answers.hpp"
+#include "tfmem/detail/memory/names.hpp"
 #include "tfmem/messages/memory_dump.hpp"
 
 namespace tfmem::inline TFMEM_RELEASE::detail {
@@ -48,15 +50,15 @@ struct ChunkSums {
   }
 };
 
-inline void write_holders(std::vector<Holder>& holders, const std::vector<MemChunk>& chunks) {
-  CountsByName by_name;
+inline std::vector<Holder> holders_of(const std::vector<MemChunk>& chunks) {
+  ByName<std::int64_t> by_name;
   for (const MemChunk& chunk : chunks) {
     if (chunk.in_use && chunk.size != 0 && !chunk.op_name.empty())
       entry_for(by_name, chunk.op_name) += chunk.size;
   }
-  std::vector<Share> shares;
-  for (const auto& [name, bytes] : by_name) shares.push_back({name, bytes});
-  write_holders(holders, shares);
+  std::vector<Holder> holders;
+  for (const auto& [name, bytes] : by_name) holders.push_back({name, bytes});
+  return sorted_by_bytes(std::move(holders));
 }
 
 inline Result<PoolAnalysis> analyze_chunks(const std::vector<MemChunk>& chunks) {
@@ -72,19 +74,17 @@ inline Result<PoolAnalysis> analyze_chunks(const std::vector<MemChunk>& chunks) 
   PoolAnalysis pool{.used = sums.used,
                     .free = sums.free,
                     .largest_free_chunk = sums.largest_free_chunk,
+                    .holders = holders_of(chunks),
                     .rounding_known = requested != 0 || sums.used.bytes == 0};
-  write_holders(pool.holders, chunks);
   if (pool.rounding_known) pool.rounding_bytes = sums.used.bytes - requested;
   if (sums.free.bytes == 0) {
     pool.fragmentation = no_answer("nothing is free");
   } else {
     pool.fragmentation = sums.fragmentation();
   }
-  BinUse* end = sums.bins;
   for (const BinUse& bin : sums.bins) {
-    if (bin.used.chunks + bin.free.chunks != 0) *end++ = bin;
+    if (bin.used.chunks + bin.free.chunks != 0) pool.bins.push_back(bin);
   }
-  std::vector<BinUse>(sums.bins, end).swap(pool.bins);
   return pool;
 }
 

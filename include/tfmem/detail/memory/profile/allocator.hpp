@@ -1,11 +1,12 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
-#include <utility>
 #include <vector>
 
 #include "tfmem/analysis/allocator.hpp"
@@ -20,46 +21,38 @@ namespace tfmem::inline TFMEM_RELEASE::detail {
 /// give the level; pairing them by address gives the holders.
 class AllocatorEvents {
  public:
-  /// `position` is the event's in `events.order()`.
   void add(const ProfileEvents& events, std::size_t position, EventKind kind,
            const EventStats& stats) {
-    const SortKey time = events.order()[position];
-    const auto in_use = stats.integer(Stat::bytes_allocated);
+    const ProfileTime time = events.time_at(position);
+    const bool allocates = kind == EventKind::allocation;
+    const std::int64_t in_use = stats.integer(Stat::bytes_allocated).value_or(-1);
     const std::int64_t size = stats.integer(Stat::allocation_bytes).value_or(0);
     std::int64_t level = stats.integer(Stat::bytes_reserved).value_or(0);
-    const bool allocates = kind == EventKind::allocation;
-    if (!in_use || *in_use < 0 || level < 0 || size < 0 || !add_saturating(level, *in_use)) {
+    if (in_use < 0 || level < 0 || size < 0 || !add_saturating(level, in_use))
       has_bad_reading_ = true;
-    }
-    if (is_first()) {
-      first_position_ = position;
-      start(events.steps(), time,
+    if (allocations_ == 0 && frees_ == 0) {
+      start(events, position,
             allocates ? saturated_difference(level, size) : saturated_sum(level, size));
     }
     pass_steps(events.steps(), time, position);
     ++(allocates ? allocations_ : frees_);
 
-    const auto address = static_cast<std::uint64_t>(stats.integer(Stat::address).value_or(0));
-    const auto found = live_.lower_bound(address);
-    const bool is_live = found != live_.end() && found->first == address;
     // An allocation at a live address means that the profile lost a free.
-    if (is_live) {
-      release(found->second);
+    const std::optional<std::int64_t> address = stats.integer(Stat::address);
+    if (const auto before = live_.extract(address.value_or(0))) {
+      release(before.mapped());
     } else if (!allocates && growth_start_) {
       const std::int64_t fall = saturated_difference(ledger_.level(), level);
       changes_.freed_earlier.push_back({position, size != 0 ? size : fall});
     }
     if (allocates && stats.has(Stat::address)) {
-      const LiveBuffer buffer{address, size, ledger_.account_of(stats.text(Stat::operation)),
-                              static_cast<std::int64_t>(position)};
-      live_.try_emplace(found, address, buffer)->second = buffer;
-      ledger_.charge(buffer.account, size);
-    } else if (is_live) {
-      live_.erase(found);
+      const std::size_t account = ledger_.account_of(stats.text(Stat::operation));
+      live_.emplace(address.value_or(0), Allocation{{position, size}, account});
+      ledger_.charge(account, size);
     }
 
-    if (ledger_.reach({time.key, level})) {
-      peak_position_ = static_cast<std::int64_t>(position);
+    if (ledger_.reach({time.micros, level})) {
+      peak_position_ = position;
       freed_since_peak_.clear();
     }
     if (const auto highest = stats.integer(Stat::peak_bytes_in_use)) note_lifetime_peak(*highest);
@@ -78,12 +71,10 @@ class AllocatorEvents {
       return mark_unknown(allocator,
                           "an event lacks its bytes_allocated, or has an impossible size");
     }
-    pass_steps(events.steps(), {INT64_MAX, 0}, events.order().size());
-    // So it is if the first event is a free, and the level never gets back to what it was.
+    pass_steps(events.steps(), {INT64_MAX, 0}, events.size());
+    // The first event may be a free, after which the level never gets back to what it was.
     const bool peaks_at_start = start_.bytes > ledger_.peak().bytes;
     if (peaks_at_start) ledger_.peak_at_start(start_);
-    const std::size_t position =
-        peaks_at_start ? first_position_ : static_cast<std::size_t>(peak_position_);
     ledger_.write_to(allocator);
     if (!allocator.use) return;
     if (!peaks_at_start) {
@@ -92,15 +83,12 @@ class AllocatorEvents {
     if (std::optional<Growth>& growth = allocator.growth) {
       growth->holders = gains_of(changes_, growth->bytes, events);
     }
-    write_readings_at_peak(allocator, events, position);
-    // That free left the capacity and the reserved bytes as they were, but not this.
+    write_readings_at_peak(allocator, events, peaks_at_start ? first_position_ : peak_position_);
+    // The first free left the capacity and the reserved bytes as they were, but not this figure.
     if (peaks_at_start) allocator.fragmentation.reset();
     if (highest_new_peak_ > allocator.use->peak.bytes) {
-      std::string reason;
-      append_number(reason, "the profile lacks events: the allocator's own peak rose to ",
-                    static_cast<std::uint64_t>(highest_new_peak_));
-      append_text(reason, " bytes during it");
-      mark_lower_bound(allocator, reason);
+      mark_lower_bound(allocator, "the profile lacks events: the allocator's own peak rose to " +
+                                      std::to_string(highest_new_peak_) + " bytes during it");
     }
     if (const std::string_view uncounted = uncounted_memory(allocator.name); !uncounted.empty()) {
       mark_lower_bound(allocator, uncounted);
@@ -108,41 +96,42 @@ class AllocatorEvents {
   }
 
  private:
-  [[nodiscard]] bool is_first() const { return allocations_ == 0 && frees_ == 0; }
+  struct Allocation : ChangedBuffer {
+    std::size_t account = 0;
+  };
 
   /// The level is not known in the steps that end before the first event.
-  void start(const std::vector<ProfileStep>& steps, SortKey time, std::int64_t level) {
-    while (step_ < steps.size() && steps[step_].end < time) ++step_;
-    start_ = {time.key, level > 0 ? level : 0};
+  void start(const ProfileEvents& events, std::size_t position, std::int64_t level) {
+    const ProfileTime time = events.time_at(position);
+    while (step_ < events.steps().size() && events.steps()[step_].end < time) ++step_;
+    first_position_ = position;
+    start_ = {time.micros, std::max<std::int64_t>(level, 0)};
     ledger_.start_at(start_.bytes);
   }
 
   /// Goes on to `time`, which is that of the event at `position`.
-  void pass_steps(const std::vector<ProfileStep>& steps, SortKey time, std::size_t position) {
-    for (; step_ < steps.size() && !(time < steps[step_].start); ++step_) {
+  void pass_steps(const std::vector<ProfileStep>& steps, ProfileTime time, std::size_t position) {
+    for (; step_ < steps.size() && time >= steps[step_].start; ++step_) {
       if (!in_step_) ledger_.begin_step(steps[step_].id);
-      in_step_ = time < steps[step_].end;
+      in_step_ = time <= steps[step_].end;
       if (in_step_) return;
       ledger_.end_step();
-      if (!growth_start_) growth_start_ = static_cast<std::int64_t>(position);
-      if (step_ + 1 == steps.size()) note_kept_buffers(*std::exchange(growth_start_, {}));
+      if (!growth_start_) growth_start_ = position;
+      if (step_ + 1 == steps.size()) end_growth(*growth_start_);
     }
   }
 
-  void note_kept_buffers(std::int64_t since) {
+  void end_growth(std::size_t start) {
     for (const auto& [address, buffer] : live_) {
-      if (buffer.since >= since) changes_.kept.push_back(changed(buffer));
+      if (buffer.position >= start) changes_.kept.push_back(buffer);
     }
+    growth_start_.reset();
   }
 
-  static ChangedBuffer changed(const LiveBuffer& buffer) {
-    return {static_cast<std::size_t>(buffer.since), buffer.bytes};
-  }
-
-  void release(const LiveBuffer& buffer) {
+  void release(const Allocation& buffer) {
     ledger_.charge(buffer.account, saturated_difference(0, buffer.bytes));
-    if (buffer.since <= peak_position_) freed_since_peak_.push_back(changed(buffer).position);
-    if (growth_start_ && buffer.since < *growth_start_) changes_.freed.push_back(changed(buffer));
+    if (buffer.position <= peak_position_) freed_since_peak_.push_back(buffer.position);
+    if (buffer.position < growth_start_) changes_.freed.push_back(buffer);
   }
 
   void note_lifetime_peak(std::int64_t bytes) {
@@ -155,7 +144,7 @@ class AllocatorEvents {
   [[nodiscard]] std::vector<std::size_t> live_at_peak() const {
     std::vector<std::size_t> positions = freed_since_peak_;
     for (const auto& [address, buffer] : live_) {
-      if (buffer.since <= peak_position_) positions.push_back(changed(buffer).position);
+      if (buffer.position <= peak_position_) positions.push_back(buffer.position);
     }
     return positions;
   }
@@ -163,7 +152,7 @@ class AllocatorEvents {
   static void write_readings_at_peak(ProfiledAllocator& allocator, const ProfileEvents& events,
                                      std::size_t position) {
     EventStats stats;
-    events.read(events.order()[position], stats);
+    events.read(position, stats);
     MemoryUse& use = *allocator.use;
     use.reserved_bytes = stats.integer(Stat::bytes_reserved).value_or(0);
     use.earlier_bytes = use.peak.bytes - use.reserved_bytes;
@@ -172,14 +161,13 @@ class AllocatorEvents {
     if (use.earlier_bytes < 0) {
       // Frees were lost, and nothing says whose.
       use.earlier_bytes = 0;
-      std::vector<Share> all;
-      all.push_back({{}, use.peak.bytes - use.reserved_bytes});
-      write_holders(use.holders_at_peak, all);
+      use.holders_at_peak = {{"", use.peak.bytes - use.reserved_bytes}};
       allocator.buffers_at_peak.clear();
     }
     // With no limit, the bytes available are those in use, negated.
     const auto available = stats.integer(Stat::bytes_available);
-    const std::int64_t level = use.reserved_bytes + *stats.integer(Stat::bytes_allocated);
+    const std::int64_t level =
+        use.reserved_bytes + stats.integer(Stat::bytes_allocated).value_or(0);
     if (available && *available >= 0) allocator.capacity_bytes = saturated_sum(level, *available);
     const auto fragmentation = stats.real(Stat::fragmentation);
     if (fragmentation && *fragmentation >= 0 && *fragmentation <= 1)
@@ -193,9 +181,9 @@ class AllocatorEvents {
   /// The first event, and the level before it.
   std::size_t first_position_ = 0;
   Sample start_;
-  /// By address, each with its event's position.
-  ByNumber<LiveBuffer> live_;
-  std::int64_t peak_position_ = -1;
+  /// By address.
+  std::map<std::int64_t, Allocation> live_;
+  std::size_t peak_position_ = 0;
   /// The positions of the buffers that were live at the peak and no longer are.
   std::vector<std::size_t> freed_since_peak_;
   std::optional<std::int64_t> lifetime_peak_;
@@ -205,7 +193,7 @@ class AllocatorEvents {
   bool in_step_ = false;
   /// Growth is measured from the first step's end to the last one's. Between the two, this is the
   /// position of the first event that counts.
-  std::optional<std::int64_t> growth_start_;
+  std::optional<std::size_t> growth_start_;
   BufferChanges changes_;
 };
 

@@ -12,8 +12,11 @@
 #include <vector>
 
 #include "tfmem/analysis/allocator.hpp"
+#include "tfmem/detail/memory/answers.hpp"
 #include "tfmem/detail/memory/profile/events.hpp"
 #include "tfmem/detail/memory/result_budget.hpp"
+#include "tfmem/detail/memory/saturating.hpp"
+#include "tfmem/detail/textual/characters.hpp"
 #include "tfmem/messages/data_type.hpp"
 
 namespace tfmem::inline TFMEM_RELEASE::detail {
@@ -39,9 +42,7 @@ struct BufferKind {
     static constexpr auto types = tfmem_schema(Type<DataType>{});
     for (const auto& type : types.values) {
       if (type.number != type_number || type_number == 0) continue;
-      for (const char letter : type.name.substr(3)) {
-        text += letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter - 'A' + 'a') : letter;
-      }
+      for (const char letter : type.name.substr(3)) text += to_lower(letter);
     }
     return text;
   }
@@ -63,25 +64,21 @@ class BufferSums {
     add_saturating(sum.bytes, more.bytes);
   }
 
-  [[nodiscard]] std::vector<Sum> largest_first() const {
-    std::vector<Sum> sorted = sums_;
-    sort_by(sorted, [](const Sum& sum) { return detail::largest_first(sum.bytes); });
-    return sorted;
-  }
+  [[nodiscard]] std::vector<Sum> largest_first() const { return sorted_by_bytes(sums_); }
 
  private:
   std::vector<Sum> sums_;
   std::map<BufferKind, std::size_t> places_;
 };
 
-/// `positions` are those of the buffers' allocations in `events.order()`.
+/// `positions` are those of the buffers' allocations in `events`.
 inline std::vector<BufferGroup> group_buffers(std::span<const std::size_t> positions,
                                               const ProfileEvents& events,
                                               ResultBudget& text_budget) {
   BufferSums in_detail;
   EventStats stats;
   for (const std::size_t position : positions) {
-    events.read(events.order()[position], stats);
+    events.read(position, stats);
     const BufferKind kind{stats.text(Stat::operation), stats.text(Stat::shape),
                           stats.text(Stat::region), stats.text(Stat::data_type),
                           stats.integer(Stat::data_type).value_or(0)};

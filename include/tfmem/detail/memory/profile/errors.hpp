@@ -8,7 +8,8 @@
 #include <vector>
 
 #include "tfmem/analysis/allocator.hpp"
-#include "tfmem/detail/memory/ledger.hpp"
+#include "tfmem/detail/memory/answers.hpp"
+#include "tfmem/detail/memory/names.hpp"
 
 namespace tfmem::inline TFMEM_RELEASE::detail {
 

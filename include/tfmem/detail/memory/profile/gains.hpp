@@ -18,14 +18,15 @@
 #include <utility>
 #include <vector>
 
-#include "tfmem/analysis/memory_use.hpp"
+#include "tfmem/detail/memory/answers.hpp"
 #include "tfmem/detail/memory/profile/events.hpp"
+#include "tfmem/detail/memory/saturating.hpp"
 
 namespace tfmem::inline TFMEM_RELEASE::detail {
 
 /// A buffer that was live at only one of the two moments.
 struct ChangedBuffer {
-  /// In `ProfileEvents::order()`: of its allocation, or of its free if the profile lacks that.
+  /// The position of its allocation, or of its free if the profile lacks that.
   std::size_t position = 0;
   std::int64_t bytes = 0;
 };
@@ -52,7 +53,7 @@ inline std::vector<NamedBuffer> with_names(const std::vector<ChangedBuffer>& buf
   named.reserve(buffers.size());
   EventStats stats;
   for (const auto& [position, bytes] : buffers) {
-    events.read(events.order()[position], stats);
+    events.read(position, stats);
     named.push_back(
         {stats.text(Stat::operation), stats.integer(Stat::requested_bytes).value_or(bytes), bytes});
   }
@@ -94,12 +95,12 @@ void cancel_pairs(std::vector<NamedBuffer>& kept, std::vector<NamedBuffer>& free
 /// An operation that gained about as much as was `freed` from before the profile may have replaced
 /// that with buffers of other sizes. Where several did, they share one name, such as `Fill or
 /// Tanh`.
-inline void deduct_replacements(CountsByName& gains, std::int64_t freed) {
+inline void deduct_replacements(ByName<std::int64_t>& gains, std::int64_t freed) {
   if (freed <= 0) return;
   std::string names;
   std::size_t count = 0;
   std::int64_t net = -freed;
-  std::erase_if(gains, [&](const CountsByName::value_type& entry) {
+  std::erase_if(gains, [&](const auto& entry) {
     const auto& [operation, gain] = entry;
     if (gain <= freed / 2 || gain / 2 >= freed) return false;
     names.append(count++ == 0 ? "" : " or ").append(operation);
@@ -122,7 +123,7 @@ inline std::vector<Holder> gains_of(const BufferChanges& changes, std::int64_t r
   // A TPU's frees do not say what was requested.
   cancel_pairs(kept, earlier, [](const NamedBuffer& buffer) { return buffer.bytes; });
 
-  CountsByName gains;
+  ByName<std::int64_t> gains;
   for (const NamedBuffer& buffer : kept)
     add_saturating(entry_for(gains, buffer.operation), buffer.bytes);
   for (const NamedBuffer& buffer : freed)
@@ -131,13 +132,12 @@ inline std::vector<Holder> gains_of(const BufferChanges& changes, std::int64_t r
   for (const NamedBuffer& buffer : earlier) add_saturating(earlier_bytes, buffer.bytes);
   deduct_replacements(gains, earlier_bytes);
 
-  std::vector<Share> shares;
+  std::vector<Holder> holders;
   for (const auto& [operation, bytes] : gains) {
-    if (bytes != 0) shares.push_back({operation, bytes});
+    if (bytes != 0) holders.push_back({operation, bytes});
     rise = saturated_difference(rise, bytes);
   }
-  std::vector<Holder> holders;
-  write_holders(holders, shares);
+  holders = sorted_by_bytes(std::move(holders));
   if (rise != 0) holders.push_back({std::string(Growth::remainder), rise});
   return holders;
 }

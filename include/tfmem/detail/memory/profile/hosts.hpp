@@ -1,8 +1,10 @@
 #pragma once
 
+#include <algorithm>
 #include <compare>
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <map>
 #include <optional>
 #include <string>
@@ -48,20 +50,13 @@ class ProfiledHosts {
   [[nodiscard]] const std::string& name() const { return name_; }
 
   /// The one that needs most first.
-  std::vector<ProgramMemory> programs() {
-    sort_by(programs_, [](const ProgramSums& sums) {
-      return largest_first(saturated_sum(saturated_sum(sums.argument_bytes, sums.output_bytes),
-                                         sums.temporary_bytes));
+  std::vector<ProgramMemory> take_programs() {
+    drop_repeated_programs(programs_);
+    std::ranges::stable_sort(programs_, std::greater(), [](const ProgramMemory& program) {
+      return saturated_sum(saturated_sum(program.argument_bytes, program.output_bytes),
+                           program.temporary_bytes);
     });
-    std::vector<ProgramMemory> all(programs_.size());
-    ProgramMemory* program = all.data();
-    for (const ProgramSums& sums : programs_) {
-      append_text(program->name, sums.name);
-      program->argument_bytes = sums.argument_bytes;
-      program->output_bytes = sums.output_bytes;
-      program++->temporary_bytes = sums.temporary_bytes;
-    }
-    return all;
+    return std::move(programs_);
   }
 
   [[nodiscard]] std::int64_t start_time() const { return start_time_.value_or(0); }
@@ -110,7 +105,7 @@ class ProfiledHosts {
   /// Comes once the planes of the host's main process are read.
   Result<void> finish_host(std::size_t host) {
     const std::string host_name = parts_.name_of(host);
-    if (parts_.size() == 1) append_text(name_, host_name);
+    if (parts_.size() == 1) name_ = host_name;
     const std::size_t allocators_before = allocators_.size();
     finish_process(host_name);
     for (const auto& [pid, planes] : std::exchange(subprocess_planes_, {})) {
@@ -127,20 +122,19 @@ class ProfiledHosts {
 
   void finish_process(const std::string& process) {
     events_.sort();
-    if (!events_.order().empty()) {
-      const std::int64_t first = events_.order()[0].key;
-      if (!start_time_ || first < *start_time_) start_time_ = first;
+    if (events_.size() != 0) {
+      start_time_ = std::min(start_time_.value_or(INT64_MAX), events_.time_at(0).micros);
       follow_events(process);
     }
-    events_.clear();
+    events_ = ProfileEvents(profile_);
   }
 
   void follow_events(const std::string& process) {
     std::map<AllocatorKey, AllocatorEvents> followed;
     std::map<std::string_view, std::size_t> devices_by_name;
     EventStats stats;
-    for (std::size_t position = 0; position < events_.order().size(); ++position) {
-      const EventKind kind = events_.read(events_.order()[position], stats);
+    for (std::size_t position = 0; position < events_.size(); ++position) {
+      const EventKind kind = events_.read(position, stats);
       const Stat device =
           stats.has(Stat::index_on_host) ? Stat::index_on_host : Stat::device_ordinal;
       const AllocatorKey key{stats.text(Stat::allocator_name), stats.integer(device)};
@@ -167,57 +161,35 @@ class ProfiledHosts {
   }
 
   ProfiledAllocator& add_allocator(std::string_view allocator, std::string_view process) {
-    ProfiledAllocator& added = allocators_.emplace_back();
-    append_text(added.name, allocator);
-    append_text(added.process, process);
-    return added;
+    return allocators_.emplace_back(
+        ProfiledAllocator{{std::string(allocator), std::string(process)}});
   }
 
   Result<void> read_plane(const View<XPlane>& plane) {
-    const auto stat_map = get<&XPlane::stat_metadata>(plane);
-    const auto event_map = get<&XPlane::event_metadata>(plane);
-    ProfileEvents::Plane& names = events_.begin_plane(event_map.size(), stat_map.size());
-    for (const auto& [id, metadata] : stat_map)
-      names.stats.add(id, get<&XStatMetadata::name>(metadata));
-    for (const auto& [id, metadata] : event_map) {
-      names.events.add(id, get<&XEventMetadata::name>(metadata));
-      if (!names.stats.has(Stat::program)) continue;
-      if (Result<void> read = read_program(metadata, names.stats); !read) return read;
+    PlaneNames names(plane);
+    if (names.stats.has(Stat::program)) {
+      for (const auto& [id, metadata] : get<&XPlane::event_metadata>(plane)) {
+        if (Result<void> read = read_program(metadata, names); !read) return read;
+      }
     }
-    events_.add(plane);
+    events_.add(plane, std::move(names));
     return {};
   }
 
-  Result<void> read_program(const View<XEventMetadata>& metadata, const NameTable& stats) {
+  Result<void> read_program(const View<XEventMetadata>& metadata, const PlaneNames& names) {
     std::string_view bytes;
     for (const View<XStat>& stat : get<&XEventMetadata::stats>(metadata)) {
-      const auto id = static_cast<std::uint64_t>(get<&XStat::metadata_id>(stat));
-      if (static_cast<Stat>(stats[id].kind) == Stat::program) bytes = get<"bytes_value">(stat);
+      if (names.stats[get<&XStat::metadata_id>(stat)].kind == Stat::program)
+        bytes = get<"bytes_value">(stat);
     }
     const std::string_view name = clean_name(get<&XEventMetadata::name>(metadata));
-    const std::size_t known = programs_.size();
     Result<void> read = append_program(name, bytes, programs_);
     if (!read) {
       // An offset would count from the program, and not from the file.
       read.error().offset.reset();
       prepend_field(read.error(), name);
-    } else if (programs_.size() != known && is_listed(programs_.back())) {
-      programs_.pop_back();
     }
     return read;
-  }
-
-  /// Each device may list the same program, and one name may be compiled for several shapes.
-  bool is_listed(const ProgramSums& program) {
-    std::string identity;
-    for (const std::int64_t bytes :
-         {program.argument_bytes, program.output_bytes, program.temporary_bytes}) {
-      append_number(identity, " ", static_cast<std::uint64_t>(bytes));
-    }
-    append_text(identity, " ");
-    append_text(identity, program.name);
-    const std::size_t known = programs_seen_.size();
-    return programs_seen_.number_of(identity) < known;
   }
 
   const View<XSpace>& profile_;
@@ -227,8 +199,7 @@ class ProfiledHosts {
   /// The current host's, by pid. They wait until its main process is done.
   std::map<std::string_view, std::vector<View<XPlane>>> subprocess_planes_;
   std::string name_;
-  std::vector<ProgramSums> programs_;
-  Names programs_seen_;
+  std::vector<ProgramMemory> programs_;
   std::vector<ProfiledAllocator> allocators_;
   std::optional<std::int64_t> start_time_;
   /// For the allocators, their steps and their holders' names. Past it, the profile is refused.

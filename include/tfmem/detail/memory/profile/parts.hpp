@@ -3,7 +3,7 @@
 // Profiles that are joined end to end, as by `cat`, are one valid profile. This tells them apart.
 
 #include <cstddef>
-#include <cstdint>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -19,10 +19,7 @@ class ProfileParts {
     for (const std::string_view name : get<&XSpace::hostnames>(profile)) names_.push_back(name);
     for (const View<XPlane>& plane : get<&XSpace::planes>(profile)) add(plane);
     // One host may have two planes of a name too, but its threads are in one.
-    if (parts_.empty() || (names_.size() < 2 && thread_planes_ < 2)) {
-      parts_.clear();
-      parts_.push_back({0, 0});
-    }
+    if (parts_.empty() || (names_.size() < 2 && thread_planes_ < 2)) parts_ = {Part{}};
   }
 
   /// At least 1.
@@ -41,8 +38,7 @@ class ProfileParts {
         names_.size() == size() ||
         first < (host + 1 < size() ? parts_[host + 1].names_before : names_.size());
     std::string name(has_name ? clean_name(names_[first]) : std::string_view());
-    const std::size_t known = given_.size();
-    if (given_.number_of(name) < known) append_number(name, name.empty() ? "#" : " #", host + 1);
+    if (!given_.insert(name).second) name += (name.empty() ? "#" : " #") + std::to_string(host + 1);
     return name;
   }
 
@@ -60,21 +56,20 @@ class ProfileParts {
     }
     const std::string_view name = get<&XPlane::name>(plane);
     const bool is_source = !name.empty() && !get<&XPlane::lines>(plane).empty();
-    if (parts_.empty() || names_passed_ != passed ||
-        (is_source && sources_.find(name) != Names::absent)) {
+    if (parts_.empty() || names_passed_ != passed || (is_source && sources_.contains(name))) {
       parts_.push_back({planes_, names_passed_});
-      sources_ = {};
+      sources_.clear();
     }
-    if (is_source) sources_.number_of(name);
+    if (is_source) sources_.insert(name);
     if (name == "/host:CPU") ++thread_planes_;
     ++planes_;
   }
 
   std::vector<std::string_view> names_;
   std::vector<Part> parts_;
-  Names given_;
-  /// The planes with events of the last host so far.
-  Names sources_;
+  std::set<std::string> given_;
+  /// The names of the current host's planes that have events.
+  std::set<std::string_view> sources_;
   std::size_t planes_ = 0;
   std::size_t thread_planes_ = 0;
   std::size_t names_passed_ = 0;

@@ -2,15 +2,19 @@
 
 // Reads the events of one plane, whose names and stats are ids into its two maps.
 
+#include <algorithm>
+#include <bitset>
+#include <concepts>
 #include <cstddef>
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <span>
 #include <string_view>
 #include <variant>
 #include <vector>
 
-#include "tfmem/detail/memory/totals.hpp"
+#include "tfmem/detail/memory/names.hpp"
 #include "tfmem/messages/xplane.hpp"
 #include "tfmem/view.hpp"
 
@@ -52,73 +56,72 @@ inline std::string_view clean_name(std::string_view name) {
   return name == "(null)" ? std::string_view() : shortened(name);
 }
 
-/// One of a plane's maps. A name's kind is its place among the `known` names, or their count.
+/// One of a plane's maps from ids to names. `Kind` numbers the `known` names, and ends with
+/// `other`.
+template <class Kind>
 class NameTable {
  public:
   struct Entry {
-    std::string_view name;
-    std::size_t kind = 0;
+    std::string_view name{};
+    Kind kind = Kind::other;
   };
 
-  /// Writers count their ids up from 0 or 1, so nearly all of `size` ids are below this bound.
-  NameTable(std::span<const std::string_view> known, std::size_t size)
-      : known_(known), entries_(size + 2), small_ids_(size + 1) {
-    for (Entry& entry : entries_) entry.kind = known.size();
-  }
-
-  void add(std::int64_t id, std::string_view name) {
-    Entry entry{clean_name(name)};
-    while (entry.kind < known_.size() && known_[entry.kind] != entry.name) ++entry.kind;
-    kinds_ |= std::uint32_t{1} << entry.kind;
-    const auto key = static_cast<std::uint64_t>(id);
-    if (key < small_ids_) {
-      entries_[static_cast<std::size_t>(key)] = entry;
-    } else {
-      large_ids_[key] = entries_.size();
-      entries_.push_back(entry);
+  NameTable(std::span<const std::string_view> known, const auto& metadata_by_id)
+      : small_ids_(metadata_by_id.size() + 1) {
+    for (const auto& [signed_id, metadata] : metadata_by_id) {
+      const std::string_view name = clean_name(get<"name">(metadata));
+      const auto kind = static_cast<Kind>(std::ranges::find(known, name) - known.begin());
+      kinds_.set(static_cast<std::size_t>(kind));
+      const auto id = static_cast<std::uint64_t>(signed_id);
+      (id < small_ids_.size() ? small_ids_[static_cast<std::size_t>(id)] : large_ids_[id]) = {name,
+                                                                                              kind};
     }
   }
 
-  /// For an id that has none, an entry with no name.
-  [[nodiscard]] const Entry& operator[](std::uint64_t id) const {
-    return entries_[id < small_ids_ ? static_cast<std::size_t>(id) : place_of_large(id)];
+  /// For an id that the map lacks, an entry with no name.
+  [[nodiscard]] Entry operator[](std::integral auto any_id) const {
+    const auto id = static_cast<std::uint64_t>(any_id);
+    if (id < small_ids_.size()) return small_ids_[static_cast<std::size_t>(id)];
+    const auto found = large_ids_.find(id);
+    return found != large_ids_.end() ? found->second : Entry{};
   }
 
-  [[nodiscard]] bool has(auto kind) const {
-    return (kinds_ >> static_cast<unsigned>(kind) & 1) != 0;
-  }
+  [[nodiscard]] bool has(Kind kind) const { return kinds_[static_cast<std::size_t>(kind)]; }
 
  private:
-  [[nodiscard]] std::size_t place_of_large(std::uint64_t id) const {
-    const auto found = large_ids_.find(id);
-    return found != large_ids_.end() ? static_cast<std::size_t>(found->second) : small_ids_;
+  /// Writers count their ids up from 0 or 1, so nearly all are in this list.
+  std::vector<Entry> small_ids_;
+  std::map<std::uint64_t, Entry> large_ids_;
+  std::bitset<static_cast<std::size_t>(Kind::other) + 1> kinds_;
+};
+
+struct PlaneNames {
+  explicit PlaneNames(const View<XPlane>& plane)
+      : events(event_names, get<&XPlane::event_metadata>(plane)),
+        stats(stat_names, get<&XPlane::stat_metadata>(plane)) {}
+
+  [[nodiscard]] EventKind kind_of(const View<XEvent>& event) const {
+    return events[get<&XEvent::metadata_id>(event)].kind;
   }
 
-  std::span<const std::string_view> known_;
-  /// Those of the small ids, one with no name, and those of the large ids.
-  std::vector<Entry> entries_;
-  std::size_t small_ids_;
-  ByNumber<std::uint64_t> large_ids_;
-  std::uint32_t kinds_ = 0;
+  NameTable<EventKind> events;
+  NameTable<Stat> stats;
 };
 
 /// The stats of one event, whichever of their alternatives the writer chose.
 class EventStats {
  public:
-  void read(const View<XEvent>& event, const NameTable& names) {
+  void read(const View<XEvent>& event, const NameTable<Stat>& names) {
     names_ = &names;
-    present_ = 0;
+    present_.reset();
     for (const View<XStat>& stat : get<&XEvent::stats>(event)) {
-      const auto id = static_cast<std::uint64_t>(get<&XStat::metadata_id>(stat));
-      const std::size_t kind = names[id].kind;
-      present_ |= std::uint32_t{1} << kind;
+      const auto kind = static_cast<std::size_t>(names[get<&XStat::metadata_id>(stat)].kind);
+      present_[kind] = true;
       values_[kind] = get<&XStat::value>(stat);
     }
   }
 
-  [[nodiscard]] bool has(Stat stat) const {
-    return (present_ >> static_cast<unsigned>(stat) & 1) != 0;
-  }
+  [[nodiscard]] bool has(Stat stat) const { return present_[static_cast<std::size_t>(stat)]; }
 
   /// Empty unless it is a number.
   [[nodiscard]] std::optional<std::int64_t> integer(Stat stat) const {
@@ -158,9 +161,11 @@ class EventStats {
     return has(stat) ? std::get_if<alternative>(&values_[static_cast<std::size_t>(stat)]) : nullptr;
   }
 
-  Value values_[static_cast<std::size_t>(Stat::other) + 1];
-  std::uint32_t present_ = 0;
-  const NameTable* names_ = nullptr;
+  static constexpr std::size_t kinds = static_cast<std::size_t>(Stat::other) + 1;
+
+  Value values_[kinds];
+  std::bitset<kinds> present_;
+  const NameTable<Stat>* names_ = nullptr;
 };
 
 }  // namespace tfmem::inline TFMEM_RELEASE::detail

@@ -5,10 +5,15 @@
 
 #include <cstdint>
 #include <optional>
+#include <set>
+#include <string>
 #include <string_view>
+#include <tuple>
 #include <vector>
 
-#include "tfmem/detail/memory/totals.hpp"
+#include "tfmem/analysis/operation.hpp"
+#include "tfmem/detail/memory/answers.hpp"
+#include "tfmem/detail/memory/saturating.hpp"
 #include "tfmem/view.hpp"
 
 namespace tfmem::inline TFMEM_RELEASE::detail {
@@ -52,21 +57,13 @@ constexpr auto tfmem_schema(Type<XlaProgram>) {
   return message("xla.HloProto", field(3, "buffer_assignment", &XlaProgram::assignment));
 }
 
-/// A `ProgramMemory` that borrows its name.
-struct ProgramSums {
-  std::string_view name;
-  std::int64_t argument_bytes = 0;
-  std::int64_t output_bytes = 0;
-  std::int64_t temporary_bytes = 0;
-};
-
 /// Appends nothing for a program that was saved without its buffers.
 inline Result<void> append_program(std::string_view name, std::string_view bytes,
-                                   std::vector<ProgramSums>& programs) {
+                                   std::vector<ProgramMemory>& programs) {
   const Result<View<XlaProgram>> program = view<XlaProgram>(bytes);
   if (!program) return program.error();
   if (!has<"buffer_assignment">(*program)) return {};
-  ProgramSums& sums = programs.emplace_back(ProgramSums{name});
+  ProgramMemory& sums = programs.emplace_back(ProgramMemory{std::string(name)});
   std::int64_t total = 0;
   for (const auto& block : get<"buffer_allocations">(get<"buffer_assignment">(*program))) {
     using T = XlaAllocation;
@@ -82,6 +79,17 @@ inline Result<void> append_program(std::string_view name, std::string_view bytes
     }
   }
   return {};
+}
+
+/// Each device and each host may list the same program. One name may also be compiled for several
+/// shapes, and those stay.
+inline void drop_repeated_programs(std::vector<ProgramMemory>& programs) {
+  std::set<std::tuple<std::string, std::int64_t, std::int64_t, std::int64_t>> seen;
+  std::erase_if(programs, [&](const ProgramMemory& program) {
+    return !seen.emplace(program.name, program.argument_bytes, program.output_bytes,
+                         program.temporary_bytes)
+                .second;
+  });
 }
 
 }  // namespace tfmem::inline TFMEM_RELEASE::detail

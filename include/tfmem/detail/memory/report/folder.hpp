@@ -15,13 +15,13 @@
 #include <string>
 #include <string_view>
 #include <system_error>
-#include <tfmem/files.hpp>
 #include <tuple>
 #include <vector>
 
-#include "words.hpp"
+#include "tfmem/core/result.hpp"
+#include "tfmem/detail/memory/report/words.hpp"
 
-namespace report {
+namespace tfmem::inline TFMEM_RELEASE::detail {
 
 inline constexpr std::string_view profile_suffix = ".xplane.pb";
 
@@ -86,7 +86,7 @@ struct ProfileRun {
   /// In order of their paths.
   std::set<std::string> files{};
   /// Other files from about the same time, which may belong to the run as well.
-  std::vector<std::string> in_doubt{};
+  std::vector<std::string> left_out{};
 };
 
 /// A folder is part of the newest run if its name is within a minute of the run's, and it has only
@@ -111,7 +111,7 @@ inline ProfileRun newest_run_of(const ProfileFolders& folders) {
       if (joins) {
         run.files.insert(path);
       } else if (!is_known(host) || (is_close && !is_beside_run)) {
-        run.in_doubt.push_back(path);
+        run.left_out.push_back(path);
       }
     }
     has_met_older_run = has_met_older_run || (!joins && is_beside_run);
@@ -123,7 +123,7 @@ inline ProfileRun newest_run_of(const ProfileFolders& folders) {
   return run;
 }
 
-inline tfmem::Result<ProfileRun> find_newest_run(const std::string& folder) {
+inline Result<ProfileRun> find_newest_run(const std::string& folder) {
   namespace fs = std::filesystem;
   std::vector<std::string> profiles;
   std::string events;
@@ -134,23 +134,20 @@ inline tfmem::Result<ProfileRun> find_newest_run(const std::string& folder) {
     const std::string path = entry->path().generic_string();
     // macOS adds a `._` file beside each one that it copies.
     if (base_name(path).starts_with("._")) continue;
-    if (base_name(path).find(".tfevents.") != std::string_view::npos && path > events)
-      events = path;
+    if (base_name(path).find(".tfevents.") != std::string_view::npos)
+      events = std::max(events, path);
     if (path.ends_with(profile_suffix)) profiles.push_back(path);
   }
   if (!error && !profiles.empty()) return newest_run_of(sort_into_folders(profiles));
 
-  tfmem::Error failure{.code = tfmem::ErrorCode::io};
   if (error) {
-    append(failure.cause, "{}: the directory cannot be read: {}", {folder, error.message()});
-  } else {
-    append(failure.cause,
-           "{}: a directory with no profile (*.xplane.pb) in it; record one with "
-           "tf.profiler.experimental.Profile or jax.profiler.trace, or name a file",
-           {folder});
-    if (!events.empty()) append(failure.cause, ", such as {}", {events});
+    return Error{ErrorCode::io,
+                 sentence("{}: the directory cannot be read: {}", folder, error.message())};
   }
-  return failure;
+  return Error{ErrorCode::io,
+               sentence("{}: a directory with no profile (*.xplane.pb) in it; record one with "
+                        "tf.profiler.experimental.Profile or jax.profiler.trace, or name a file{}",
+                        folder, events.empty() ? "" : ", such as " + events)};
 }
 
-}  // namespace report
+}  // namespace tfmem::inline TFMEM_RELEASE::detail
