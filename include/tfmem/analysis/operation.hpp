@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <string>
 
+#include "tfmem/analysis/program_buffer.hpp"
 #include "tfmem/schema.hpp"
 
 namespace tfmem::inline TFMEM_RELEASE {

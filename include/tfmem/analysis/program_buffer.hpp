@@ -1,0 +1,36 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+#include "tfmem/schema.hpp"
+
+namespace tfmem::inline TFMEM_RELEASE {
+
+/// One value that a compiled program holds. A text is empty where the file does not give it.
+struct ProgramBuffer {
+  /// With the padding of its layout.
+  std::int64_t bytes = 0;
+  /// As XLA spells it, such as `f32[8,512]`.
+  std::string shape{};
+  /// The framework's name for the work, such as `jit(step)/dot_general`.
+  std::string operation{};
+  /// XLA's own name for it, such as `fusion.3`.
+  std::string instruction{};
+  /// As `file:line`.
+  std::string source{};
+};
+
+// clang-format off
+constexpr auto tfmem_schema(Type<ProgramBuffer>) {
+  using T = ProgramBuffer;
+  return message("tfmem.ProgramBuffer",
+                 field(1, "bytes", &T::bytes),
+                 field(2, "shape", &T::shape),
+                 field(3, "operation", &T::operation),
+                 field(4, "instruction", &T::instruction),
+                 field(5, "source", &T::source));
+}
+// clang-format on
+
+}  // namespace tfmem::inline TFMEM_RELEASE
