@@ -33,8 +33,8 @@ constexpr auto tfmem_schema(tfmem::Type<Nest>) {
 /// `copies` of the ResNet trace's nodes, `depth` levels down.
 Nest nest(int copies, int depth) {
   std::ifstream file(TFMEM_DATA "/captures/run_metadata_resnet.binpb", std::ios::binary);
-  const auto nodes =
-      tfmem::decode<tfmem::RunMetadata>(file).value().step_stats.value().dev_stats[0].node_stats;
+  const auto run = tfmem::decode<tfmem::RunMetadata>(file).value();
+  const auto& nodes = tfmem::get<"step_stats">(run).dev_stats.at(0).node_stats;
   Nest top;
   Nest* level = &top;
   for (int i = 0; i < depth; ++i) level = &level->inner.emplace();

@@ -52,8 +52,17 @@ check_tidy() {
     tfmem_bench_in_arena_tfmem plugin_headers_tfmem
   # These targets compile, with other flags, sources that another target has too.
   local repeats='next_release|small_code_release|tfmem_fuzz_\w+|(?!binary_)\w+_fuzzer'
-  run-clang-tidy-22 -quiet -j "$jobs" -p "$build" -config-file .clang-tidy \
-    "^(?!.*/($repeats)[.]dir/)"
+  local products='(examples|bench)/CMakeFiles/|protoc-gen-tfmem[.]dir/'
+  local tidy=(run-clang-tidy-22 -quiet -j "$jobs" -p "$build" -config-file .clang-tidy)
+  "${tidy[@]}" "$products"
+  # Each of GoogleTest's assertions counts as several branches, and none as a check of an optional.
+  local not_for_tests=(readability-function-cognitive-complexity bugprone-unchecked-optional-access)
+  "${tidy[@]}" -checks="$(printf -- '-%s,' "${not_for_tests[@]}")" \
+    "^(?!.*($products|/($repeats)[.]dir/))"
+  # Only the tests include some of the headers, so those two checks get all the headers here.
+  printf '#include "%s"\n' "$PWD"/include/tfmem/*.hpp >"$build/headers.cpp"
+  clang-tidy-22 -quiet --config-file .clang-tidy --checks="-*$(printf ',%s' "${not_for_tests[@]}")" \
+    "$build/headers.cpp" -- -std=c++20 -I"$PWD/include"
   # Version 22 takes exponential time to see what `main` may throw, so that one check is left to version 19.
   for_files '*.cpp' grep -l '^int main' | grep -rlFf - --include='unity_*' "$build" |
     xargs -n 1 -P "$jobs" clang-tidy-19 -quiet -p "$build" --config-file .clang-tidy \

@@ -147,7 +147,7 @@ void add_memory_stats_pools(Pools& all) {
 void add_allocator_stats_pools(Pools& all, const std::vector<MemoryDump>& dumps) {
   std::vector<MemAllocatorStats> real;
   real.reserve(dumps.size());
-  for (const MemoryDump& dump : dumps) real.push_back(dump.stats.value());
+  for (const MemoryDump& dump : dumps) real.push_back(tfmem::get<"stats">(dump));
   all.push_back(drawn_from("MemAllocatorStats, real", real));
   all.push_back(singles("MemAllocatorStats, varied", [] {
     return MemAllocatorStats{.num_allocs = of_any_width(32),

@@ -148,8 +148,9 @@ class Catalog {
     for (std::size_t i = 0; const FieldProto& proto : message.field) {
       Field field{.proto = &proto, .path = step<&MessageProto::field>(type.path, i++)};
       if (proto.oneof_index && !proto.proto3_optional) {
-        const OneofProto& oneof = message.oneof_decl.at(*proto.oneof_index);
-        std::string& member = oneofs[*proto.oneof_index];
+        field.oneof_index = *proto.oneof_index;
+        const OneofProto& oneof = message.oneof_decl.at(field.oneof_index);
+        std::string& member = oneofs[field.oneof_index];
         if (member.empty()) member = scope.claim(oneof.name);
         field.features = type.features.with(oneof.options).with(proto);
         field.shape = Shape::oneof;
@@ -170,7 +171,7 @@ class Catalog {
     constexpr std::size_t most_in_std_variant = 128;
     for (const auto& fields : type.members()) {
       if (fields.size() <= most_in_std_variant) continue;
-      const OneofProto& oneof = type.message->oneof_decl[*fields[0]->proto->oneof_index];
+      const OneofProto& oneof = type.message->oneof_decl[fields[0]->oneof_index];
       const std::string name = type.scope.claim(oneof.name + "_alternatives");
       for (Field& field : type.fields) {
         if (field.member == fields[0]->member) field.wide_list = name;

@@ -85,7 +85,7 @@ class Definitions {
 
   void write_oneof(const Type& owner, const std::vector<const Field*>& fields) {
     const Field& first = *fields.front();
-    const Path path = step<&MessageProto::oneof_decl>(owner.path, *first.proto->oneof_index);
+    const Path path = step<&MessageProto::oneof_decl>(owner.path, first.oneof_index);
     if (first.wide_list.empty()) {
       text_ += comments_->about(path, "  ") + "  std::variant<std::monostate,\n";
       write_alternatives(owner, fields, std::string(15, ' '));

@@ -75,7 +75,7 @@ inline std::string entry_of(const Type& type, const std::vector<const Field*>& f
   if (first.shape != Shape::oneof) {
     return "::tfmem::field(" + label_of(first) + member + options_of(*type.file, first) + ")";
   }
-  const OneofProto& oneof = type.message->oneof_decl[*first.proto->oneof_index];
+  const OneofProto& oneof = type.message->oneof_decl[first.oneof_index];
   std::string entry = "::tfmem::oneof(" + quoted(oneof.name) + member;
   for (const Field* field : fields) {
     entry += ",\n                     ::tfmem::alternative(" + label_of(*field) +

@@ -28,6 +28,8 @@ struct Field {
   Shape shape = Shape::plain;
   /// The member's name, which the fields of a oneof share.
   std::string member{};
+  /// In a oneof, the index of that among the message's oneofs.
+  std::size_t oneof_index = 0;
   /// In a oneof that is a `WideVariant`, the name of the struct that lists its types.
   std::string wide_list{};
   FieldType key_type = FieldType::deduced;

@@ -20,24 +20,34 @@ struct KeyAt {
   std::size_t index;
 };
 
+/// Merges the sorted runs of `keys` from `first` to `middle` and from there to `end`, into the same
+/// places of `merged`. Of two equal keys, the left one comes first.
+template <class Key>
+TFMEM_INLINE void merge_key_runs(const KeyAt<Key>* keys, std::size_t first, std::size_t middle,
+                                 std::size_t end, KeyAt<Key>* merged) {
+  std::size_t left = first;
+  std::size_t right = middle;
+  std::size_t next = first;
+  while (left != middle && right != end) {
+    const bool takes_right = precedes(keys[right].key, keys[left].key);
+    merged[next++] = keys[takes_right ? right : left];
+    right += takes_right ? 1 : 0;
+    left += takes_right ? 0 : 1;
+  }
+  while (left != middle) merged[next++] = keys[left++];
+  while (right != end) merged[next++] = keys[right++];
+}
+
 /// A stable merge sort, between `keys` and as many `spare` ones. Gives the array with the result.
 /// `std::stable_sort` would allocate, and its header would slow every program's build.
 template <class Key>
 KeyAt<Key>* sort_keys(KeyAt<Key>* keys, KeyAt<Key>* spare, std::size_t count) {
   for (std::size_t width = 1; width < count; width *= 2, std::swap(keys, spare)) {
-    for (std::size_t next = 0; next != count;) {
-      const std::size_t middle = count - next > width ? next + width : count;
+    for (std::size_t first = 0; first != count;) {
+      const std::size_t middle = count - first > width ? first + width : count;
       const std::size_t end = count - middle > width ? middle + width : count;
-      std::size_t left = next;
-      std::size_t right = middle;
-      while (left != middle && right != end) {
-        const bool takes_right = precedes(keys[right].key, keys[left].key);
-        spare[next++] = keys[takes_right ? right : left];
-        right += takes_right ? 1 : 0;
-        left += takes_right ? 0 : 1;
-      }
-      while (left != middle) spare[next++] = keys[left++];
-      while (right != end) spare[next++] = keys[right++];
+      merge_key_runs(keys, first, middle, end, spare);
+      first = end;
     }
   }
   return keys;

@@ -15,6 +15,8 @@ namespace tfmem::inline TFMEM_RELEASE::detail {
 constexpr std::size_t memory_limit(const Limits& limits, std::size_t input_size) {
   constexpr std::size_t factor = 32;
   constexpr std::size_t floor = std::size_t{256} << 20;
+  // Every decode comes here, and the hint that keeps it quick hides the test from clang-tidy.
+  // NOLINTNEXTLINE(bugprone-unchecked-optional-access)
   if (TFMEM_RARELY(limits.max_memory.has_value())) return *limits.max_memory;
   if (!TFMEM_RARELY(input_size > floor / factor)) return floor;
   return input_size > unlimited / factor ? unlimited : input_size * factor;

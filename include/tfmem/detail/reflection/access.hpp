@@ -86,8 +86,11 @@ struct Accessors {
       return to_cell<Value>(held(member)[static_cast<std::size_t>(place.bits)]);
     } else if constexpr (shape == Shape::oneof) {
       return to_cell(alternative_of<alternative>(held(member)));
+    } else if constexpr (shape == Shape::optional) {
+      const Member& optional = held(member);
+      return optional.has_value() ? to_cell(*optional) : Cell{};
     } else {
-      return to_cell(unwrap(held(member)));
+      return to_cell(held(member));
     }
   }
 
@@ -143,15 +146,6 @@ struct Accessors {
 
   template <class Target>
   static constexpr bool is_optional = MemberTraits<Target>::shape == Shape::optional;
-
-  template <class Target>
-  TFMEM_INLINE static auto& unwrap(Target& target) {
-    if constexpr (is_optional<std::remove_const_t<Target>>) {
-      return *target;
-    } else {
-      return target;
-    }
-  }
 
   template <class Target>
   TFMEM_INLINE static void* assign(Target&& target, [[maybe_unused]] Cell value,

@@ -53,16 +53,23 @@ struct MayHoldBytes {
 template <class T, class Test, class... Members>
 bool any_bytes_in_members(const T& message, Test test, FieldList<Members...>);
 
-/// Whether `test` accepts any string, bytes value or set of unknown fields in `value`, which is a
-/// message, one of its members or a value in one.
+/// Whether `Test` has no need to look inside a `Value`.
 template <class Value, class Test>
-TFMEM_INLINE bool any_bytes(const Value& value, [[maybe_unused]] Test test) {
+constexpr bool is_passed_over() {
   using Traits = MemberTraits<Value>;
   constexpr bool grows = Traits::boxed || is_wide_variant<Value> || Traits::shape == Shape::list ||
                          Traits::shape == Shape::map;
   constexpr bool cannot_own =
       std::is_base_of_v<Owns, Test> && std::is_trivially_destructible_v<Value>;
-  if constexpr (cannot_own || (grows && std::is_same_v<Test, OwnsDirectly>)) {
+  return cannot_own || (grows && std::is_same_v<Test, OwnsDirectly>);
+}
+
+/// Whether `test` accepts any string, bytes value or set of unknown fields in `value`, which is a
+/// message, one of its members or a value in one.
+template <class Value, class Test>
+TFMEM_INLINE bool any_bytes(const Value& value, [[maybe_unused]] Test test) {
+  using Traits = MemberTraits<Value>;
+  if constexpr (is_passed_over<Value, Test>()) {
     return false;
   } else if constexpr (Message<Value>) {
     return any_bytes_in_members(value, test, ListOf<Accepted<MayHoldBytes, Value>>{});

@@ -26,6 +26,23 @@ bool equal_values(const Value& left, const Value& right) {
   }
 }
 
+/// Compares two lists or two maps.
+template <Shape shape, class Elements>
+bool equal_elements(const Elements& left, const Elements& right) {
+  if (left.size() != right.size()) return false;
+  auto other = right.begin();
+  for (const auto& element : left) {
+    if constexpr (shape == Shape::map) {
+      if (element.first != other->first) return false;
+      if (!equal_values(element.second, other->second)) return false;
+    } else {
+      if (!equal_values(element, *other)) return false;
+    }
+    ++other;
+  }
+  return true;
+}
+
 template <class F>
 bool equal_fields(const typename F::Owner& left_message, const typename F::Owner& right_message) {
   using Value = typename F::Value;
@@ -41,18 +58,7 @@ bool equal_fields(const typename F::Owner& left_message, const typename F::Owner
   } else if constexpr (std::is_integral_v<Value> && !F::borrowed) {
     return left == right;
   } else {
-    if (left.size() != right.size()) return false;
-    auto other = right.begin();
-    for (const auto& element : left) {
-      if constexpr (F::shape == Shape::map) {
-        if (element.first != other->first) return false;
-        if (!equal_values(element.second, other->second)) return false;
-      } else {
-        if (!equal_values(element, *other)) return false;
-      }
-      ++other;
-    }
-    return true;
+    return equal_elements<F::shape>(left, right);
   }
 }
 

@@ -42,10 +42,12 @@ struct Kind {
     }
   }
 
+  /// An optional field or an alternative must be present.
   template <class MaybeConst>
   TFMEM_INLINE static auto& get(MaybeConst& held) {
     if constexpr (shape == Shape::optional) {
-      return *held;
+      // The caller has tested it, and a second test would add to the code of every optional field.
+      return *held;  // NOLINT(bugprone-unchecked-optional-access)
     } else if constexpr (shape != Shape::oneof) {
       return held;
     } else {
