@@ -1,11 +1,23 @@
 #pragma once
 
-// The scan knows where each field is. A handler says what becomes of it: it is decoded, checked,
-// noted in a view or searched.
+// Decoding, merging, checking, indexing for a view and `for_each` must all walk the tags of an
+// encoded message, and must agree on what those mean. So the walk is written once, as `Scan` in
+// scan.hpp, and it leaves what is done with each field to two kinds of type, which this file
+// specifies:
 //
-// A handler serves one message type. For each of its fields it names a field handler, which reads
-// the values. A field handler is mostly written for the field's kind, so that fields share its
-// code.
+// - A handler is an object that lives for the scan of one message. It knows where the results go.
+//   `Decoder`, for example, points at the struct that is being filled.
+// - A field handler has static functions that read the values of a field. It gets their
+//   destination from the handler as a `void*`, so that like fields of all messages share its code.
+//
+// To write either, derive from `Skipper` or `SkipValues` below and replace the calls that differ.
+//
+// The scan first tries each field once, in number order, since that is how writers put them. A
+// loop then reads whatever is left, in any order.
+//
+// A call that returns false or null has recorded an error in the `Input`, and the scan stops.
+//
+// A "plain" field is a single number or string that is absent when it is zero or empty.
 
 #include <array>
 #include <concepts>
@@ -21,49 +33,70 @@
 
 namespace tfmem::inline TFMEM_RELEASE::detail {
 
-/// Reads the values of one field into `place`, which its handler chose. A call that gives false has
-/// failed. `count` is how many values the field has had so far.
+/// Reads the values of one field. In each call, `place` is the destination that the handler gave,
+/// and `count` is how many values the field has had in this message so far.
 template <class Values>
 concept FieldHandler = requires(void* place, Reader<PortableBuild>& reader, std::size_t& count,
                                 std::uint32_t tag, std::uint64_t bits) {
+  // The field's C++ type and options, as `KindOf` gives them.
   typename Values::Kind;
-  // Reads one value after its tag. The scan then adds one to `count`.
+
+  // Reads one value. `reader` stands after the tag, and must be left after the value. The scan
+  // then adds one to `count`.
   { Values::read(place, reader, count, tag) } -> std::same_as<bool>;
-  // Reads one packed run of numbers, and adds them to `count`.
+
+  // Reads the length and all the numbers of a packed list. The scan does not know how many there
+  // were, so a field handler that relies on `count` adds them to it.
   { Values::read_packed(place, reader, count) } -> std::same_as<bool>;
-  // Takes a value that the field's closed enum does not name.
+
+  // Is called instead of `read` for a number that the field's closed enum has no name for. The scan
+  // has already read the number, which is `bits`, and does not count it.
   { Values::unnamed(place, reader, bits) } -> std::same_as<bool>;
 };
 
-/// Reads the field whose tag stands from `start` to `at`, and gives its end or null.
+/// Reads a field that the message does not declare, or that has the wrong wire type. Its tag starts
+/// at `start`, its value starts at `at`, and the message ends at `end`. Returns the field's end.
 using ReadUnknown = const char* (*)(std::uint32_t tag, const char* start, const char* at,
                                     const char* end, Input& input, void* place);
 
-/// A handler of the message that has the field `F`. A call that gives false has failed.
+/// What the scan needs from the handler `H`, for a field `F` of its message.
 template <class H, class F>
-concept Handler = FieldHandler<typename H::template For<F>> &&
-                  requires(H handler, Input& input, bool present, std::uint64_t bits) {
-                    // Called before the first field, and after the last.
-                    { handler.begin(input) } -> std::same_as<bool>;
-                    { handler.template end<SoleBuild>(input) } -> std::same_as<bool>;
-                    // The `place` for the field's handler: that of its member or, if it
-                    // `wants_whole`, the whole.
-                    { handler.template member<F>() } -> std::same_as<void*>;
-                    { handler.whole() } -> std::same_as<void*>;
-                    // Says that a plain string was not where number order puts it. It may still
-                    // come later.
-                    { handler.template absent<F, SoleBuild>(input) } -> std::same_as<bool>;
-                    // Takes a plain number that comes in number order. A call that says it is
-                    // absent may come before the one that says it is present.
-                    handler.template number<F>(present, bits);
-                    // The function that reads a field which the list lacks, and the `place` that it
-                    // is given.
-                    ReadUnknown{H::read_unknown};
-                    { handler.unknown_place() } -> std::same_as<void*>;
-                    handler.counts;
-                  };
+concept Handler = requires(H handler, Input& input, bool present, std::uint64_t bits) {
+  // `For<F>` is the field handler that reads `F`.
+  requires FieldHandler<typename H::template For<F>>;
 
-/// Accepts one field of each member that has a count. A plain field needs none.
+  // Is called before the first field is read.
+  { handler.begin(input) } -> std::same_as<bool>;
+
+  // Is called after the last field, unless the scan has failed.
+  { handler.template end<SoleBuild>(input) } -> std::same_as<bool>;
+
+  // Returns the `place` for the field handler of `F`, such as the address of its member.
+  { handler.template member<F>() } -> std::same_as<void*>;
+
+  // Returns the `place` for a field handler that sets `wants_whole`, such as the address of the
+  // message.
+  { handler.whole() } -> std::same_as<void*>;
+
+  // Is called if the pass in number order does not find the plain string `F`. The loop may still
+  // find it afterwards.
+  { handler.template absent<F, SoleBuild>(input) } -> std::same_as<bool>;
+
+  // The pass in number order reads a plain number itself, and gives its `bits` to this call instead
+  // of the field handler. If the number is not there, `present` is false and `bits` is zero. Such a
+  // call may also come just before the one that has the number.
+  handler.template number<F>(present, bits);
+
+  // The function that reads unknown fields, and the `place` that it is given.
+  ReadUnknown{H::read_unknown};
+  { handler.unknown_place() } -> std::same_as<void*>;
+
+  // The message's `Counts`, in which the scan keeps each field's `count`.
+  handler.counts;
+};
+
+/// Selects the fields that get an entry in `Counts`. The fields of a oneof share one entry. A plain
+/// field has none, since each of its values just replaces the one before.
 struct IsCounted {
   template <class F>
   static constexpr bool accepts = F::shape != Shape::plain && leads_member<F>;
@@ -73,20 +106,23 @@ struct IsCounted {
 template <class T>
 using Counts = std::array<std::size_t, Accepted<IsCounted, T>::count>;
 
-/// Where `Counts` has the count of `F`, unless that is a plain field.
+/// The index of the entry for `F` in `Counts`. It means nothing for a plain field.
 template <class F>
 inline constexpr std::size_t count_index = index_of_part<IsCounted, typename F::Owner>[F::part];
 
-/// What an unnamed value of a closed enum counts against `Limits::max_memory`.
+/// The bytes charged to `Limits::max_memory` when a number that a closed enum has no name for is
+/// kept as an unknown field.
 inline constexpr std::size_t unnamed_cost = max_tag_size + max_varint_size;
 
-/// The field handler that checks only the framing of a value. The others start from it.
+/// The field handler that steps over each value and stores nothing. It does not look inside a
+/// string, a submessage or a packed list.
 template <class K>
 struct SkipValues {
   using Kind = K;
-  /// Whether its `place` is the handler's `whole`, and not the field's `member`.
+  /// Whether `place` comes from the handler's `whole()` instead of its `member<F>()`.
   static constexpr bool wants_whole = false;
-  /// Whether reading a value takes no more code than a call would.
+  /// Whether reading a value takes no more code than a call would, so that the scan inlines it in
+  /// every build.
   static constexpr bool is_tiny = true;
 
   template <class R>
@@ -109,18 +145,20 @@ struct SkipValues {
   static bool unnamed(void*, auto&, std::uint64_t) { return true; }
 };
 
+/// The `ReadUnknown` that steps over the field and stores nothing.
 inline const char* skip_unknown(std::uint32_t tag, const char* start, const char* at,
                                 const char* end, Input& input, void*) {
   return read_raw_field(tag, start, at, end, input, IgnoreTokens{});
 }
 
-/// The handler that checks only the framing of each field. The others start from it.
+/// The handler that steps over every field of a `T` and stores nothing.
 template <class T>
 struct Skipper {
   using Message = T;
   template <class F>
   using For = SkipValues<KindOf<F>>;
-  /// Whether a field takes so little code that even `TFMEM_SMALL_CODE` has it straight-line.
+  /// Whether a small message keeps its pass in number order under `TFMEM_SMALL_CODE`, which
+  /// otherwise leaves every field to the loop.
   static constexpr bool has_little_code = true;
   static constexpr ReadUnknown read_unknown = skip_unknown;
 
