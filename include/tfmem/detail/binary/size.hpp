@@ -1,6 +1,5 @@
 #pragma once
 
-#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <type_traits>
@@ -85,9 +84,7 @@ template <class Alternatives>
 inline constexpr auto alternative_sizes = []<class... Fields>(FieldList<Fields...>) {
   const AlternativeSize in_number_order[] = {{&erased_size<Fields::type, typename Fields::Value>,
                                               TagOf<Fields>::size, Fields::alternative}...};
-  std::array<AlternativeSize, sizeof...(Fields) + 1> rows{};
-  for (const AlternativeSize& row : in_number_order) rows[row.alternative] = row;
-  return rows;
+  return by_alternative(in_number_order);
 }(Alternatives{});
 
 /// The size of the wide oneof that `F` leads.

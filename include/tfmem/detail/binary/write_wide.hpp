@@ -2,7 +2,6 @@
 
 // Writing a wide oneof, from a table with a row for each of its indexes.
 
-#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <string_view>
@@ -62,18 +61,16 @@ struct AlternativeRow {
 
 template <class... Fields>
 constexpr auto rows_by_index(FieldList<Fields...>) {
-  const AlternativeRow in_number_order[] = {
+  AlternativeRow in_number_order[] = {
       {&write_erased<Fields::type, must_be_utf8<Fields>, typename Fields::Value>, Fields::name,
        tag_for<Fields>, Fields::type == FieldType::message, Fields::alternative, Fields::index}...};
-  std::array<AlternativeRow, sizeof...(Fields) + 1> rows{};
   const AlternativeRow* before = nullptr;
-  for (const AlternativeRow& found : in_number_order) {
-    AlternativeRow& row = rows[found.alternative] = found;
+  for (AlternativeRow& row : in_number_order) {
     const bool continues = before != nullptr && before->position + 1 == row.position;
     row.run_start = continues ? before->run_start : row.position;
     before = &row;
   }
-  return rows;
+  return by_alternative(in_number_order);
 }
 
 template <class Alternatives>

@@ -171,6 +171,15 @@ struct IsInPart {
 template <class F>
 using AlternativesOf = ListOf<Accepted<IsInPart<F::part>, typename F::Owner>>;
 
+/// Makes a table in which a wide oneof's `index()` finds the row of the alternative that it holds.
+/// Each `Row` has that index as its `alternative`. Row 0, for a oneof that holds none, is blank.
+template <class Row, std::size_t count>
+constexpr std::array<Row, count + 1> by_alternative(const Row (&rows)[count]) {
+  std::array<Row, count + 1> table{};
+  for (const Row& row : rows) table[row.alternative] = row;
+  return table;
+}
+
 /// Whether a field's absence differs from its zero.
 template <class F>
 inline constexpr bool has_presence = F::shape == Shape::optional || F::shape == Shape::oneof;
