@@ -31,7 +31,7 @@ Result<std::string> to_json(const View<T>& view, const JsonWriteOptions& options
 }
 
 /// A call of this does not compile, and the error says why.
-Result<std::string> to_json(detail::RefusedHolder, const JsonWriteOptions& = {});
+Result<std::string> to_json(RefusedHolder, const JsonWriteOptions& = {});
 
 /// An error has the path of the field at fault, and its line and column if `text` has that field.
 template <class T>

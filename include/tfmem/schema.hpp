@@ -13,6 +13,7 @@
 #include "tfmem/schema/edit.hpp"
 #include "tfmem/schema/enums.hpp"
 #include "tfmem/schema/field.hpp"
+#include "tfmem/schema/holder.hpp"
 #include "tfmem/schema/print.hpp"
 #include "tfmem/schema/required.hpp"
 #include "tfmem/schema/unknown_fields.hpp"

@@ -28,7 +28,7 @@ std::string to_text(const View<T>& view, const TextWriteOptions& options = {}) {
 }
 
 /// A call of this does not compile, and the error says why.
-std::string to_text(detail::RefusedHolder, const TextWriteOptions& = {});
+std::string to_text(RefusedHolder, const TextWriteOptions& = {});
 
 /// An error has the path of the field at fault, and its line and column if `text` has that field.
 template <class T>

@@ -107,7 +107,7 @@ template <auto member, class T>
 }
 
 /// A call of this does not compile, and the error says why.
-template <auto member, detail::MessageHolder T>
+template <auto member, MessageHolder T>
   requires std::is_member_object_pointer_v<decltype(member)>
 auto get(const T& holder) {
   detail::refuse_holder<T>();

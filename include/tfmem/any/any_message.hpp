@@ -3,6 +3,7 @@
 #include <concepts>
 #include <cstddef>
 #include <functional>
+#include <iosfwd>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -59,10 +60,12 @@ class AnyMessage {
 // Each call does what it does for the message inside.
 
 inline MessageView reflect(const AnyMessage& any) {
-  return MessageView(detail::ErasedMessage{&any.descriptor(), detail::owned(any).get()});
+  return detail::ReflectionAccess::make<MessageView>(
+      detail::ErasedMessage{&any.descriptor(), detail::owned(any).get()});
 }
 inline MessageRef reflect(AnyMessage& any) {
-  return MessageRef(detail::ErasedMessage{&any.descriptor(), detail::owned(any).edit()});
+  return detail::ReflectionAccess::make<MessageRef>(
+      detail::ErasedMessage{&any.descriptor(), detail::owned(any).edit()});
 }
 void reflect(const AnyMessage&&) = delete;
 
@@ -122,8 +125,8 @@ inline Result<void> from_text_into(std::string_view text, AnyMessage& any,
 }
 
 template <class Traits>
-detail::OutputStream<Traits>& operator<<(detail::OutputStream<Traits>& stream,
-                                         const AnyMessage& any) {
+std::basic_ostream<char, Traits>& operator<<(std::basic_ostream<char, Traits>& stream,
+                                             const AnyMessage& any) {
   return stream << to_text(any, {.single_line = true});
 }
 

@@ -29,6 +29,10 @@ namespace tfmem::inline TFMEM_RELEASE {
 template <class T>
 class Builder {
  public:
+  /// The element type of the list `member`.
+  template <auto member>
+  using ElementOf = typename detail::FindList<T, member>::Element;
+
   Builder() = default;
   explicit Builder(T message) : draft_{std::move(message)} {}
   Builder(Builder&& other) noexcept(noexcept(T{})) : draft_(std::exchange(other.draft_, {})) {}
@@ -46,7 +50,7 @@ class Builder {
   /// Encodes `element` onto the end of a list, and keeps no reference to it. If an allocation
   /// throws, the builder is as it was.
   template <auto member>
-  TFMEM_INLINE void add(const typename detail::FindList<T, member>::Element& element) {
+  TFMEM_INLINE void add(const ElementOf<member>& element) {
     detail::add_element<ListAt<member>>(draft_, element);
   }
 

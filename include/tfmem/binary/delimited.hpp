@@ -2,9 +2,8 @@
 
 // Messages that each follow their length, as libprotobuf's delimited helpers write them.
 //
-// A source is a `std::istream`, or a variable that views bytes (`std::string_view`, a span or
-// `Bytes`) and moves past each message that is read. The errors are `bad_prefix`, `io`, and those
-// of `decode`, but `truncated` means only that the source ends before the message does.
+// The errors of reading are `bad_prefix`, `io`, and those of `decode`, but `truncated` means only
+// that the source ends before the message does.
 
 #include <cstddef>
 #include <cstdint>
@@ -41,8 +40,13 @@ Result<std::size_t> write_delimited(const T& message, Buffer&& buffer, const Lim
   return detail::encode_frame_in_buffer(message, detail::as_chars(buffer), limits);
 }
 
+/// A `std::istream`, or a variable that views bytes (`std::string_view`, a span or `Bytes`) and
+/// moves past each message that is read.
+template <class From>
+concept DelimitedSource = requires(From& source) { detail::source_of(source); };
+
 /// The next message, or an empty optional at a clean end.
-template <class T, detail::FrameSource From>
+template <class T, DelimitedSource From>
 Result<std::optional<T>> read_delimited(From& source, const Limits& limits = {}) {
   Result<std::optional<T>> result(std::in_place, T{});
   if (auto taken = detail::decode_frame(source, **result, limits); !taken) {
@@ -54,7 +58,7 @@ Result<std::optional<T>> read_delimited(From& source, const Limits& limits = {})
 }
 
 /// Like `decode_into`, from the next message. Gives false, and changes nothing, at a clean end.
-template <class T, detail::FrameSource From>
+template <class T, DelimitedSource From>
 Result<bool> read_delimited_into(From& source, T& message, const Limits& limits = {}) {
   auto taken = detail::decode_frame(source, message, limits);
   if (taken) return *taken != 0;
@@ -63,7 +67,7 @@ Result<bool> read_delimited_into(From& source, T& message, const Limits& limits 
 }
 
 /// Like `merge_from`, from the next message. Gives false at a clean end.
-template <class T, detail::FrameSource From>
+template <class T, DelimitedSource From>
 Result<bool> merge_delimited_from(From& source, T& message, const Limits& limits = {}) {
   auto taken = detail::read_frame<T>(
       source, limits, [&](std::string_view body) { return merge_from(body, message, limits); });
@@ -77,12 +81,13 @@ template <class T, class From>
 class DelimitedReader {
  public:
   using Iterator = detail::ReaderIterator<DelimitedReader, T>;
+  using Sentinel = detail::ReaderEnd;
 
   DelimitedReader(From source, const Limits& limits) : source_(source), limits_(limits) {}
 
   /// Reads the next message, so a second loop goes on where the first broke off.
   Iterator begin() { return ++Iterator(*this); }
-  static detail::ReaderEnd end() { return {}; }
+  static Sentinel end() { return {}; }
 
  private:
   friend Iterator;

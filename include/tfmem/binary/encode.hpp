@@ -10,6 +10,7 @@
 #include "tfmem/core/result.hpp"
 #include "tfmem/detail/binary/encode.hpp"
 #include "tfmem/detail/core/attributes.hpp"
+#include "tfmem/schema/holder.hpp"
 
 namespace tfmem::inline TFMEM_RELEASE {
 
@@ -21,7 +22,7 @@ Result<std::string> encode(const T& message, const Limits& limits = default_limi
 }
 
 /// A call of this does not compile, and the error says why.
-template <detail::MessageHolder T>
+template <MessageHolder T>
 Result<std::string> encode(const T&, const Limits& = default_limits) {
   return detail::refuse_holder<T, std::string>();
 }

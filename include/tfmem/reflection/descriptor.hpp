@@ -19,7 +19,6 @@ struct EnumDescriptor {
   std::string_view full_name;
   /// In the order of declaration, aliases included.
   std::span<const EnumValue> values;
-  detail::EnumAccess access;
 
   /// Null if no value has this name.
   [[nodiscard]] constexpr const EnumValue* find(std::string_view name) const {
@@ -39,36 +38,51 @@ struct EnumDescriptor {
     }
     return nullptr;
   }
+
+  detail::EnumAccess access;
+
+ private:
+  friend struct detail::ReflectionAccess;
+
+  constexpr EnumDescriptor(std::string_view name, std::span<const EnumValue> all_values,
+                           const detail::EnumAccess& hidden)
+      : full_name(name), values(all_values), access(hidden) {}
 };
 
 struct FieldDescriptor {
   std::string_view name;
   std::string_view json_name;
-  std::uint32_t number;
+  std::uint32_t number = 0;
   /// Of the value, of a list's elements or of a map's values.
-  FieldType type;
+  FieldType type = FieldType::deduced;
   /// `FieldType::deduced` unless the field is a map.
-  FieldType key_type;
-  Shape shape;
+  FieldType key_type = FieldType::deduced;
+  Shape shape = Shape::plain;
   /// True for lists and maps.
-  bool repeated;
-  bool packed;
-  bool deprecated;
+  bool repeated = false;
+  bool packed = false;
+  bool deprecated = false;
   /// These four are as in `FieldOptions`; the last is null unless a default is declared.
-  bool closed_enum;
-  bool check_utf8;
-  bool required;
-  const DefaultValue* default_value;
+  bool closed_enum = false;
+  bool check_utf8 = false;
+  bool required = false;
+  const DefaultValue* default_value = nullptr;
   /// The name of the oneof that it belongs to, if any.
   std::string_view oneof;
   /// Null unless `type` is `FieldType::enumeration`.
-  const EnumDescriptor* enum_type;
-  detail::FieldAccess access;
+  const EnumDescriptor* enum_type = nullptr;
 
   /// Null unless `type` is `FieldType::message`.
   [[nodiscard]] const MessageDescriptor* message_type() const {
     return type == FieldType::message ? &access.message_type() : nullptr;
   }
+
+  detail::FieldAccess access;
+
+ private:
+  friend struct detail::ReflectionAccess;
+
+  constexpr explicit FieldDescriptor(const detail::FieldAccess& hidden) : access(hidden) {}
 };
 
 struct MessageDescriptor {
@@ -76,7 +90,6 @@ struct MessageDescriptor {
   std::string_view full_name;
   /// In number order.
   std::span<const FieldDescriptor> fields;
-  detail::MessageAccess access;
 
   /// The field with this name or JSON name, or null.
   [[nodiscard]] constexpr const FieldDescriptor* find(std::string_view name) const {
@@ -99,6 +112,15 @@ struct MessageDescriptor {
     }
     return nullptr;
   }
+
+  detail::MessageAccess access;
+
+ private:
+  friend struct detail::ReflectionAccess;
+
+  constexpr MessageDescriptor(std::string_view name, std::span<const FieldDescriptor> all_fields,
+                              const detail::MessageAccess& hidden)
+      : full_name(name), fields(all_fields), access(hidden) {}
 };
 
 }  // namespace tfmem::inline TFMEM_RELEASE

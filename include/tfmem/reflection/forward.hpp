@@ -1,6 +1,6 @@
 #pragma once
 
-// The names of the descriptors, for a header that only passes them on.
+// The names of reflection's types, for a header that only passes them on.
 
 #include "tfmem/core/version.hpp"
 
@@ -9,5 +9,6 @@ namespace tfmem::inline TFMEM_RELEASE {
 struct EnumDescriptor;
 struct FieldDescriptor;
 struct MessageDescriptor;
+class MessageView;
 
 }  // namespace tfmem::inline TFMEM_RELEASE

@@ -22,7 +22,6 @@ class MessageRef : public MessageView {
   MessageRef(T& message) : MessageView(message) {
     detail::require_owning<T>();
   }
-  explicit MessageRef(detail::ErasedMessage message) : MessageView(message) {}
 
   template <Message T>
   [[nodiscard]] T* as() const {
@@ -30,44 +29,49 @@ class MessageRef : public MessageView {
   }
 
   template <class Value>
-  TFMEM_INLINE Result<void> set(detail::FieldId field, const Value& value) const {
+  TFMEM_INLINE Result<void> set(FieldId field, const Value& value) const {
     return Slot::store_singular(message_, field, value);
   }
 
   /// Replaces an element of a list, or adds or replaces an entry of a map.
   template <class Value>
-  Result<void> set(detail::FieldId field, const detail::Argument& place, const Value& value) const {
+  Result<void> set(FieldId field, const IndexOrKey& place, const Value& value) const {
     return Slot(message_, field, place).store(value);
   }
 
   /// Appends to a list.
   template <class Value>
-  Result<void> add(detail::FieldId field, const Value& value) const {
+  Result<void> add(FieldId field, const Value& value) const {
     return Slot(message_, field, Wanted::list).store(value);
   }
 
   /// Appends a blank message to a list. Like a reference to an element of a `std::vector`, the
   /// result is good until the list grows again.
-  Result<MessageRef> add(detail::FieldId field) const {
+  Result<MessageRef> add(FieldId field) const {
     return Slot(message_, field, Wanted::list).open<MessageRef>();
   }
 
   /// A submessage, which is made present if it is not.
-  Result<MessageRef> edit(detail::FieldId field) const {
+  Result<MessageRef> edit(FieldId field) const {
     return Slot(message_, field, Wanted::singular).open<MessageRef>();
   }
 
   /// A message in a list, or in a map, which gains the key if it lacks it.
-  Result<MessageRef> edit(detail::FieldId field, const detail::Argument& place) const {
+  Result<MessageRef> edit(FieldId field, const IndexOrKey& place) const {
     return Slot(message_, field, place).open<MessageRef>();
   }
 
-  Result<void> clear(detail::FieldId field) const { return Slot(message_, field).clear(); }
+  Result<void> clear(FieldId field) const { return Slot(message_, field).clear(); }
 
   /// Removes a key from a map, if it is there.
-  Result<void> erase(detail::FieldId field, const detail::Argument& key) const {
+  Result<void> erase(FieldId field, const IndexOrKey& key) const {
     return Slot(message_, field, key, Wanted::map).clear();
   }
+
+ private:
+  friend struct detail::ReflectionAccess;
+
+  explicit MessageRef(detail::ErasedMessage message) : MessageView(message) {}
 };
 
 /// A `MessageRef`, or a `MessageView` of a message that is `const` or borrows.

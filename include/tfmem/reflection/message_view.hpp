@@ -11,25 +11,23 @@
 #include "tfmem/core/result.hpp"
 #include "tfmem/detail/reflection/field_slot.hpp"
 #include "tfmem/reflection/describe.hpp"
+#include "tfmem/reflection/field_id.hpp"
+#include "tfmem/reflection/forward.hpp"
 
 namespace tfmem::inline TFMEM_RELEASE {
-
-class MessageView;
 
 /// One value of any field. A string or a message in it points into the message that was read. An
 /// enum's name is empty if its number has none.
 using FieldValue = std::variant<bool, std::int32_t, std::int64_t, std::uint32_t, std::uint64_t,
                                 float, double, std::string_view, EnumValue, MessageView>;
 
-/// Points at a message, which must outlive it. A field is given by its name, JSON name, number or
-/// descriptor, and a `place` is a list index or a map key.
+/// Points at a message, which must outlive it.
 class MessageView {
  public:
   template <Message T>
   MessageView(const T& message) : message_{&tfmem::descriptor<T>(), &message} {}
   template <Message T>
   MessageView(const T&&) = delete;
-  explicit MessageView(detail::ErasedMessage message) : message_(message) {}
 
   [[nodiscard]] const MessageDescriptor& descriptor() const { return *message_.type; }
 
@@ -41,29 +39,29 @@ class MessageView {
   }
 
   /// Whether the field would be written.
-  Result<bool> has(detail::FieldId field) const { return Slot(message_, field).has(); }
-  Result<bool> has(detail::FieldId field, const detail::Argument& place) const {
+  Result<bool> has(FieldId field) const { return Slot(message_, field).has(); }
+  Result<bool> has(FieldId field, const IndexOrKey& place) const {
     return Slot(message_, field, place).has();
   }
 
   /// Of a list or a map.
-  Result<std::size_t> size(detail::FieldId field) const {
+  Result<std::size_t> size(FieldId field) const {
     return Slot(message_, field, Wanted::repeated).size();
   }
 
   /// A singular field, or its default if it is absent. `Value` is the field's own C++ type,
   /// `std::string_view`, `EnumValue`, `MessageView` or `FieldValue`.
   template <class Value = FieldValue>
-  TFMEM_INLINE Result<Value> get(detail::FieldId field) const {
+  TFMEM_INLINE Result<Value> get(FieldId field) const {
     return Slot::get_singular<Value>(message_, field);
   }
   template <class Value = FieldValue>
-  Result<Value> get(detail::FieldId field, const detail::Argument& place) const {
+  Result<Value> get(FieldId field, const IndexOrKey& place) const {
     return Slot(message_, field, place).get<Value>();
   }
 
   /// A map's keys, in order.
-  Result<std::vector<FieldValue>> keys(detail::FieldId field) const {
+  Result<std::vector<FieldValue>> keys(FieldId field) const {
     return Slot(message_, field, Wanted::map).keys<FieldValue>();
   }
 
@@ -79,13 +77,16 @@ class MessageView {
 
   /// Null unless the type has an `UnknownFields`.
   [[nodiscard]] const UnknownFields* unknown_fields() const {
-    return detail::owned_unknown_fields(descriptor().access, message_.address);
+    return detail::owned_unknown_fields(detail::access_of(descriptor()), message_.address);
   }
 
  private:
   friend class MessageRef;
+  friend struct detail::ReflectionAccess;
   using Slot = detail::FieldSlot;
   using Wanted = detail::Wanted;
+
+  explicit MessageView(detail::ErasedMessage message) : message_(message) {}
 
   detail::ErasedMessage message_;
 };

@@ -15,8 +15,13 @@
 #include "tfmem/detail/core/attributes.hpp"
 #include "tfmem/detail/schema/fields.hpp"
 #include "tfmem/schema/edit.hpp"
+#include "tfmem/schema/holder.hpp"
 
 namespace tfmem::inline TFMEM_RELEASE {
+
+/// The C++ type of one value of the field with this name.
+template <class T, FieldName name>
+using ValueType = typename detail::FieldNamed<T, name>::Value;
 
 /// Whether the field with this name would be written. It may be an alternative of a oneof.
 template <FieldName name, Message T>
@@ -47,13 +52,13 @@ template <FieldName name, Message T>
 void get(const T&&) = delete;
 
 /// A call of this does not compile, and the error says why.
-template <FieldName name, detail::MessageHolder T>
+template <FieldName name, MessageHolder T>
 bool has(const T&) {
   return detail::refuse_holder<T, bool>();
 }
 
 /// A call of this does not compile, and the error says why.
-template <FieldName name, detail::MessageHolder T>
+template <FieldName name, MessageHolder T>
 decltype(auto) get(const T& holder) {
   detail::refuse_holder<T>();
   return get<name>(*holder);
@@ -62,13 +67,13 @@ decltype(auto) get(const T& holder) {
 /// Sets a singular field. In a oneof, it takes the place of any other alternative.
 template <FieldName name, Message T>
   requires(!detail::FieldNamed<T, name>::repeated)
-void set(T& message, typename detail::FieldNamed<T, name>::Value value) {
+void set(T& message, ValueType<T, name> value) {
   detail::FieldNamed<T, name>::ensure(message) = std::move(value);
 }
 
 /// The same, from bytes that do not convert to the field's own type, as a `std::string_view`.
 template <FieldName name, Message T, ByteRange Range>
-  requires(!std::is_convertible_v<const Range&, typename detail::FieldNamed<T, name>::Value>)
+  requires(!std::is_convertible_v<const Range&, ValueType<T, name>>)
 void set(T& message, const Range& bytes) {
   using F = detail::FieldNamed<T, name>;
   if constexpr (std::is_same_v<typename F::Value, std::string>) {
@@ -83,8 +88,7 @@ void set(T& message, const Range& bytes) {
 /// `set` for a message that owns nothing. A value that is boxed is made in `arena`.
 template <FieldName name, Message T>
   requires(!detail::FieldNamed<T, name>::repeated)
-void set(T& message, typename detail::FieldNamed<T, name>::Value value,
-         [[maybe_unused]] Arena& arena) {
+void set(T& message, ValueType<T, name> value, [[maybe_unused]] Arena& arena) {
   using F = detail::FieldNamed<T, name>;
   if constexpr (F::borrowed) {
     detail::KindOf<F>::emplace(message.*F::member, detail::ArenaMemory::of(arena)) = value;
@@ -95,12 +99,11 @@ void set(T& message, typename detail::FieldNamed<T, name>::Value value,
 
 /// A member that borrows would point into the temporary.
 template <FieldName name, Message T, ByteRange Range>
-  requires(detail::is_byte_view<typename detail::FieldNamed<T, name>::Value> &&
-           !detail::outlives_call<Range>)
+  requires(detail::is_byte_view<ValueType<T, name>> && !detail::outlives_call<Range>)
 void set(T&, Range&&) = delete;
 
 /// A call of this does not compile, and the error says why.
-template <FieldName name, detail::MessageHolder T, class Value>
+template <FieldName name, MessageHolder T, class Value>
 void set(const T&, const Value&) {
   detail::refuse_holder<T>();
 }
@@ -131,7 +134,7 @@ auto& ensure(T& message, [[maybe_unused]] Arena& arena) {
 }
 
 /// A call of this does not compile, and the error says why.
-template <FieldName name, detail::MessageHolder T>
+template <FieldName name, MessageHolder T>
 auto& ensure(const T& holder) {
   detail::refuse_holder<T>();
   return ensure<name>(const_cast<std::remove_cvref_t<decltype(*holder)>&>(*holder));
@@ -148,7 +151,7 @@ template <FieldName name, Message T>
 }
 
 /// A call of this does not compile, and the error says why.
-template <FieldName name, detail::MessageHolder T>
+template <FieldName name, MessageHolder T>
 std::uint32_t which(const T&) {
   return detail::refuse_holder<T, std::uint32_t>();
 }

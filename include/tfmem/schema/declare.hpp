@@ -25,15 +25,15 @@ struct Type {};
 
 /// A field. The member's C++ type says whether it is plain, optional, repeated or a map.
 template <class Owner, class Member>
-constexpr detail::Part<Member Owner::*> field(std::uint32_t number, std::string_view name,
-                                              Member Owner::* member, FieldOptions options = {}) {
-  return {member, {detail::Entry{.number = number, .name = name, .options = options}}};
+constexpr auto field(std::uint32_t number, std::string_view name, Member Owner::* member,
+                     FieldOptions options = {}) {
+  return detail::Part<Member Owner::*>{
+      member, {detail::Entry{.number = number, .name = name, .options = options}}};
 }
 
 /// One field of a `oneof`.
-constexpr detail::Entry alternative(std::uint32_t number, std::string_view name,
-                                    FieldOptions options = {}) {
-  return {.number = number, .name = name, .options = options};
+constexpr auto alternative(std::uint32_t number, std::string_view name, FieldOptions options = {}) {
+  return detail::Entry{.number = number, .name = name, .options = options};
 }
 
 /// A `std::variant<std::monostate, ...>` or a `WideVariant`, with one `alternative` for each type
@@ -50,29 +50,32 @@ constexpr auto oneof(std::string_view name, Variant Owner::* member, Alternative
 }
 
 /// Another name by which JSON and text input may call the field with this number.
-constexpr detail::Note former_name(std::uint32_t number, std::string_view name) {
-  return {{}, {detail::Entry{.role = detail::Role::former_name, .number = number, .name = name}}};
+constexpr auto former_name(std::uint32_t number, std::string_view name) {
+  return detail::Note{
+      {}, {detail::Entry{.role = detail::Role::former_name, .number = number, .name = name}}};
 }
 
 /// A field that exists but has no member. Binary keeps it among the unknown fields; JSON and text
 /// refuse to drop it unless they are told to.
-constexpr detail::Note unmodelled(std::uint32_t number, std::string_view name) {
-  return {{}, {detail::Entry{.role = detail::Role::unmodelled, .number = number, .name = name}}};
+constexpr auto unmodelled(std::uint32_t number, std::string_view name) {
+  return detail::Note{
+      {}, {detail::Entry{.role = detail::Role::unmodelled, .number = number, .name = name}}};
 }
 
 /// A name that no field may have. Text input skips it.
-constexpr detail::Note reserved(std::string_view name) {
-  return {{}, {detail::Entry{.role = detail::Role::reserved_name, .name = name}}};
+constexpr auto reserved(std::string_view name) {
+  return detail::Note{{}, {detail::Entry{.role = detail::Role::reserved_name, .name = name}}};
 }
 
 /// Numbers that no field may have, `last` included.
-constexpr detail::Note reserved(std::uint32_t first, std::uint32_t last) {
-  return {{},
-          {detail::Entry{
-              .role = detail::Role::reserved_numbers, .number = first, .last_number = last}}};
+constexpr auto reserved(std::uint32_t first, std::uint32_t last) {
+  return detail::Note{
+      {},
+      {detail::Entry{
+          .role = detail::Role::reserved_numbers, .number = first, .last_number = last}}};
 }
 
-constexpr detail::Note reserved(std::uint32_t number) { return reserved(number, number); }
+constexpr auto reserved(std::uint32_t number) { return reserved(number, number); }
 
 /// A field list: fields, oneofs and the notes above, in any order.
 template <class... Parts>
@@ -80,11 +83,17 @@ constexpr auto message(std::string_view full_name, Parts... parts) {
   return detail::MessageDeclaration<Parts...>(full_name, parts...);
 }
 
+/// One entry for `enumeration`, written as `{"RED", Color::red}`.
+template <class Enum>
+struct Enumerator {
+  std::string_view name;
+  Enum value;
+};
+
 /// The names of an enum's values. A later name for the same value is an alias, read but not
 /// written.
 template <class Enum, std::size_t count>
-constexpr auto enumeration(std::string_view full_name,
-                           const detail::Enumerator<Enum> (&values)[count]) {
+constexpr auto enumeration(std::string_view full_name, const Enumerator<Enum> (&values)[count]) {
   detail::EnumDeclaration<count> declaration{full_name};
   for (std::size_t i = 0; i < count; ++i) {
     declaration.values[i] = {values[i].name, static_cast<std::int32_t>(values[i].value)};

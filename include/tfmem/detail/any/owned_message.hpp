@@ -93,7 +93,7 @@ class OwnedMessage {
   const MessageOperations* operator->() const { return operations_; }
 
   [[nodiscard]] const void* get() const {
-    return message_ != nullptr ? message_ : operations_->type->access.default_instance();
+    return message_ != nullptr ? message_ : access_of(*operations_->type).default_instance();
   }
   [[nodiscard]] void* edit() {
     if (message_ == nullptr) message_ = operations_->clone(get());

@@ -133,9 +133,6 @@ TFMEM_INLINE Result<std::size_t> take_frame(Source& source, const Limits& limits
   return prefix_size + size;
 }
 
-template <class From>
-concept FrameSource = requires(From& from) { source_of(from); };
-
 template <class T, class From, class Use>
 TFMEM_INLINE Result<std::size_t> read_frame(From& from, const Limits& limits, Use use) {
   auto source = source_of(from);

@@ -34,7 +34,7 @@ class JsonParser {
 
   bool read_document(const MessageDescriptor& type, void* message) {
     if (!input_.start()) return false;
-    if (input_.next() != '{' && type.access.form == Form::object) {
+    if (input_.next() != '{' && access_of(type).form == Form::object) {
       return input_.fail_expecting("a JSON object");
     }
     if (!read_message(type, message)) return false;
@@ -44,7 +44,7 @@ class JsonParser {
 
   bool read_message(const MessageDescriptor& type, void* message) {
     Filler filler(input_, type, message);
-    if (TFMEM_RARELY(type.access.form != Form::object)) return read_form_(*this, filler);
+    if (TFMEM_RARELY(access_of(type).form != Form::object)) return read_form_(*this, filler);
     if (input_.peek() != '{') return fail_kind("an object");
     return input_.read_items<'}'>([&]() TFMEM_INLINE_LAMBDA { return read_member(filler); });
   }
@@ -87,8 +87,9 @@ class JsonParser {
   /// Whether `null` is a value of the field, and not its absence.
   static bool takes_null(const FieldDescriptor& field) {
     if (field.repeated) return false;
-    if (field.type == FieldType::message) return field.message_type()->access.form == Form::value;
-    return field.enum_type != nullptr && field.enum_type->access.is_null;
+    if (field.type == FieldType::message)
+      return access_of(*field.message_type()).form == Form::value;
+    return field.enum_type != nullptr && access_of(*field.enum_type).is_null;
   }
 
   TFMEM_INLINE bool read_content(Filler& filler, const FieldDescriptor& field) {
@@ -120,7 +121,7 @@ class JsonParser {
 
   TFMEM_INLINE bool read_entry(Filler& filler, const FieldDescriptor& field, Cell key,
                                const char* start) {
-    if (field.access.contains(filler.message(), key)) {
+    if (access_of(field).contains(filler.message(), key)) {
       return input_.fail(ErrorCode::duplicate, start, "the key is given twice");
     }
     return input_.charge(field.key_type == FieldType::string ? string_cost(key.text().size())
@@ -133,7 +134,7 @@ class JsonParser {
     if (field.type == FieldType::message) {
       void* const inner = filler.open(field, place);
       return inner != nullptr && input_.enter() &&
-             read_message(field.access.message_type(), inner) && input_.leave();
+             read_message(access_of(field).message_type(), inner) && input_.leave();
     }
     if (field.type == FieldType::enumeration) return read_enum(filler, field, place);
     Cell value;

@@ -19,7 +19,7 @@ class JsonFormParser {
  public:
   static bool read(JsonParser& parser, Filler& filler) {
     const JsonFormParser form(parser, filler);
-    switch (filler.type().access.form) {
+    switch (access_of(filler.type()).form) {
       case Form::value:
         return parser.read_content(filler, form.field(kind_of_value(parser.input_.peek())));
       case Form::duration:
@@ -136,12 +136,12 @@ class JsonFormParser {
       std::string_view name;
       if (!input_.read_name(name) || !input_.read_colon()) return false;
       if (key == type_key) return input_.skip();
-      const bool is_value = name == "value" && type.access.form != Form::object;
+      const bool is_value = name == "value" && access_of(type).form != Form::object;
       if (name == "@type" || (is_value && std::exchange(has_value, true))) {
         return input_.fail(ErrorCode::duplicate, key, "the key is given twice");
       }
       if (is_value) return parser_.read_message(type, message);
-      if (type.access.form == Form::object) {
+      if (access_of(type).form == Form::object) {
         input_.move_to(key);
         return parser_.read_member(members);
       }
@@ -149,7 +149,7 @@ class JsonFormParser {
                  ? input_.skip()
                  : input_.fail_expecting(R"("value")", key, ErrorCode::unknown_name);
     });
-    return ended && (has_value || type.access.form == Form::object ||
+    return ended && (has_value || access_of(type).form == Form::object ||
                      input_.fail(ErrorCode::bad_value, start_, R"(this Any needs a "value")"));
   }
 

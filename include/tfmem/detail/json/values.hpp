@@ -35,7 +35,7 @@ class JsonValues : public JsonTokens {
   [[nodiscard]] bool read_enum(const EnumDescriptor& type, bool ignore_unknown,
                                std::optional<Cell>& value) {
     const char* const start = at();
-    if (type.access.is_null && accept("null")) {
+    if (access_of(type).is_null && accept("null")) {
       value.emplace();
       return true;
     }

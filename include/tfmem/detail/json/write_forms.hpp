@@ -21,7 +21,7 @@ class JsonFormWriter {
  public:
   static bool write(JsonWriter& writer, const MessageDescriptor& type, const void* message) {
     const JsonFormWriter form(writer, type, message);
-    switch (type.access.form) {
+    switch (access_of(type).form) {
       case Form::value:
         return form.write_value();
       case Form::duration:
@@ -42,11 +42,11 @@ class JsonFormWriter {
       : writer_(writer), type_(type), message_(message) {}
 
   [[nodiscard]] Cell get(std::size_t field, std::size_t index = 0) const {
-    return type_.fields[field].access.get(message_, {.bits = index});
+    return access_of(type_.fields[field]).get(message_, {.bits = index});
   }
 
   [[nodiscard]] bool write_value() const {
-    const std::uint64_t present = type_.access.groups[0].present(message_);
+    const std::uint64_t present = access_of(type_).groups[0].present(message_);
     if (present == 0) return fail(" holds nothing");
     const auto index = static_cast<std::size_t>(std::countr_zero(present));
     constexpr std::uint64_t infinity = float_layout(FieldType::float64).infinity;
@@ -66,7 +66,7 @@ class JsonFormWriter {
 
   [[nodiscard]] bool write_field_mask() const {
     std::string joined;
-    for (std::size_t index = 0; index < type_.fields[0].access.size(message_); ++index) {
+    for (std::size_t index = 0; index < access_of(type_.fields[0]).size(message_); ++index) {
       const std::string_view path = get(0, index).text();
       const std::optional<std::string> camel_case = path_to_json(path);
       if (!camel_case) return fail(" has a path with no lowerCamelCase form: " + excerpt(path));
@@ -84,7 +84,7 @@ class JsonFormWriter {
     bool written = false;
     const auto write_held = [&](const void* inner) {
       const MessageDescriptor& type = *held->descriptor;
-      return written = type.access.form == Form::object
+      return written = access_of(type).form == Form::object
                            ? writer_.write_members(type, inner)
                            : write_key("value") && writer_.write_message(type, inner);
     };

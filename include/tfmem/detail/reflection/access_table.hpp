@@ -9,6 +9,7 @@
 #include <string_view>
 #include <type_traits>
 
+#include "tfmem/detail/core/attributes.hpp"
 #include "tfmem/detail/print/printer.hpp"
 #include "tfmem/reflection/forward.hpp"
 #include "tfmem/schema/declare.hpp"
@@ -178,6 +179,26 @@ struct ErasedMessage {
   const MessageDescriptor* type;
   const void* address;
 };
+
+/// Opens the private parts of reflection's public types to the library.
+struct ReflectionAccess {
+  /// Calls a private constructor of a descriptor, a `MessageView` or a `MessageRef`.
+  template <class Made, class... Arguments>
+  static constexpr Made make(const Arguments&... arguments) {
+    return Made(arguments...);
+  }
+
+  template <class Descriptor>
+  TFMEM_INLINE static constexpr const auto& of(const Descriptor& descriptor) {
+    return descriptor.access;
+  }
+};
+
+/// The `FieldAccess`, `MessageAccess` or `EnumAccess` of a descriptor.
+template <class Descriptor>
+TFMEM_INLINE constexpr const auto& access_of(const Descriptor& descriptor) {
+  return ReflectionAccess::of(descriptor);
+}
 
 /// Each name in a descriptor is stored as `"name":`, with this many readable bytes after it.
 inline constexpr std::size_t name_padding = print_block;

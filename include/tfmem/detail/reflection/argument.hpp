@@ -4,11 +4,9 @@
 
 #include <cfloat>
 #include <cstddef>
-#include <cstdint>
 #include <string>
 #include <string_view>
 #include <type_traits>
-#include <utility>
 #include <variant>
 
 #include "tfmem/core/result.hpp"
@@ -164,42 +162,6 @@ class Argument {
 
   ValueKind kind_;
   Cell cell_;
-};
-
-/// A field, by its name, JSON name, number or descriptor.
-class FieldId {
- public:
-  template <class Name>
-    requires std::is_convertible_v<const Name&, std::string_view>
-  FieldId(const Name& name) : name_(name) {}
-  template <class Number>
-    requires(is_integer(natural_type<Number>()))
-  FieldId(Number number) : number_(static_cast<std::int64_t>(number)), by_number_(true) {}
-  FieldId(const FieldDescriptor& field) : field_(&field) {}
-
-  /// Null if `type` has no such field.
-  [[nodiscard]] TFMEM_INLINE const FieldDescriptor* find_in(const MessageDescriptor& type) const {
-    if (field_ != nullptr) {
-      return same_type(field_->access.owner(), type) ? type.find(field_->number) : nullptr;
-    }
-    if (!by_number_) return type.find(name_);
-    return std::in_range<std::uint32_t>(number_) ? type.find(static_cast<std::uint32_t>(number_))
-                                                 : nullptr;
-  }
-
-  [[nodiscard]] TFMEM_COLD Error missing_from(const MessageDescriptor& type) const {
-    const std::string name = field_ != nullptr
-                                 ? "of another message, such as " + excerpt(field_->name)
-                             : by_number_ ? std::to_string(number_)
-                                          : excerpt(name_);
-    return {.code = ErrorCode::unknown_name, .cause = no_such_field(type, name)};
-  }
-
- private:
-  const FieldDescriptor* field_ = nullptr;
-  std::string_view name_;
-  std::int64_t number_ = 0;
-  bool by_number_ = false;
 };
 
 }  // namespace tfmem::inline TFMEM_RELEASE::detail

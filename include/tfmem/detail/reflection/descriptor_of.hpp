@@ -117,8 +117,9 @@ inline constexpr EnumDescriptor enum_descriptor_of = [] {
   const auto& [full_name, values] = declaration_of<Enum>;
   std::size_t counted = 0;
   while (counted < values.size() && std::cmp_equal(values[counted].number, counted)) ++counted;
-  return EnumDescriptor{
-      full_name, values, {counted, full_name == "google.protobuf.NullValue", signature_of<Enum>()}};
+  return ReflectionAccess::make<EnumDescriptor>(
+      full_name, values,
+      EnumAccess{counted, full_name == "google.protobuf.NullValue", signature_of<Enum>()});
 }();
 
 /// A copy, so that the program need not hold the whole field list.
@@ -130,28 +131,27 @@ constexpr FieldDescriptor describe_field() {
   constexpr const auto& keys = keys_of<fields_of<typename F::Owner>>;
   static_assert(!keys.needs_escape,
                 "tfmem: a name may hold no quote, backslash or control character");
-  const EnumDescriptor* enum_type = nullptr;
-  if constexpr (Enumeration<typename F::Value>) enum_type = &enum_descriptor_of<typename F::Value>;
-  const DefaultValue* default_value = nullptr;
-  if constexpr (F::default_value.is_declared) default_value = &default_value_of<F>;
   FieldAccess access = field_access<F>();
   access.has_unusual_name = is_unusual(keys.name(F::index)) || is_unusual(keys.json_name(F::index));
-  return {.name = keys.name(F::index),
-          .json_name = keys.json_name(F::index),
-          .number = F::number,
-          .type = F::type,
-          .key_type = F::key_type,
-          .shape = F::shape,
-          .repeated = F::repeated,
-          .packed = F::packed,
-          .deprecated = F::deprecated,
-          .closed_enum = F::closed_enum,
-          .check_utf8 = F::check_utf8,
-          .required = F::required,
-          .default_value = default_value,
-          .oneof = F::oneof,
-          .enum_type = enum_type,
-          .access = access};
+  auto field = ReflectionAccess::make<FieldDescriptor>(access);
+  field.name = keys.name(F::index);
+  field.json_name = keys.json_name(F::index);
+  field.number = F::number;
+  field.type = F::type;
+  field.key_type = F::key_type;
+  field.shape = F::shape;
+  field.repeated = F::repeated;
+  field.packed = F::packed;
+  field.deprecated = F::deprecated;
+  field.closed_enum = F::closed_enum;
+  field.check_utf8 = F::check_utf8;
+  field.required = F::required;
+  field.oneof = F::oneof;
+  if constexpr (F::default_value.is_declared) field.default_value = &default_value_of<F>;
+  if constexpr (Enumeration<typename F::Value>) {
+    field.enum_type = &enum_descriptor_of<typename F::Value>;
+  }
+  return field;
 }
 
 template <class... Fields>
@@ -187,12 +187,11 @@ constexpr decltype(MessageAccess::release) release_of() {
 }
 
 template <class T>
-inline constexpr MessageDescriptor descriptor_of{
-    declaration_of<T>.full_name,
-    field_descriptors_of<T>,
-    {message_form<T>, field_groups_of<T>, other_names_of<T>, &unknown_fields_of<T>,
-     !BorrowsUnknownFields<T>, &default_instance_of<T>, release_of<T>(), signature_of<T>(),
-     sizeof(T)}};
+inline constexpr MessageDescriptor descriptor_of = ReflectionAccess::make<MessageDescriptor>(
+    declaration_of<T>.full_name, field_descriptors_of<T>,
+    MessageAccess{message_form<T>, field_groups_of<T>, other_names_of<T>, &unknown_fields_of<T>,
+                  !BorrowsUnknownFields<T>, &default_instance_of<T>, release_of<T>(),
+                  signature_of<T>(), sizeof(T)});
 
 template <class T>
 const MessageDescriptor& describe_later() {

@@ -14,6 +14,7 @@
 #include "tfmem/core/result.hpp"
 #include "tfmem/detail/reflection/argument.hpp"
 #include "tfmem/detail/reflection/results.hpp"
+#include "tfmem/reflection/field_id.hpp"
 
 namespace tfmem::inline TFMEM_RELEASE::detail {
 
@@ -35,11 +36,11 @@ class FieldSlot {
     }
   }
 
-  FieldSlot(ErasedMessage message, FieldId id, const Argument& place,
+  FieldSlot(ErasedMessage message, FieldId id, const IndexOrKey& place,
             Wanted wanted = Wanted::repeated)
       : FieldSlot(message, id, wanted) {
     if (!found_) return;
-    Result<Cell> converted = place.as_place(*field_);
+    Result<Cell> converted = place.value_.as_place(*field_);
     if (converted) {
       place_ = *converted;
     } else {
@@ -54,7 +55,7 @@ class FieldSlot {
   TFMEM_INLINE static Result<Value> get_singular(ErasedMessage message, const FieldId& id) {
     const FieldDescriptor* const field = id.find_in(*message.type);
     if (field != nullptr && field->shape == Shape::plain) [[likely]] {
-      return to_value<Value>(*field, field->access.get(message.address, {}));
+      return to_value<Value>(*field, access_of(*field).get(message.address, {}));
     }
     return singular(message, field != nullptr ? field->number : id).get<Value>();
   }
@@ -65,7 +66,7 @@ class FieldSlot {
     const FieldDescriptor* const field = id.find_in(*message.type);
     if constexpr (std::is_arithmetic_v<Value>) {
       if (field != nullptr && !field->repeated && Argument(value).is_number_of(*field)) [[likely]] {
-        field->access.put(const_cast<void*>(message.address), {}, to_cell(value));
+        access_of(*field).put(const_cast<void*>(message.address), {}, to_cell(value));
         return {};
       }
     }
@@ -79,16 +80,16 @@ class FieldSlot {
 
   [[nodiscard]] Result<std::size_t> size() const {
     if (!found_) return found_.error();
-    return field_->access.size(message_);
+    return access_of(*field_).size(message_);
   }
 
   template <class Value>
   [[nodiscard]] Result<Value> get() const {
     if (!found_) return found_.error();
     if (field_->shape == Shape::plain || is_present()) {
-      return to_value<Value>(*field_, field_->access.get(message_, place_.value_or(Cell{})));
+      return to_value<Value>(*field_, access_of(*field_).get(message_, place_.value_or(Cell{})));
     }
-    if (place_) return no_element();
+    if (place_) return no_element(*place_);
     return to_value<Value>(*field_, default_cell(*field_));
   }
 
@@ -96,7 +97,7 @@ class FieldSlot {
   [[nodiscard]] Result<std::vector<Variant>> keys() const {
     if (!found_) return found_.error();
     std::vector<Variant> all;
-    field_->access.each(message_, [&](Cell key, Cell) {
+    access_of(*field_).each(message_, [&](Cell key, Cell) {
       all.push_back(to_variant<Variant>(*field_, field_->key_type, key));
       return true;
     });
@@ -127,11 +128,12 @@ class FieldSlot {
     if (Result<void> checked = check_message({FieldType::message}); !checked) {
       return std::move(checked).error();
     }
-    return Reference(ErasedMessage{field_->message_type(), put({})});
+    return ReflectionAccess::make<Reference>(ErasedMessage{field_->message_type(), put({})});
   }
 
   Result<void> clear() const {
-    if (found_) place_ ? field_->access.erase(message_, *place_) : field_->access.clear(message_);
+    if (found_)
+      place_ ? access_of(*field_).erase(message_, *place_) : access_of(*field_).clear(message_);
     return found_;
   }
 
@@ -157,16 +159,17 @@ class FieldSlot {
 
   [[nodiscard]] bool is_present() const {
     if (place_) {
-      return field_->shape == Shape::map ? field_->access.contains(message_, *place_)
-                                         : place_->bits < field_->access.size(message_);
+      return field_->shape == Shape::map ? access_of(*field_).contains(message_, *place_)
+                                         : place_->bits < access_of(*field_).size(message_);
     }
     const auto index = static_cast<std::size_t>(field_ - type_.fields.data());
-    const FieldGroup& group = type_.access.groups[index / FieldGroup::size];
+    const FieldGroup& group = access_of(type_).groups[index / FieldGroup::size];
     return (group.present(message_) >> index % FieldGroup::size & 1) != 0;
   }
 
   [[nodiscard]] Result<void> check_place() const {
-    if (found_ && place_ && field_->shape == Shape::list && !is_present()) return no_element();
+    if (found_ && place_ && field_->shape == Shape::list && !is_present())
+      return no_element(*place_);
     return found_;
   }
 
@@ -177,13 +180,13 @@ class FieldSlot {
   }
 
   void* put(Cell value) const {
-    return field_->access.put(message_, place_.value_or(list_end), value);
+    return access_of(*field_).put(message_, place_.value_or(list_end), value);
   }
 
-  [[nodiscard]] TFMEM_COLD Error no_element() const {
+  [[nodiscard]] TFMEM_COLD Error no_element(Cell place) const {
     const bool is_map = field_->shape == Shape::map;
     Error error{.code = ErrorCode::bad_value, .cause = is_map ? "no such key" : "no such element"};
-    prepend_key(error, is_map ? field_->key_type : FieldType::uint64, *place_);
+    prepend_key(error, is_map ? field_->key_type : FieldType::uint64, place);
     prepend_field(error, field_->name);
     return error;
   }

@@ -42,8 +42,8 @@ inline std::string_view type_name_in(std::string_view signature) {
 template <class Descriptor>
 bool same_names(const Descriptor& left, const Descriptor& right) {
   if (left.full_name != right.full_name) return false;
-  const std::string_view name = type_name_in(left.access.signature);
-  return !name.empty() && name == type_name_in(right.access.signature);
+  const std::string_view name = type_name_in(access_of(left).signature);
+  return !name.empty() && name == type_name_in(access_of(right).signature);
 }
 
 inline bool same_type(const EnumDescriptor& left, const EnumDescriptor& right) {
@@ -53,8 +53,8 @@ inline bool same_type(const EnumDescriptor& left, const EnumDescriptor& right) {
 inline bool same_member(const FieldDescriptor& left, const FieldDescriptor& right) {
   return left.number == right.number && left.name == right.name && left.type == right.type &&
          left.key_type == right.key_type && left.shape == right.shape &&
-         left.access.heap_cost == right.access.heap_cost &&
-         left.access.offset() == right.access.offset() &&
+         access_of(left).heap_cost == access_of(right).heap_cost &&
+         access_of(left).offset() == access_of(right).offset() &&
          (left.enum_type == nullptr || same_type(*left.enum_type, *right.enum_type));
 }
 
@@ -65,7 +65,7 @@ TFMEM_NOINLINE inline bool same_layout(const MessageDescriptor& first,
       {&first, &second}};
   for (std::size_t next = 0; next < pairs.size(); ++next) {
     const auto [left, right] = pairs[next];
-    if (!same_names(*left, *right) || left->access.size != right->access.size ||
+    if (!same_names(*left, *right) || access_of(*left).size != access_of(*right).size ||
         left->fields.size() != right->fields.size()) {
       return false;
     }

@@ -4,7 +4,6 @@
 
 #include <cstdint>
 #include <type_traits>
-#include <utility>
 #include <variant>
 
 #include "tfmem/core/result.hpp"
@@ -16,7 +15,7 @@ namespace tfmem::inline TFMEM_RELEASE::detail {
 /// declared.
 inline Cell default_cell(const FieldDescriptor& field) {
   if (field.type == FieldType::message) {
-    return {.address = field.access.message_type().access.default_instance()};
+    return {.address = access_of(access_of(field).message_type()).default_instance()};
   }
   const DefaultValue* const declared = field.default_value;
   if (declared == nullptr) {
@@ -39,6 +38,7 @@ inline EnumValue to_enum_value(const FieldDescriptor& field, Cell cell) {
 /// values or of its keys.
 template <class Variant>
 Variant to_variant(const FieldDescriptor& field, FieldType type, Cell cell) {
+  using Last = std::variant_alternative_t<std::variant_size_v<Variant> - 1, Variant>;
   switch (ValueKind::plain(type)) {
     case FieldType::boolean:
       return from_cell<bool>(cell);
@@ -59,8 +59,7 @@ Variant to_variant(const FieldDescriptor& field, FieldType type, Cell cell) {
     case FieldType::enumeration:
       return to_enum_value(field, cell);
     default:
-      return Variant(std::in_place_index<std::variant_size_v<Variant> - 1>,
-                     ErasedMessage{field.message_type(), cell.address});
+      return ReflectionAccess::make<Last>(ErasedMessage{field.message_type(), cell.address});
   }
 }
 
@@ -75,7 +74,7 @@ TFMEM_INLINE Result<Value> to_value(const FieldDescriptor& field, Cell cell) {
   if constexpr (requires { typename std::variant_alternative_t<0, Value>; }) {
     return to_variant<Value>(field, field.type, cell);
   } else {
-    constexpr bool is_view = std::is_constructible_v<Value, ErasedMessage>;
+    constexpr bool is_view = std::is_same_v<Value, MessageView>;
     static_assert(std::is_class_v<Value> ? Message<Value> || ByteRange<Value> || is_view ||
                                                std::is_same_v<Value, EnumValue>
                                          : natural_type<Value>() != FieldType::deduced,
@@ -84,7 +83,7 @@ TFMEM_INLINE Result<Value> to_value(const FieldDescriptor& field, Cell cell) {
     if constexpr (Message<Value>) {
       return *static_cast<const Value*>(cell.address);
     } else if constexpr (is_view) {
-      return Value(ErasedMessage{field.message_type(), cell.address});
+      return ReflectionAccess::make<Value>(ErasedMessage{field.message_type(), cell.address});
     } else if constexpr (std::is_same_v<Value, EnumValue>) {
       return to_enum_value(field, cell);
     } else {

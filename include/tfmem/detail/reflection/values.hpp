@@ -40,7 +40,7 @@ template <class Visit>
 TFMEM_INLINE bool each_field(const MessageDescriptor& type, const void* message, Visit visit,
                              bool with_defaults = false) {
   std::size_t first = 0;
-  for (const FieldGroup& group : type.access.groups) {
+  for (const FieldGroup& group : access_of(type).groups) {
     std::uint64_t bits = group.present(message) | (with_defaults ? group.always_readable : 0);
     // Counting zeros would take fewer steps, but would make each field wait for `bits`.
     for (const FieldDescriptor* field = &type.fields[first]; bits != 0; bits >>= 1, ++field) {

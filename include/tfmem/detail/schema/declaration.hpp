@@ -87,10 +87,4 @@ struct EnumDeclaration {
   std::array<EnumValue, count> values{};
 };
 
-template <class Enum>
-struct Enumerator {
-  std::string_view name;
-  Enum value;
-};
-
 }  // namespace tfmem::inline TFMEM_RELEASE::detail

@@ -50,7 +50,7 @@ class TextParser {
                  input_.accept_word_of(candidate.name.size());
         });
     if (field == nullptr) [[unlikely]] {
-      if (input_.peek() == '[' && filler.type().access.form == Form::any) {
+      if (input_.peek() == '[' && access_of(filler.type()).form == Form::any) {
         return (this->*read_any_)(filler);
       }
       std::string_view name;
@@ -92,7 +92,7 @@ class TextParser {
   }
 
   bool read_element(Filler& filler, const FieldDescriptor& field) {
-    const std::size_t index = field.access.size(filler.message());
+    const std::size_t index = access_of(field).size(filler.message());
     return (field.shape == Shape::map ? read_entry(filler, field)
                                       : read_value(filler, field, list_end)) ||
            input_.fail_in_element(index);
@@ -121,7 +121,7 @@ class TextParser {
       if (!read_entry_value(filler, field, entry.key)) return false;
       input_.move_to(end);
     } else if (!entry.has_value) {
-      field.access.erase(filler.message(), entry.key);
+      access_of(field).erase(filler.message(), entry.key);
       if (!filler.put(field, entry.key, {})) return false;
     }
     return input_.leave();
@@ -157,7 +157,7 @@ class TextParser {
 
   /// A later entry replaces an earlier one with its key.
   bool read_entry_value(Filler& filler, const FieldDescriptor& field, Cell key) {
-    field.access.erase(filler.message(), key);
+    access_of(field).erase(filler.message(), key);
     return (read_colon(field.type) && read_value(filler, field, key)) || input_.fail_in("value");
   }
 
@@ -169,7 +169,7 @@ class TextParser {
   TFMEM_INLINE bool read_value(Filler& filler, const FieldDescriptor& field, Cell place) {
     if (field.type == FieldType::message) {
       void* const inner = filler.open(field, place);
-      return inner != nullptr && read_block(field.access.message_type(), inner);
+      return inner != nullptr && read_block(access_of(field).message_type(), inner);
     }
     if (field.type == FieldType::enumeration) return read_enum(filler, field, place);
     Cell value;

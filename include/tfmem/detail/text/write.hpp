@@ -33,10 +33,11 @@ class TextWriter {
       : out_(options.single_line), options_(options) {}
 
   void write_message(const MessageDescriptor& type, const void* message) {
-    if (TFMEM_RARELY(type.access.form == Form::any) && (this->*expand_any_)(type, message)) return;
+    if (TFMEM_RARELY(access_of(type).form == Form::any) && (this->*expand_any_)(type, message))
+      return;
     each_field(type, message, [&](const FieldDescriptor& field) TFMEM_INLINE_LAMBDA {
       if (!field.repeated) {
-        write_value(field.name, field, field.access.get(message, {}));
+        write_value(field.name, field, access_of(field).get(message, {}));
       } else if (field.shape == Shape::list) {
         write_list(field, message);
       } else {
@@ -44,13 +45,13 @@ class TextWriter {
       }
       return true;
     });
-    const UnknownBytes* const unknown = type.access.unknown_fields(message);
+    const UnknownBytes* const unknown = access_of(type).unknown_fields(message);
     if (unknown != nullptr && !unknown->empty()) UnknownFieldWriter::write(out_, unknown->bytes());
   }
 
   /// Writes `[type.url/x.Y] { ... }`, unless that would not read back.
   bool expand_any(const MessageDescriptor& type, const void* message) {
-    const std::string_view type_url = type.fields[0].access.get(message, {}).text();
+    const std::string_view type_url = access_of(type.fields[0]).get(message, {}).text();
     const AnyType* const held = find_any_type(options_.any_types, type_url);
     // Bytes can hold one `Any` in another without end, so those that are open share a depth limit.
     const Limits limits{.max_depth = Limits{}.max_depth - out_.depth() - 1};
@@ -70,9 +71,9 @@ class TextWriter {
 
   void write_list(const FieldDescriptor& field, const void* message) {
     const std::size_t start = out_.size();
-    const std::size_t count = field.access.size(message);
+    const std::size_t count = access_of(field).size(message);
     for (std::size_t index = 0; index < count; ++index) {
-      write_value(field.name, field, field.access.get(message, {.bits = index}));
+      write_value(field.name, field, access_of(field).get(message, {.bits = index}));
       out_.note_progress(start, index + 1, count);
     }
   }
@@ -80,7 +81,7 @@ class TextWriter {
   TFMEM_NOINLINE void write_map(const FieldDescriptor& field, const void* message) {
     static constexpr char key_name[print_block] = "key";
     static constexpr char value_name[print_block] = "value";
-    field.access.each(message, [&](Cell key, Cell value) {
+    access_of(field).each(message, [&](Cell key, Cell value) {
       out_.open_block(field.name);
       write_scalar(key_name, field.key_type, key);
       write_value(value_name, field, value);
@@ -92,7 +93,7 @@ class TextWriter {
   TFMEM_INLINE void write_value(std::string_view name, const FieldDescriptor& field, Cell value) {
     if (field.type == FieldType::message) {
       out_.open_block(name);
-      write_message(field.access.message_type(), value.address);
+      write_message(access_of(field).message_type(), value.address);
       out_.close_block();
       return;
     }

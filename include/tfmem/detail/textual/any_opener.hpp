@@ -21,14 +21,14 @@ class AnyOpener {
   /// it is the outermost, it is freed, so that the levels do not each keep a copy of the bytes.
   Result<void> open(const MessageDescriptor& type, const void* any, const AnyType& held,
                     Limits limits, Callback<const void*> use) {
-    const std::string_view bytes = type.fields[1].access.get(any, {}).text();
+    const std::string_view bytes = access_of(type.fields[1]).get(any, {}).text();
     const bool is_outermost = open_count_ == 0;
     if (is_outermost) memory_left_ = max_memory_ = memory_limit(limits, bytes.size());
     limits.max_memory = memory_left_;
     Result<void> unpacked = held.unpack(bytes, limits, [&](void* message, std::size_t cost) {
       if (!is_outermost) {
         // An inner `Any` is part of a message that an enclosing call decoded and will discard.
-        type.access.release(const_cast<void*>(any));
+        access_of(type).release(const_cast<void*>(any));
         memory_left_ += string_cost(bytes.size());
       }
       memory_left_ -= cost;

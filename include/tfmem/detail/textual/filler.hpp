@@ -50,7 +50,7 @@ class Filler {
     found = type_.find(name);
     if (found != nullptr && matches(*found)) return true;
     found = nullptr;
-    for (const OtherName& other : type_.access.other_names) {
+    for (const OtherName& other : access_of(type_).other_names) {
       if (!matches(other)) continue;
       if (other.role == Role::reserved_name) {
         if (format == Format::text) return true;
@@ -92,8 +92,8 @@ class Filler {
   /// Stores a number or a string.
   [[nodiscard]] TFMEM_INLINE bool put(const FieldDescriptor& field, Cell place, Cell value) {
     const std::size_t text_cost = is_string_like(field.type) ? string_cost(value.text().size()) : 0;
-    if (!input_.charge(field.access.heap_cost + text_cost)) return false;
-    field.access.put(message_, place, value);
+    if (!input_.charge(access_of(field).heap_cost + text_cost)) return false;
+    access_of(field).put(message_, place, value);
     return true;
   }
 
@@ -127,7 +127,8 @@ class Filler {
 
   /// Makes a blank submessage, or fails with null.
   [[nodiscard]] TFMEM_INLINE void* open(const FieldDescriptor& field, Cell place) {
-    return input_.charge(field.access.heap_cost) ? field.access.put(message_, place, {}) : nullptr;
+    return input_.charge(access_of(field).heap_cost) ? access_of(field).put(message_, place, {})
+                                                     : nullptr;
   }
 
  private:
