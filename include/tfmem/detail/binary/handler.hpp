@@ -8,14 +8,14 @@
 // - A handler is an object that lives for the scan of one message. It knows where the results go.
 //   `Decoder`, for example, points at the struct that is being filled.
 // - A field handler has static functions that read the values of a field. It gets their
-//   destination from the handler as a `void*`, so that like fields of all messages share its code.
+//   destination from the handler as a `void*`, so that fields of the same type share its code.
 //
 // To write either, derive from `Skipper` or `SkipValues` below and replace the calls that differ.
 //
 // The scan first tries each field once, in number order, since that is how writers put them. A
 // loop then reads whatever is left, in any order.
 //
-// A call that returns false or null has recorded an error in the `Input`, and the scan stops.
+// A call that fails records its error in the `Input` and returns false, which stops the scan.
 //
 // A "plain" field is a single number or string that is absent when it is zero or empty.
 
@@ -34,7 +34,8 @@
 namespace tfmem::inline TFMEM_RELEASE::detail {
 
 /// Reads the values of one field. In each call, `place` is the destination that the handler gave,
-/// and `count` is how many values the field has had in this message so far.
+/// and `count` is how many values the field has had in this message so far. For a plain field it is
+/// always zero.
 template <class Values>
 concept FieldHandler = requires(void* place, Reader<PortableBuild>& reader, std::size_t& count,
                                 std::uint32_t tag, std::uint64_t bits) {
@@ -55,7 +56,8 @@ concept FieldHandler = requires(void* place, Reader<PortableBuild>& reader, std:
 };
 
 /// Reads a field that the message does not declare, or that has the wrong wire type. Its tag starts
-/// at `start`, its value starts at `at`, and the message ends at `end`. Returns the field's end.
+/// at `start`, its value starts at `at`, and the message ends at `end`. Returns the field's end,
+/// or null if it fails.
 using ReadUnknown = const char* (*)(std::uint32_t tag, const char* start, const char* at,
                                     const char* end, Input& input, void* place);
 
