@@ -30,7 +30,7 @@ struct EnumDescriptor {
 
   /// The first value with this number, or null.
   [[nodiscard]] constexpr const EnumValue* find(std::int32_t number) const {
-    if (const auto index = static_cast<std::size_t>(number); index < access.counted) {
+    if (const auto index = static_cast<std::size_t>(number); index < access_.counted) {
       return &values[index];
     }
     for (const EnumValue& value : values) {
@@ -39,14 +39,14 @@ struct EnumDescriptor {
     return nullptr;
   }
 
-  detail::EnumAccess access;
-
  private:
   friend struct detail::ReflectionAccess;
 
   constexpr EnumDescriptor(std::string_view name, std::span<const EnumValue> all_values,
-                           const detail::EnumAccess& hidden)
-      : full_name(name), values(all_values), access(hidden) {}
+                           const detail::EnumAccess& access)
+      : full_name(name), values(all_values), access_(access) {}
+
+  detail::EnumAccess access_;
 };
 
 struct FieldDescriptor {
@@ -74,15 +74,15 @@ struct FieldDescriptor {
 
   /// Null unless `type` is `FieldType::message`.
   [[nodiscard]] const MessageDescriptor* message_type() const {
-    return type == FieldType::message ? &access.message_type() : nullptr;
+    return type == FieldType::message ? &access_.message_type() : nullptr;
   }
-
-  detail::FieldAccess access;
 
  private:
   friend struct detail::ReflectionAccess;
 
-  constexpr explicit FieldDescriptor(const detail::FieldAccess& hidden) : access(hidden) {}
+  constexpr explicit FieldDescriptor(const detail::FieldAccess& access) : access_(access) {}
+
+  detail::FieldAccess access_;
 };
 
 struct MessageDescriptor {
@@ -113,14 +113,14 @@ struct MessageDescriptor {
     return nullptr;
   }
 
-  detail::MessageAccess access;
-
  private:
   friend struct detail::ReflectionAccess;
 
   constexpr MessageDescriptor(std::string_view name, std::span<const FieldDescriptor> all_fields,
-                              const detail::MessageAccess& hidden)
-      : full_name(name), fields(all_fields), access(hidden) {}
+                              const detail::MessageAccess& access)
+      : full_name(name), fields(all_fields), access_(access) {}
+
+  detail::MessageAccess access_;
 };
 
 }  // namespace tfmem::inline TFMEM_RELEASE

@@ -45,13 +45,14 @@ class JsonWriter : JsonLayout {
   static constexpr FloatWords float_words{"\"NaN\"", "\"Infinity\"", "\"-Infinity\""};
 
   bool write_message(const MessageDescriptor& type, const void* message) {
-    if (TFMEM_RARELY(type.access.form != Form::object)) return write_form_(*this, type, message);
+    if (TFMEM_RARELY(access_of(type).form != Form::object))
+      return write_form_(*this, type, message);
     open('{');
     return write_members(type, message) && close('}');
   }
 
   TFMEM_INLINE bool write_members(const MessageDescriptor& type, const void* message) {
-    if (!type.access.other_names.empty() && !loses_nothing(type, message)) return false;
+    if (!access_of(type).other_names.empty() && !loses_nothing(type, message)) return false;
     const auto write = [&](const FieldDescriptor& field)
                            TFMEM_INLINE_LAMBDA { return write_member(field, message); };
     return each_field(type, message, write, options_.print_defaults);
@@ -59,11 +60,11 @@ class JsonWriter : JsonLayout {
 
   TFMEM_INLINE bool write_member(const FieldDescriptor& field, const void* message) {
     if (TFMEM_RARELY(write_form_ != nullptr) && !field.repeated &&
-        is_left_out(field, field.access.get(message, {}))) {
+        is_left_out(field, access_of(field).get(message, {}))) {
       return true;
     }
     const std::string_view name = options_.proto_field_names ? field.name : field.json_name;
-    if (TFMEM_RARELY(field.access.has_unusual_name)) {
+    if (TFMEM_RARELY(access_of(field).has_unusual_name)) {
       if (!write_escaped_key(name)) return false;
     } else {
       const std::string_view key = as_key(name);
@@ -84,21 +85,21 @@ class JsonWriter : JsonLayout {
   /// A `google.protobuf.Value` that holds nothing has no form, and libprotobuf leaves it out.
   TFMEM_INLINE bool is_left_out(const FieldDescriptor& field, Cell value) const {
     if (!TFMEM_RARELY(write_form_ != nullptr) || field.type != FieldType::message) return false;
-    const MessageAccess& access = field.access.message_type().access;
+    const MessageAccess& access = access_of(access_of(field).message_type());
     return access.form == Form::value && access.groups[0].present(value.address) == 0;
   }
 
   TFMEM_INLINE bool write_content(const FieldDescriptor& field, const void* message) {
-    if (!field.repeated) return write_value(field, field.access.get(message, {}));
+    if (!field.repeated) return write_value(field, access_of(field).get(message, {}));
     return field.shape == Shape::list ? write_list(field, message) : write_map(field, message);
   }
 
   bool write_list(const FieldDescriptor& field, const void* message) {
     open('[');
     const std::size_t start = out_.size();
-    const std::size_t count = field.access.size(message);
+    const std::size_t count = access_of(field).size(message);
     for (std::size_t index = 0; index < count; ++index) {
-      const Cell value = field.access.get(message, {.bits = index});
+      const Cell value = access_of(field).get(message, {.bits = index});
       if (is_left_out(field, value)) continue;
       out_.stop_at(start_item(0));
       if (!write_value(field, value)) {
@@ -118,7 +119,7 @@ class JsonWriter : JsonLayout {
       prepend_key(error_, field.key_type, key);
       return false;
     };
-    return field.access.each(message, write_entry) && close('}');
+    return access_of(field).each(message, write_entry) && close('}');
   }
 
   bool write_key(FieldType type, Cell key) {
@@ -141,7 +142,7 @@ class JsonWriter : JsonLayout {
       return true;
     }
     if (field.type != FieldType::message) return write_other(field, value);
-    return enter() && write_message(field.access.message_type(), value.address) && leave();
+    return enter() && write_message(access_of(field).message_type(), value.address) && leave();
   }
 
   TFMEM_INLINE void write_integer(FieldType type, Cell value) {
@@ -159,7 +160,7 @@ class JsonWriter : JsonLayout {
       write_bool(value);
     } else if (field.type != FieldType::enumeration) {
       out_.stop_at(put_float_bits(out_.room(number_room), field.type, value.bits, float_words));
-    } else if (field.enum_type->access.is_null) {
+    } else if (access_of(*field.enum_type).is_null) {
       out_.put("null");
     } else if (const EnumValue* named = field.enum_type->find(from_cell<std::int32_t>(value));
                named != nullptr && !options_.enums_as_numbers) {
@@ -203,10 +204,10 @@ class JsonWriter : JsonLayout {
   }
 
   TFMEM_NOINLINE bool loses_nothing(const MessageDescriptor& type, const void* message) {
-    const UnknownBytes* const unknown = type.access.unknown_fields(message);
+    const UnknownBytes* const unknown = access_of(type).unknown_fields(message);
     if (options_.ignore_unknown_fields || unknown == nullptr || unknown->empty()) return true;
     for (const UnknownField& field : unknown->fields()) {
-      for (const OtherName& other : type.access.other_names) {
+      for (const OtherName& other : access_of(type).other_names) {
         if (other.role != Role::unmodelled || other.number != field.number) continue;
         error_ = {ErrorCode::not_modelled, std::string(not_modelled_cause),
                   std::string(other.name)};

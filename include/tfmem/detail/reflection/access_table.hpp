@@ -190,7 +190,7 @@ struct ReflectionAccess {
 
   template <class Descriptor>
   TFMEM_INLINE static constexpr const auto& of(const Descriptor& descriptor) {
-    return descriptor.access;
+    return descriptor.access_;
   }
 };
 
