@@ -67,12 +67,13 @@ class FailureAnalyzer {
 
  private:
   RepeatedFailure* find(const AllocationFailure& failure) {
-    for (RepeatedFailure& known : failures_) {
-      if (detail::is_repeat(known.first, failure)) return &known;
-    }
-    return nullptr;
+    const auto known = std::ranges::find_if(failures_, [&](const RepeatedFailure& repeated) {
+      return detail::is_repeat(repeated.first, failure);
+    });
+    return known != failures_.end() ? &*known : nullptr;
   }
 
+  /// Counts the failure as left out if there is none.
   bool has_room() {
     if (listed_ == max_listed) ++left_out_;
     return listed_ < max_listed;
@@ -84,21 +85,18 @@ class FailureAnalyzer {
     // A reader holds some failures back, so they may come out of order.
     const auto later = std::ranges::upper_bound(
         failures_, failure.line, {}, [](const RepeatedFailure& known) { return known.first.line; });
-    RepeatedFailure& added = *failures_.emplace(later);
-    added.cause = cause_of(failure);
-    added.first = std::move(failure);
-    return added;
+    Result<FailureCause> cause = cause_of(failure);
+    return *failures_.insert(later, {.first = std::move(failure), .cause = std::move(cause)});
   }
 
-  void count(RepeatedFailure& failure, const std::string& operation) {
-    std::size_t at = 0;
-    while (at < failure.operations.size() && failure.operations[at].name != operation) ++at;
-    if (at == failure.operations.size()) {
+  void count(RepeatedFailure& failure, const std::string& name) {
+    auto operation = std::ranges::find(failure.operations, name, &FailedOperation::name);
+    if (operation == failure.operations.end()) {
       if (!has_room()) return;
-      failure.operations.emplace_back().name = operation;
+      operation = failure.operations.insert(operation, {.name = name});
       ++listed_;
     }
-    ++failure.operations[at].count;
+    ++operation->count;
     ++failure.count;
   }
 

@@ -5,12 +5,14 @@
 
 #include "tfmem/analysis/allocation_failure.hpp"
 #include "tfmem/core/result.hpp"
+#include "tfmem/detail/memory/answers.hpp"
 #include "tfmem/detail/memory/failure/figure_range.hpp"
-#include "tfmem/detail/memory/totals.hpp"
+#include "tfmem/detail/memory/saturating.hpp"
 
 namespace tfmem::inline TFMEM_RELEASE::detail {
 
-/// Why a comparison with the limit stays open. `other` is what was added to the request.
+/// Why the request plus `other` cannot be compared with the limit. `without_other` is the reason
+/// to give if that is the only figure missing.
 inline Error undecided(const AllocationFailure& failure, Figure other, const char* without_other) {
   const char* reason = "the report's sizes are rounded, and too close to the limit to tell";
   if (!failure.flaw.empty()) return no_answer(failure.flaw);

@@ -8,8 +8,6 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
-#include <functional>
-#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -20,6 +18,7 @@
 #include "tfmem/detail/memory/log/line_prefix.hpp"
 #include "tfmem/detail/memory/log/words.hpp"
 #include "tfmem/detail/memory/log/writers.hpp"
+#include "tfmem/detail/memory/names.hpp"
 
 namespace tfmem::inline TFMEM_RELEASE::detail {
 
@@ -69,13 +68,13 @@ class ExhaustedError {
     const std::string& first_line = failure_.message;
     // The first line may have been wrapped inside a word.
     const std::string joined = lines_ == 2 ? first_line + std::string(text) : std::string();
-    const bool is_announced = first_line.empty() || first_line.ends_with(':');
+    const bool leads_on = first_line.empty() || first_line.ends_with(':');
     const Prose prose(text);
     if (const std::size_t at = Prose(joined).find_shortage(); at < first_line.size()) {
       set_message(joined);
     } else if (const std::size_t shortage = prose.find_shortage(); shortage != Prose::absent) {
       set_message(text.substr(lines_ == 2 ? 0 : shortage));
-    } else if ((is_announced || lines_ == 2) && prose.find_memory() != Prose::absent) {
+    } else if ((leads_on || lines_ == 2) && prose.find_memory() != Prose::absent) {
       set_message(text);
     } else {
       return Subject::unknown;
@@ -130,9 +129,9 @@ class ExhaustedErrors {
   }
 
  private:
-  using Errors = std::map<std::string, ExhaustedError, std::less<>>;
+  using Errors = ByName<ExhaustedError>;
 
-  /// A line whose tag has no error may still go on with the latest, as under a line counter.
+  /// The error of the line's own process, or else the latest, since the tags may be line numbers.
   Errors::iterator find(std::string_view line) {
     if (open_.empty()) return open_.end();
     const auto own = open_.find(identity_of(process_of(line, {})));

@@ -3,7 +3,7 @@
 #include <cstdint>
 
 #include "tfmem/analysis/allocation_failure.hpp"
-#include "tfmem/detail/memory/totals.hpp"
+#include "tfmem/detail/memory/saturating.hpp"
 
 namespace tfmem::inline TFMEM_RELEASE::detail {
 
@@ -18,9 +18,7 @@ struct FigureRange {
   }
 
   FigureRange operator+(FigureRange other) const {
-    add_saturating(other.least, least);
-    add_saturating(other.most, most);
-    return other;
+    return {saturated_sum(least, other.least), saturated_sum(most, other.most)};
   }
 };
 

@@ -6,8 +6,6 @@
 #include <algorithm>
 #include <cstddef>
 #include <deque>
-#include <functional>
-#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -19,6 +17,7 @@
 #include "tfmem/detail/memory/failure/report_assembler.hpp"
 #include "tfmem/detail/memory/failure/report_statement.hpp"
 #include "tfmem/detail/memory/log/lines.hpp"
+#include "tfmem/detail/memory/names.hpp"
 
 namespace tfmem::inline TFMEM_RELEASE::detail {
 
@@ -52,7 +51,7 @@ class FailureFinder {
     std::ranges::sort(finished_, {}, &AllocationFailure::line);
   }
 
-  /// A failure of which the log has no more to say, if there is one.
+  /// The next failure that is complete, if there is one.
   std::optional<AllocationFailure> take() {
     collect();
     if (finished_.empty()) return std::nullopt;
@@ -77,8 +76,8 @@ class FailureFinder {
     ReportDraft* const report = reports_.add(statement_, writer);
     if (report == nullptr) return;
     if (statement_.part == ReportPart::heading ||
-        (!report->is_announced && report->is_credible())) {
-      report->is_announced = true;
+        (!report->is_known_to_errors && report->is_from_allocator())) {
+      report->is_known_to_errors = true;
       errors_.note_report(report->failure);
     }
     const bool ends_line = suffix.empty() || suffix == "\r";
@@ -168,7 +167,7 @@ class FailureFinder {
   ExhaustedErrors exhausted_;
   ProgramErrors errors_;
   /// Each process's last warning waits, since an error for the same request may follow it.
-  std::map<std::string, AllocationFailure, std::less<>> warnings_;
+  ByName<AllocationFailure> warnings_;
   /// The report whose statement ended the line before with a digit; otherwise null.
   ReportDraft* ends_in_number_ = nullptr;
   /// Where that statement began in its line.

@@ -1,8 +1,10 @@
 #pragma once
 
-// Thousands of ranks may run out of memory at once, and write their reports into one log line by
-// line. This holds each writer's unfinished report, and finds it again without a search.
+// Thousands of processes may run out of memory at once, and write their reports into one log, a
+// line at a time. This keeps each writer's unfinished report, and finds it from the prefix of a
+// line.
 
+#include <compare>
 #include <cstddef>
 #include <cstdint>
 #include <iterator>
@@ -10,7 +12,6 @@
 #include <map>
 #include <string>
 #include <string_view>
-#include <utility>
 
 #include "tfmem/detail/memory/failure/report_draft.hpp"
 #include "tfmem/detail/memory/failure/report_order.hpp"
@@ -19,28 +20,29 @@
 
 namespace tfmem::inline TFMEM_RELEASE::detail {
 
-/// What the tags on a report's lines have turned out to be.
-enum class TagKind : std::uint8_t {
+/// What the tags before a report's lines stand for. `7: ` may be a rank or a line number.
+enum class TagMeaning : std::uint8_t {
   /// The report has only one line so far.
   unknown,
-  /// A second line had the same tag, which thus names a process.
-  steady,
-  /// Its lines have different tags, such as a counter's or a clock's.
-  changing,
+  /// A second line had the same tag.
+  process,
+  /// The tag differs from line to line, as a line number or a time does.
+  counter,
 };
 
+/// A report to which more lines may come.
 struct OpenReport {
   /// The `identity_of` its writer's tag.
   std::string process;
   std::string thread;
   ReportDraft draft{};
-  /// Reports that were unfinished when what looks like the same writer began another. They were
-  /// cut, or else several writers look alike.
+  /// Earlier reports with the same tags, which were unfinished when this one began. Either they
+  /// were cut short, or several writers have these tags.
   std::list<ReportDraft> interrupted{};
-  /// Whether another writer that looks the same may still be at work.
-  bool has_rival = false;
+  /// Whether another writer with the same tags may still be writing.
+  bool may_be_mixed = false;
   StatementOrder order{};
-  TagKind tags = TagKind::unknown;
+  TagMeaning tags = TagMeaning::unknown;
   /// The tag and the number of the line that was added last.
   std::string last_tag{};
   std::size_t last_line = 0;
@@ -49,15 +51,16 @@ struct OpenReport {
     return process == identity_of(writer.process) && thread == writer.thread;
   }
 
-  /// The later lines of one message, such as the counters, may have no prefix.
+  /// Like `is_by`, but a missing tag matches any. The later lines of one message, such as the
+  /// counters, often have no prefix.
   [[nodiscard]] bool may_be_by(const LineWriter& writer) const {
     return (writer.process.empty() || process == identity_of(writer.process)) &&
            (writer.thread.empty() || thread.empty() || thread == writer.thread);
   }
 
-  /// Whether `writer`'s tag may be the next value of a counter on this report's lines.
-  [[nodiscard]] bool counts_on_to(const LineWriter& writer) const {
-    return tags != TagKind::steady && may_count_lines({last_tag, {}, last_line}, writer);
+  /// Whether this report's tags may be line numbers, of which `writer`'s is a later one.
+  [[nodiscard]] bool may_be_numbered_like(const LineWriter& writer) const {
+    return tags != TagMeaning::process && may_count_lines({last_tag, {}, last_line}, writer);
   }
 };
 
@@ -71,13 +74,14 @@ class OpenReports {
   /// The one that has waited longest. Requires one.
   OpenReport& oldest() { return reports_.front(); }
 
-  /// Null unless there is a report with just these tags.
+  /// The report with exactly this process and thread, or null.
   OpenReport* by(const LineWriter& writer) {
     const auto found = places_.find({identity_of(writer.process), writer.thread});
     return found != places_.end() ? &*found->second : nullptr;
   }
 
-  /// The report that `writer` most likely goes on with; possibly null.
+  /// The report that a line of `writer` most likely continues, or null. A line that names no thread
+  /// continues its process's latest report.
   OpenReport* likely_by(const LineWriter& writer) {
     if (!reports_.empty() && reports_.back().may_be_by(writer)) return &reports_.back();
     if (!writer.thread.empty()) {
@@ -87,7 +91,7 @@ class OpenReports {
     const std::string_view process = identity_of(writer.process);
     OpenReport* latest = nullptr;
     for (auto at = places_.lower_bound({process, {}});
-         at != places_.end() && at->first.first == process; ++at) {
+         at != places_.end() && at->first.process == process; ++at) {
       if (latest == nullptr || at->second->last_line >= latest->last_line) latest = &*at->second;
     }
     return latest;
@@ -110,8 +114,13 @@ class OpenReports {
   void erase(const OpenReport& report) { reports_.erase(places_.extract(key_of(report)).mapped()); }
 
  private:
-  /// A process and a thread. It borrows from the report.
-  using Key = std::pair<std::string_view, std::string_view>;
+  /// It borrows from the report.
+  struct Key {
+    std::string_view process;
+    std::string_view thread;
+
+    auto operator<=>(const Key&) const = default;
+  };
 
   static Key key_of(const OpenReport& report) { return {report.process, report.thread}; }
 

@@ -23,9 +23,9 @@ class ReportAssembler {
                                    ? &report_for_heading(writer)
                                    : report_for_body(statement, writer);
     if (report == nullptr) return nullptr;
-    if (report->tags == TagKind::unknown && report->last_line != 0 &&
+    if (report->tags == TagMeaning::unknown && report->last_line != 0 &&
         report->last_line != writer.line && report->is_by(writer)) {
-      report->tags = TagKind::steady;
+      report->tags = TagMeaning::process;
     }
     report->last_tag = writer.process;
     report->last_line = writer.line;
@@ -38,11 +38,10 @@ class ReportAssembler {
   /// A report that lacks its heading takes the request from the next line that repeats it. Gives
   /// that report, or null if there is none.
   const ReportDraft* add_request(const Statement& statement, const LineWriter& writer) {
-    OpenReport* report = counted_report(writer);
-    if (report == nullptr) report = reports_.likely_by(writer);
+    OpenReport* const report = current_report(writer);
     if (report == nullptr) return nullptr;
     ReportDraft& draft = report->draft;
-    if (!draft.is_credible() || draft.has(ReportPart::heading) || draft.is_garbled() ||
+    if (!draft.is_from_allocator() || draft.has(ReportPart::heading) || draft.is_garbled() ||
         !draft.continues_with(statement)) {
       return nullptr;
     }
@@ -64,34 +63,40 @@ class ReportAssembler {
   /// For the chunks of all open reports together.
   static constexpr std::size_t max_memory = std::size_t{24} << 20;
 
-  /// The newest report, if its tags count the lines and `writer`'s is the next.
-  OpenReport* counted_report(const LineWriter& writer) {
+  /// The report that a line of `writer` continues, or null.
+  OpenReport* current_report(const LineWriter& writer) {
+    OpenReport* const numbered = numbered_report(writer);
+    return numbered != nullptr ? numbered : reports_.likely_by(writer);
+  }
+
+  /// The newest report, if its tags are line numbers and `writer`'s follows from them.
+  OpenReport* numbered_report(const LineWriter& writer) {
     OpenReport* const last = reports_.newest();
     const bool counts =
-        last != nullptr && last->tags == TagKind::changing && last->counts_on_to(writer);
+        last != nullptr && last->tags == TagMeaning::counter && last->may_be_numbered_like(writer);
     return counts ? last : nullptr;
   }
 
   OpenReport& report_for_heading(const LineWriter& writer) {
-    OpenReport* before = counted_report(writer);
-    // In reverse, a report ends with its heading.
-    OpenReport* const last_own = before != nullptr ? before : reports_.likely_by(writer);
+    // In a log whose lines are in reverse, a report ends with its heading.
+    OpenReport* const last_own = current_report(writer);
     if (last_own != nullptr && last_own->draft.is_reversed() &&
         !last_own->draft.has(ReportPart::heading)) {
       last_own->draft.failure.line = writer.line;
       return *last_own;
     }
+    OpenReport* before = numbered_report(writer);
     if (before == nullptr) before = reports_.by(writer);
     if (before == nullptr) {
-      // Reports that follow each other need not all wait for the end of the log.
+      // Close the report before, so that a long series of them is not held until the log ends.
       OpenReport* const last = reports_.newest();
-      if (last != nullptr && last->draft.is_complete() && !last->has_rival) close(*last);
+      if (last != nullptr && last->draft.is_complete() && !last->may_be_mixed) close(*last);
       return open(writer);
     }
     ReportDraft& draft = before->draft;
-    const bool is_unfinished = draft.is_credible() && !draft.has(ReportPart::used) &&
+    const bool is_unfinished = draft.is_from_allocator() && !draft.has(ReportPart::used) &&
                                !draft.is_garbled() && writer.thread.empty();
-    const bool has_rival = is_unfinished || draft.failure.mixed;
+    const bool may_be_mixed = is_unfinished || draft.failure.mixed;
     std::list<ReportDraft> interrupted;
     if (is_unfinished) {
       interrupted.swap(before->interrupted);
@@ -101,35 +106,35 @@ class ReportAssembler {
     close(*before);
     OpenReport& report = open(writer);
     report.interrupted.swap(interrupted);
-    report.has_rival = has_rival;
+    report.may_be_mixed = may_be_mixed;
     return report;
   }
 
   OpenReport* report_for_body(const Statement& statement, const LineWriter& writer) {
-    OpenReport* report = counted_report(writer);
-    if (report == nullptr) report = reports_.likely_by(writer);
+    OpenReport* report = current_report(writer);
     // It may be the rest of a report that was closed to make room.
     if (report == nullptr && has_overflowed_) return nullptr;
     if (report == nullptr) report = report_with_other_tag(statement, writer);
     if (report == nullptr) report = &open(writer);
     report->order.add(statement);
-    if (ends(*report, statement)) begin_anew(*report, statement, writer);
+    if (ends(*report, statement)) begin_next_draft(*report, statement, writer);
     return report;
   }
 
   /// The newest report, if `statement` goes on with it although its tag is new.
   OpenReport* report_with_other_tag(const Statement& statement, const LineWriter& writer) {
     OpenReport* const last = reports_.newest();
-    if (last == nullptr || last->tags == TagKind::steady) return nullptr;
+    if (last == nullptr || last->tags == TagMeaning::process) return nullptr;
     const bool follows_heading =
         last->draft.has(ReportPart::heading) && last->draft.continues_with(statement);
-    const bool is_next_line = last->counts_on_to(writer) && last->order.direction_to(statement) !=
-                                                                StatementOrder::Direction::unknown;
+    const bool is_next_line =
+        last->may_be_numbered_like(writer) &&
+        last->order.direction_to(statement) != StatementOrder::Direction::unknown;
     if (!follows_heading && !is_next_line) return nullptr;
-    if (std::exchange(last->tags, TagKind::changing) != TagKind::changing) {
-      // Its errors will have yet other tags, and must be compared with it anew.
+    if (std::exchange(last->tags, TagMeaning::counter) != TagMeaning::counter) {
+      // The tag named no process, so an error under any tag may repeat this report.
       last->draft.failure.process.clear();
-      last->draft.is_announced = false;
+      last->draft.is_known_to_errors = false;
     }
     return last;
   }
@@ -141,22 +146,23 @@ class ReportAssembler {
     const bool has_heading = draft.has(ReportPart::heading);
     if (!has_heading && report.order.is_reversed()) draft.note_reversed();
     if (draft.is_garbled()) return has_heading && draft.is_reversed();
-    const bool is_at_odds = report.has_rival && draft.is_at_odds_with(statement);
-    if (!is_at_odds && draft.continues_with(statement)) return false;
-    const bool is_out_of_order = !has_heading && draft.is_credible() && !draft.has(statement.part);
-    if (!is_out_of_order && (!report.has_rival || draft.lists_whole_pool())) return true;
+    const bool is_foreign = report.may_be_mixed && draft.contradicts_heading(statement);
+    if (!is_foreign && draft.continues_with(statement)) return false;
+    const bool is_out_of_order =
+        !has_heading && draft.is_from_allocator() && !draft.has(statement.part);
+    if (!is_out_of_order && (!report.may_be_mixed || draft.lists_whole_pool())) return true;
     draft.failure.mixed = true;
-    for (ReportDraft& rival : report.interrupted) rival.failure.mixed = true;
+    for (ReportDraft& earlier : report.interrupted) earlier.failure.mixed = true;
     return false;
   }
 
-  void begin_anew(OpenReport& report, const Statement& statement, const LineWriter& writer) {
+  void begin_next_draft(OpenReport& report, const Statement& statement, const LineWriter& writer) {
     ReportDraft next = draft_by(writer);
     if (statement.part == ReportPart::used) report.draft.pass_limit_to(next);
     finish_drafts(report);
-    if (report.tags == TagKind::changing) next.failure.process.clear();
+    if (report.tags == TagMeaning::counter) next.failure.process.clear();
     report.draft = std::move(next);
-    report.has_rival = false;
+    report.may_be_mixed = false;
   }
 
   static ReportDraft draft_by(const LineWriter& writer) {
@@ -179,12 +185,12 @@ class ReportAssembler {
     memory_ += draft.memory();
   }
 
-  /// Past the limit, the report that has waited longest is over.
+  /// Past `max_reports`, closes the report that has waited longest.
   void make_room() {
     if (reports_.size() + interrupted_ <= max_reports) return;
     OpenReport& oldest = reports_.oldest();
     if (!oldest.interrupted.empty()) return finish_first_interrupted(oldest);
-    if (oldest.draft.is_credible() && !oldest.draft.is_complete()) {
+    if (oldest.draft.is_from_allocator() && !oldest.draft.is_complete()) {
       has_overflowed_ = true;
       oldest.draft.failure.flaw = "more than " + std::to_string(max_reports) +
                                   " reports are unfinished at once; split the log by process";
@@ -210,7 +216,7 @@ class ReportAssembler {
 
   void finish(ReportDraft& draft) {
     memory_ -= draft.memory();
-    if (!draft.is_credible()) return;
+    if (!draft.is_from_allocator()) return;
     draft.finish();
     finished_.push_back(std::move(draft.failure));
   }

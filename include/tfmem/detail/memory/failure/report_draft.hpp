@@ -14,6 +14,7 @@
 #include "tfmem/detail/memory/failure/figure_range.hpp"
 #include "tfmem/detail/memory/failure/report_statement.hpp"
 #include "tfmem/detail/memory/log/writers.hpp"
+#include "tfmem/detail/memory/saturating.hpp"
 
 namespace tfmem::inline TFMEM_RELEASE::detail {
 
@@ -21,20 +22,20 @@ namespace tfmem::inline TFMEM_RELEASE::detail {
 class ReportDraft {
  public:
   AllocationFailure failure;
-  /// Whether the program's errors are being compared with it.
-  bool is_announced = false;
+  /// Whether `ProgramErrors` has been told of it.
+  bool is_known_to_errors = false;
 
   /// Whether `statement` can come next in this report. If not, it is another's.
   [[nodiscard]] bool continues_with(const Statement& statement) const {
     const ReportPart part = statement.part;
-    if (!has(~0U) || is_common(part)) return true;
+    if (seen_ == 0 || is_common(part)) return true;
     if (part == ReportPart::bin && last_ == part) return statement.size.bytes > last_bin_size_;
     const bool in_list = part == ReportPart::region || part == ReportPart::chunk;
     return in_list ? last_ <= ReportPart::chunk : last_ < part;
   }
 
   /// Whether `statement` names another allocator or request than the heading did.
-  [[nodiscard]] bool is_at_odds_with(const Statement& statement) const {
+  [[nodiscard]] bool contradicts_heading(const Statement& statement) const {
     if (statement.part == ReportPart::allocator_name)
       return statement.allocator != failure.dump.allocator_name;
     return statement.part == ReportPart::request_bin &&
@@ -44,15 +45,15 @@ class ReportDraft {
 
   [[nodiscard]] bool has(ReportPart part) const { return has(bit(part)); }
 
-  /// Whether it has more than words that another program might print.
-  [[nodiscard]] bool is_credible() const {
+  /// Whether it has a statement that only an allocator prints. Any program may print `Limit:`.
+  [[nodiscard]] bool is_from_allocator() const {
     return has(bit(ReportPart::heading) | bit(ReportPart::chunk) | bit(ReportPart::pool_total) |
                bit(ReportPart::closing_request)) ||
            is_reversed_ ||
            (has(ReportPart::used) && has(bit(ReportPart::limit) | bit(ReportPart::peak)));
   }
 
-  /// Whether it has come to the last figure that is used.
+  /// Whether it has reached the last counter that every release prints.
   [[nodiscard]] bool is_complete() const { return has(ReportPart::largest_allocation); }
 
   /// Whether its lines cannot be put together, so that only the request is known.
@@ -78,7 +79,7 @@ class ReportDraft {
   /// The bytes that its chunks take.
   [[nodiscard]] std::size_t memory() const { return memory_; }
 
-  /// A chunk that `memory_left` has no room for ends the keeping of chunks, though not the sums.
+  /// If a chunk does not fit in `memory_left`, all chunks are dropped and only their sums go on.
   void add(const Statement& statement, std::size_t memory_left) {
     const ReportPart part = statement.part;
     if (is_garbled() && part != ReportPart::heading) return;
@@ -92,7 +93,7 @@ class ReportDraft {
     if (part == ReportPart::bin) return add_bin(statement);
     if (part == ReportPart::region) add_saturating(region_bytes_, statement.size.bytes);
     if (part == ReportPart::limit) add_limit(statement);
-    if (part == ReportPart::used) improve(failure.limit, loose_limit_);
+    if (part == ReportPart::used) improve(failure.limit, unconfirmed_limit_);
     if (part == ReportPart::used_total) stated_used_ = statement.size;
     if (part == ReportPart::pool_total) stated_limit_ = statement.limit;
     if (part == ReportPart::heading) {
@@ -106,7 +107,7 @@ class ReportDraft {
 
   /// Hands on a `Limit` that came just before the counters of a new report.
   void pass_limit_to(ReportDraft& next) const {
-    next.loose_limit_ = loose_limit_;
+    next.unconfirmed_limit_ = unconfirmed_limit_;
     next.seen_ |= seen_ & bit(ReportPart::limit);
     next.last_ = ReportPart::limit;
   }
@@ -146,7 +147,7 @@ class ReportDraft {
     for (Figure* const figure : {&failure.limit, &failure.largest_free_chunk}) {
       if (figure->bytes == 0) *figure = {};
     }
-    if (is_wrapped_ || has_counter_too_small()) distrust_counters();
+    if (is_wrapped_ || has_counter_too_small()) discard_counters();
     const bool whole = lists_whole_pool();
     // A whole list of chunks outweighs a counter that disagrees with it.
     if (whole) failure.free = failure.largest_free_chunk = {};
@@ -208,7 +209,7 @@ class ReportDraft {
   }
 
   void add_limit(const Statement& limit) {
-    loose_limit_ = limit.size;
+    unconfirmed_limit_ = limit.size;
     if (limit.is_aligned() && last_ < ReportPart::used &&
         limit.size.precision >= failure.limit.precision) {
       failure.limit = limit.size;
@@ -242,8 +243,8 @@ class ReportDraft {
     if (cost > memory_left) drop_chunks();
     if (!keeps_chunks_) return;
     memory_ += cost;
-    append_text(chunk.op_name, statement.operation);
-    failure.dump.chunk.emplace_back() = std::move(chunk);
+    chunk.op_name = statement.operation;
+    failure.dump.chunk.push_back(std::move(chunk));
   }
 
   void drop_chunks() {
@@ -252,7 +253,8 @@ class ReportDraft {
     failure.dump.chunk = std::vector<MemChunk>();
   }
 
-  /// A counter ends its line, so nothing but the other figures shows that it has lost digits.
+  /// Whether a counter is less than the other figures allow. That is the only sign that it has lost
+  /// digits, since no word follows it on its line.
   [[nodiscard]] bool has_counter_too_small() const {
     const auto is_below = [](Figure counter, std::int64_t bytes) {
       return range_of(counter).most < bytes;
@@ -267,8 +269,8 @@ class ReportDraft {
            (!ignores_limit_ && is_below(failure.limit, limit));
   }
 
-  /// The counters are all as wide, so what cuts one may have cut each.
-  void distrust_counters() {
+  /// The counters' lines are equally long, so if one was cut then all may have been.
+  void discard_counters() {
     failure.used = stated_used_;
     failure.limit = stated_limit_;
     failure.peak = failure.largest_free_chunk = allocations_ = largest_allocation_ = Figure{};
@@ -278,7 +280,7 @@ class ReportDraft {
         "mixed with another report's";
   }
 
-  /// Whether the chunks are more than the report's totals allow, so not all its own.
+  /// Whether the chunks add up to more than the totals allow, so that some are another report's.
   [[nodiscard]] bool is_contradicted() const {
     const Figure most = has(ReportPart::pool_total) ? failure.pool : failure.limit;
     return overflows_ || sums_.used.bytes > range_of(failure.used).most ||
@@ -286,10 +288,8 @@ class ReportDraft {
   }
 
   [[nodiscard]] std::int64_t least_pool_bytes() const {
-    std::int64_t bytes = sums_.free.bytes;
-    const std::int64_t used = range_of(failure.used).least;
-    add_saturating(bytes, used > sums_.used.bytes ? used : sums_.used.bytes);
-    return bytes > region_bytes_ ? bytes : region_bytes_;
+    const std::int64_t used = std::max(range_of(failure.used).least, sums_.used.bytes);
+    return std::max(saturated_sum(sums_.free.bytes, used), region_bytes_);
   }
 
   void finish_dump(bool whole) {
@@ -297,10 +297,9 @@ class ReportDraft {
     if (!whole) drop_chunks();
     for (int index = 0; keeps_chunks_ && index < bin_count; ++index) {
       const BinUse& bin = sums_.bins[index];
-      dump.bin_summary.emplace_back() = {
-          index, bin.used.bytes, bin.used.bytes + bin.free.bytes,
-          static_cast<std::int64_t>(bin.used.chunks),
-          static_cast<std::int64_t>(bin.used.chunks + bin.free.chunks)};
+      dump.bin_summary.push_back({index, bin.used.bytes, bin.used.bytes + bin.free.bytes,
+                                  static_cast<std::int64_t>(bin.used.chunks),
+                                  static_cast<std::int64_t>(bin.used.chunks + bin.free.chunks)});
     }
     for (const Figure counter : {allocations_, failure.used, failure.peak, largest_allocation_}) {
       if (counter.precision != Precision::exact) return;
@@ -313,8 +312,8 @@ class ReportDraft {
 
   std::uint32_t seen_ = 0;
   ReportPart last_ = ReportPart::heading;
-  /// The last `Limit`, which is believed once `InUse` follows it.
-  Figure loose_limit_;
+  /// The last `Limit`. It counts as the allocator's once `InUse` follows it.
+  Figure unconfirmed_limit_;
   Figure allocations_;
   Figure largest_allocation_;
   /// What the sentences before the counters say. Words follow these numbers, so they are whole.

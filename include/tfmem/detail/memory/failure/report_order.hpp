@@ -40,7 +40,7 @@ class StatementOrder {
   [[nodiscard]] bool is_reversed() const { return steps_back_ >= 3; }
 
  private:
-  /// These three are of the last statement.
+  /// The last statement's part, address and size.
   ReportPart part_ = ReportPart::heading;
   std::uint64_t address_ = 0;
   std::int64_t size_ = 0;

@@ -33,7 +33,7 @@ inline bool is_process_name(std::string_view text) {
          (is_name || text.size() <= longest_number || text.find(',') != std::string_view::npos);
 }
 
-/// The text between `open` at `at` and the next `close`; empty if there is none.
+/// The text between the bracket at `at` and the next `close`; empty if there is none.
 inline std::string_view enclosed(std::string_view text, std::size_t at, char close) {
   const std::size_t end = text.find(close, at);
   return end == std::string_view::npos ? "" : text.substr(at + 1, end - at - 1);
@@ -97,8 +97,8 @@ struct LineWriter {
   std::size_t line = 0;
 };
 
-/// Whether two tags are numbers as far apart as their lines. They may then only count the lines,
-/// though ranks that write in turn look the same.
+/// Whether two tags are numbers as far apart as their lines, and so may be line numbers. Ranks that
+/// write one after the other pass this test too.
 inline bool may_count_lines(const LineWriter& first, const LineWriter& second) {
   const auto distance = [](std::uint64_t from, std::uint64_t to) {
     return from < to ? to - from : from - to;

@@ -1,7 +1,7 @@
 #pragma once
 
-// What a log's records and its out-of-memory reports share: how the writers of its lines are told
-// apart.
+// Several processes may write into one log. These facts about its writers hold both for its records
+// and for its out-of-memory reports.
 
 #include <cstddef>
 #include <string_view>
