@@ -14,13 +14,20 @@ namespace tfmem::inline TFMEM_RELEASE {
 /// The traces of a TensorBoard event file, as a range of `Result<EventTrace>`. It holds one record
 /// at a time, to which `limits` apply. A damaged record is one error, and the range goes on if the
 /// next record can be found.
-class EventReader : public detail::RecordRange<detail::EventSource, EventTrace> {
+class EventReader {
  public:
   explicit EventReader(InputFile file, const Limits& limits = {})
-      : RecordRange(std::move(file), limits) {}
+      : range_(std::move(file), limits) {}
+
+  /// Reads on from where the last loop broke off.
+  auto begin() { return range_.begin(); }
+  [[nodiscard]] auto end() const { return range_.end(); }
 
   /// The sound events so far, with or without a trace.
-  [[nodiscard]] std::uint64_t events_read() const { return source().events_read(); }
+  [[nodiscard]] std::uint64_t events_read() const { return range_.source().events_read(); }
+
+ private:
+  detail::RecordRange<detail::EventSource, EventTrace> range_;
 };
 
 }  // namespace tfmem::inline TFMEM_RELEASE

@@ -4,7 +4,8 @@
 // have other lines around them, such as a notebook's prompt or a Markdown fence.
 
 #include "tfmem/core/result.hpp"
-#include "tfmem/detail/memory/file/message_file.hpp"
+#include "tfmem/detail/memory/dump/load.hpp"
+#include "tfmem/detail/memory/trace/load.hpp"
 #include "tfmem/files/file_type.hpp"
 #include "tfmem/files/input_file.hpp"
 #include "tfmem/messages/memory_dump.hpp"

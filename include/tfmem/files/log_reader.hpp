@@ -19,14 +19,20 @@ using LogEntry = std::variant<MemoryLogRecord, AllocationFailure>;
 /// All that a log says about memory, in one pass, as a range of `Result<LogEntry>`: the records
 /// that a `MemoryLogReader` gives, and a failure for each out-of-memory report, whole or not.
 /// A failure comes once its report is known to be over, which may be at the end of the log.
-class LogReader : public detail::RecordRange<detail::EntrySource, LogEntry> {
+class LogReader {
  public:
-  explicit LogReader(InputFile file, const Limits& limits = {})
-      : RecordRange(std::move(file), limits.with_default_max_bytes(16 << 20)) {}
+  explicit LogReader(InputFile file, const Limits& limits = {}) : range_(std::move(file), limits) {}
 
-  /// As `MemoryLogReader`'s, for a record. A failure has its own.
-  [[nodiscard]] std::size_t line() const { return source().records().line().number; }
-  [[nodiscard]] std::string_view process() const { return source().records().process(); }
+  /// Reads on from where the last loop broke off.
+  auto begin() { return range_.begin(); }
+  [[nodiscard]] auto end() const { return range_.end(); }
+
+  /// These two describe the current record, as in `MemoryLogReader`. A failure carries its own.
+  [[nodiscard]] std::size_t line() const { return range_.source().records().line().number; }
+  [[nodiscard]] std::string_view process() const { return range_.source().records().process(); }
+
+ private:
+  detail::RecordRange<detail::EntrySource, LogEntry> range_;
 };
 
 }  // namespace tfmem::inline TFMEM_RELEASE

@@ -3,70 +3,18 @@
 // Telling binary messages apart by their first bytes. Decoding cannot: it takes a field of the
 // wrong wire type for an unknown one, and a submessage for a string.
 
+#include <algorithm>
+#include <array>
 #include <cstddef>
+#include <cstdint>
 #include <span>
 #include <string_view>
 
+#include "tfmem/detail/binary/layout.hpp"
 #include "tfmem/detail/memory/file/wire_fields.hpp"
+#include "tfmem/reflection/descriptor.hpp"
 
 namespace tfmem::inline TFMEM_RELEASE::detail {
-
-/// What one field number holds.
-struct Slot {
-  WireType type = WireType::length_delimited;
-  bool is_name = false;
-  std::span<const Slot> inside{};
-};
-
-/// The slots of a message's fields 1, 2, 3 and so on.
-using Outline = std::span<const Slot>;
-
-namespace outline {
-
-inline constexpr Slot number{.type = WireType::varint};
-inline constexpr Slot real{.type = WireType::fixed32};
-inline constexpr Slot name{.is_name = true};
-inline constexpr Slot other{};
-constexpr Slot of(Outline inside) { return {.inside = inside}; }
-
-inline constexpr Slot node_stats[] = {name,   number, number, number, number, other,
-                                      other,  name,   number, number, other,  other,
-                                      number, number, number, number, number};
-inline constexpr Slot thread_name[] = {number, name};
-inline constexpr Slot device[] = {name, of(node_stats), of(thread_name)};
-inline constexpr Slot step_stats[] = {of(device)};
-
-// Only its outputs tell a cost graph from the plain graph that a MetaGraphDef has in its place.
-inline constexpr Slot cost_output[] = {number, number, other, number};
-inline constexpr Slot cost_node[] = {name,   name,   number, other,  of(cost_output), number,
-                                     number, other,  number, number, number,          number,
-                                     number, number, number, number, number};
-inline constexpr Slot cost_graph[] = {of(cost_node), other};
-inline constexpr Slot graph_node[] = {name, name, name, name, other, other, other};
-inline constexpr Slot graph[] = {of(graph_node), other, number, other, other};
-inline constexpr Slot function_graphs[] = {of(graph), of(graph), of(graph)};
-inline constexpr Slot session[] = {name, number};
-inline constexpr Slot run_metadata[] = {of(step_stats), of(cost_graph), of(graph),
-                                        of(function_graphs), of(session)};
-
-inline constexpr Slot counters[] = {number, number, number, number, number};
-inline constexpr Slot chunk[] = {number, number, number, number, name,
-                                 number, number, number, number};
-inline constexpr Slot stats[] = {number, number, number, number, real};
-inline constexpr Slot memory_dump[] = {name, of(counters), of(chunk), of(counters), of(stats)};
-
-inline constexpr Slot line[] = {number, name,  number, other,  other, other,
-                                other,  other, number, number, name};
-inline constexpr Slot map_entry[] = {number, other};
-inline constexpr Slot plane[] = {number, name, of(line), of(map_entry), of(map_entry), other};
-inline constexpr Slot profile[] = {of(plane), name, name, name};
-
-inline constexpr Slot value_type[] = {number, number};
-inline constexpr Slot mapping[] = {number, number, number, number, number};
-inline constexpr Slot pprof[] = {of(value_type), other,  other,  other,  of(mapping),    name,
-                                 number,         number, number, number, of(value_type), number};
-
-}  // namespace outline
 
 /// The start of `bytes`, up to a character that text files do not have.
 inline std::string_view leading_text(std::string_view bytes) {
@@ -81,42 +29,74 @@ inline bool has_binary_characters(std::string_view bytes) {
   return leading_text(bytes).size() < bytes.size();
 }
 
-/// Holds the start of a file against an outline.
+/// Compares the fields at the start of a file with a message's field list.
 class OutlineMatch {
  public:
-  /// `start` may end anywhere.
-  OutlineMatch(std::string_view start, Outline outline) : consistent_(walk(start, outline, true)) {}
+  /// `start` may end anywhere. Only so many `levels` of messages are compared, the top one
+  /// included.
+  OutlineMatch(std::string_view start, const MessageDescriptor& type, int levels)
+      : consistent_(walk(start, type.fields, levels, true)) {}
 
-  /// The number of fields that speak for the outline; 0 if anything speaks against it. Damage after
+  /// The number of fields that speak for the message; 0 if anything speaks against it. Damage after
   /// a convincing start does not, so that the decoder gets to describe it.
   [[nodiscard]] int score() const { return consistent_ && known_ > unknown_ ? known_ : 0; }
   [[nodiscard]] bool met_unknown_fields() const { return unknown_ != 0; }
 
  private:
+  using Fields = std::span<const FieldDescriptor>;
+
   static constexpr int enough = 24;
 
-  bool walk(std::string_view bytes, Outline outline, bool may_be_cut) {
+  bool walk(std::string_view bytes, Fields declared, int levels, bool may_be_cut) {
+    if (levels == 0) return true;
     for (WireFields fields(bytes); known_ < enough;) {
       const bool whole = fields.next();
       // A field past 2 GiB has a bad length in the file's start, though not in the whole file.
       const bool is_cut =
           fields.damage() == ErrorCode::truncated || fields.damage() == ErrorCode::bad_length;
       if (fields.damage() && !(may_be_cut && is_cut)) return false;
-      const Token& field = fields.field();
-      if (field.tag == 0) break;
-      const WireType type = wire_type_of(field.tag);
-      const std::size_t index = number_of(field.tag) - 1;
-      const bool known = index < outline.size();
-      if (type == WireType::start_group || (known && outline[index].type != type)) return false;
-      ++(known ? known_ : unknown_);
-      if (known && !fits(field.payload, outline[index], !whole)) return false;
+      if (fields.field().tag == 0) break;
+      if (!fits(fields.field(), declared, levels, !whole)) return false;
     }
     return true;
   }
 
-  bool fits(std::string_view payload, const Slot& slot, bool cut) {
-    if (!slot.is_name) return slot.inside.empty() || walk(payload, slot.inside, cut);
-    if (cut) return !has_binary_characters(payload) && !payload.starts_with('\n');
+  bool fits(const Token& token, Fields declared, int levels, bool is_cut) {
+    const WireType type = wire_type_of(token.tag);
+    const std::uint32_t number = number_of(token.tag);
+    if (type == WireType::start_group) return false;
+    const auto field = std::ranges::lower_bound(declared, number, {}, &FieldDescriptor::number);
+    if (field == declared.end()) {
+      ++unknown_;
+      return true;
+    }
+    ++known_;
+    // A number that the list skips stands for a submessage.
+    if (field->number != number) return type == WireType::length_delimited;
+    if (field->key_type != FieldType::deduced) {
+      return type == WireType::length_delimited &&
+             walk(token.payload, entry_fields(*field), levels - 1, is_cut);
+    }
+    if (type != wire_type_for(field->type)) return false;
+    if (const MessageDescriptor* const inner = field->message_type()) {
+      return walk(token.payload, inner->fields, levels - 1, is_cut);
+    }
+    return field->type != FieldType::string || may_be_name(token.payload, is_cut);
+  }
+
+  /// The key and the value of a map's entry.
+  static std::array<FieldDescriptor, 2> entry_fields(const FieldDescriptor& map) {
+    FieldDescriptor value = map;
+    value.number = 2;
+    value.key_type = FieldType::deduced;
+    FieldDescriptor key = value;
+    key.number = 1;
+    key.type = map.key_type;
+    return {key, value};
+  }
+
+  static bool may_be_name(std::string_view payload, bool is_cut) {
+    if (is_cut) return !has_binary_characters(payload) && !payload.starts_with('\n');
     return !is_message(payload);
   }
 

@@ -38,11 +38,8 @@ struct BufferedInput {
 
   [[nodiscard]] std::string_view ahead() const { return {buffer.data() + begin, end - begin}; }
 
-  void fail(std::string_view cause) {
-    Error& error = failure.emplace();
-    error.code = ErrorCode::io;
-    append_text(error.cause, cause);
-    append_text(error.file, name);
+  void fail(std::string cause) {
+    failure = Error{.code = ErrorCode::io, .cause = std::move(cause), .file = name};
   }
 
   void open(const std::filesystem::path& path) {
@@ -60,8 +57,8 @@ struct BufferedInput {
     stream = &owned;
     if (!stream->fail()) return;
     const int why = errno;
-    fail("cannot be opened");
-    if (why != 0) failure->cause.append(": ").append(std::generic_category().message(why));
+    fail(why == 0 ? "cannot be opened"
+                  : "cannot be opened: " + std::generic_category().message(why));
   }
 
   /// Reads until `wanted` bytes are ahead, or the stream ends or fails.

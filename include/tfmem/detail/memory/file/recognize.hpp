@@ -2,8 +2,10 @@
 
 // Telling a file's type from its start.
 
+#include <algorithm>
 #include <cstddef>
 #include <optional>
+#include <string>
 #include <string_view>
 
 #include "tfmem/core/result.hpp"
@@ -11,11 +13,15 @@
 #include "tfmem/detail/memory/failure/report_statement.hpp"
 #include "tfmem/detail/memory/file/binary_outline.hpp"
 #include "tfmem/detail/memory/file/foreign_file.hpp"
+#include "tfmem/detail/memory/file/outline_messages.hpp"
 #include "tfmem/detail/memory/file/text_outline.hpp"
 #include "tfmem/detail/memory/log/record.hpp"
 #include "tfmem/detail/memory/trace/tfrecord.hpp"
 #include "tfmem/files/file_type.hpp"
 #include "tfmem/files/input_file.hpp"
+#include "tfmem/messages/memory_dump.hpp"
+#include "tfmem/messages/xplane.hpp"
+#include "tfmem/reflection/describe.hpp"
 
 namespace tfmem::inline TFMEM_RELEASE::detail {
 
@@ -29,7 +35,7 @@ struct Recognition {
   std::size_t begin = 0;
   /// With no `kind`, what else the file is known to be; otherwise null.
   const char* foreign = nullptr;
-  /// Whether `kind` is only the caller's word.
+  /// Whether `kind` comes only from the caller's options, and not from the content.
   bool is_stated = false;
 };
 
@@ -60,17 +66,20 @@ inline std::optional<FileKind> kind_by_outline(std::string_view start,
                                                std::optional<FileKind> preferred) {
   struct Candidate {
     FileKind kind;
-    Outline fields;
+    const MessageDescriptor* type;
+    /// Down to a trace's nodes, a profile's lines or a dump's chunks. Damage below those is for the
+    /// decoder to describe.
+    int levels;
   };
-  static constexpr Candidate candidates[] = {{FileKind::run_metadata, outline::run_metadata},
-                                             {FileKind::step_stats, outline::step_stats},
-                                             {FileKind::memory_dump, outline::memory_dump},
-                                             {FileKind::profile, outline::profile}};
+  static constexpr Candidate candidates[] = {{FileKind::run_metadata, &descriptor<RunOutline>(), 4},
+                                             {FileKind::step_stats, &descriptor<StepStats>(), 3},
+                                             {FileKind::memory_dump, &descriptor<MemoryDump>(), 2},
+                                             {FileKind::profile, &descriptor<XSpace>(), 3}};
   const bool could_be_text = !has_binary_characters(start) && is_utf8(start);
   std::optional<FileKind> best;
   int best_score = 0;
-  for (const auto& [kind, fields] : candidates) {
-    const OutlineMatch match(start, fields);
+  for (const auto& [kind, type, levels] : candidates) {
+    const OutlineMatch match(start, *type, levels);
     // A line break is also the tag of field 1, so text can pass for a name and unknown fields.
     const bool is_mostly_names = kind == FileKind::memory_dump || kind == FileKind::profile;
     if (could_be_text && (is_mostly_names || match.met_unknown_fields() || match.score() < 2)) {
@@ -94,7 +103,8 @@ inline const char* foreign_kind(std::string_view start, const TextOutline& text)
            "open(path, 'wb').write(message.SerializeToString())";
   }
   if (start.starts_with("b'\\n") || start.starts_with("b\"\\n")) return quoted_message;
-  if (has_binary_characters(start) && OutlineMatch(start, outline::pprof).score() >= convincing) {
+  if (has_binary_characters(start) &&
+      OutlineMatch(start, descriptor<PprofOutline>(), 2).score() >= convincing) {
     return pprof_profile;
   }
   return text.foreign;
@@ -109,7 +119,7 @@ inline Recognition recognize(std::string_view start, std::string_view name,
   }
   const std::size_t record = find_log_marker(start);
   const std::size_t report = find_report(start.substr(0, record));
-  const std::size_t log = report < record ? report : record;
+  const std::size_t log = std::min(report, record);
   const bool has_log = log != std::string_view::npos;
   const TextOutline text(leading_text(start.substr(0, log)));
   // A log may begin with anything, even a printed message.
@@ -124,25 +134,21 @@ inline Recognition recognize(std::string_view start, std::string_view name,
           .foreign = foreign_kind(start, text)};
 }
 
-/// `found` may be unknown.
+/// The error for a file that is not what was `wanted`. `found` is its kind, if that is known.
 inline Error another_kind(const InputFile& file, std::optional<FileKind> found,
                           std::string_view wanted) {
-  Error error = file.named(wrong_file("another kind of file: "));
-  const auto append_with_article = [&error](std::string_view name) {
-    append_text(error.cause, name.starts_with('o') ? "an " : "a ");
-    append_text(error.cause, name);
+  const auto with_article = [](std::string_view name) {
+    return (name.starts_with('o') ? "an " : "a ") + std::string(name);
   };
-  if (found) append_with_article(name_of(*found));
-  append_text(error.cause, found ? ", not " : "not ");
-  append_with_article(wanted);
-  return error;
+  const std::string is = found ? with_article(name_of(*found)) + ", " : "";
+  return file.named(wrong_file("another kind of file: " + is + "not " + with_article(wanted)));
 }
 
 /// What the file's start and `options` tell together. Only text can be left without a kind.
 inline Result<Recognition> examine(InputFile& file, const LoadOptions& options,
                                    std::string_view wanted) {
   const std::string_view start = file.peek(identifying_size).substr(0, identifying_size);
-  if (file.failure()) return *file.failure();
+  if (const auto& failure = file.failure()) return *failure;
   if (start.empty()) {
     return file.named({.code = ErrorCode::truncated, .cause = "the file is empty"});
   }

@@ -5,7 +5,6 @@
 #include "tfmem/core/limits.hpp"
 #include "tfmem/core/result.hpp"
 #include "tfmem/detail/core/reader_iterator.hpp"
-#include "tfmem/detail/memory/file/renew.hpp"
 #include "tfmem/files/input_file.hpp"
 
 namespace tfmem::inline TFMEM_RELEASE::detail {
@@ -17,12 +16,11 @@ class RecordRange {
  public:
   using Iterator = ReaderIterator<RecordRange, T>;
 
+  RecordRange(InputFile file, const Limits& limits) : file_(std::move(file)), source_(limits) {}
+
   /// Reads the next record, so a second loop goes on where the first broke off.
   Iterator begin() { return ++Iterator(*this); }
-  static ReaderEnd end() { return {}; }
-
- protected:
-  RecordRange(InputFile file, const Limits& limits) : file_(std::move(file)), source_(limits) {}
+  [[nodiscard]] ReaderEnd end() const { return {}; }
 
   [[nodiscard]] const Source& source() const { return source_; }
 
@@ -32,12 +30,12 @@ class RecordRange {
   void advance() {
     done_ = done_ || (!current_ && current_.error().code == ErrorCode::io);
     if (done_) return;
-    if (!current_) renew(current_);
+    if (!current_) current_ = T();
     Result<bool> found = source_.read(file_, *current_);
     if (!found) {
-      renew(current_, file_.named(std::move(found).error()));
-    } else if (!*found && file_.failure()) {
-      renew(current_, Error(*file_.failure()));
+      current_ = file_.named(std::move(found).error());
+    } else if (const auto& failure = file_.failure(); failure && !*found) {
+      current_ = *failure;
     } else {
       done_ = !*found;
     }

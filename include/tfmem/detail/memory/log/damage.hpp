@@ -7,7 +7,7 @@
 
 #include "tfmem/analysis/allocator.hpp"
 #include "tfmem/core/error.hpp"
-#include "tfmem/detail/memory/ledger.hpp"
+#include "tfmem/detail/memory/answers.hpp"
 
 namespace tfmem::inline TFMEM_RELEASE::detail {
 

@@ -1,8 +1,12 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
+#include <string_view>
 
+#include "tfmem/detail/memory/log/ids.hpp"
 #include "tfmem/detail/memory/log/window.hpp"
+#include "tfmem/detail/memory/names.hpp"
 #include "tfmem/messages/log_memory.hpp"
 
 namespace tfmem::inline TFMEM_RELEASE::detail {
@@ -16,7 +20,7 @@ class DeferredFrees {
   /// Whether a record frees its buffer. `buffer` is the live one with the record's id, if any.
   bool is_free(const MemoryLogRawDeallocation& record, const LiveBuffer* buffer, std::int64_t line,
                LogWindow& window) {
-    const auto id = static_cast<std::uint64_t>(record.allocation_id);
+    const LoggedId id = record.allocation_id;
     if (record.deferred) {
       ++entry_for(callbacks_due_, record.operation);
       if (buffer != nullptr && !frees_at_once_) {
@@ -41,18 +45,18 @@ class DeferredFrees {
     return false;
   }
 
-  void note_allocation(std::uint64_t address) {
+  void note_allocation(LoggedAddress address) {
     allocated_while_waiting_ = !waiting_.empty();
     if (allocated_while_waiting_ && waiting_ids_.contains(address)) stop_waiting();
   }
 
   /// Whether buffers may have been live for longer than they count.
-  [[nodiscard]] bool are_in_doubt() const {
+  [[nodiscard]] bool may_count_early() const {
     return came_too_late_ || (allocated_while_waiting_ && !waiting_.empty());
   }
 
  private:
-  /// The log has shown that its release frees at the first record.
+  /// The log has shown that its release of TensorFlow frees at the first record.
   void stop_waiting() {
     frees_at_once_ = true;
     waiting_.clear();
@@ -60,11 +64,10 @@ class DeferredFrees {
   }
 
   /// By operation, since a callback's id may be wrong.
-  CountsByName callbacks_due_;
-  /// By id, each with the line of its first record.
-  ByNumber<LiveBuffer> waiting_;
-  /// By address.
-  ByNumber<std::uint64_t> waiting_ids_;
+  ByName<std::int64_t> callbacks_due_;
+  /// The buffers that await their second record. `since` is the line of the first.
+  std::map<LoggedId, LiveBuffer> waiting_;
+  std::map<LoggedAddress, LoggedId> waiting_ids_;
   bool frees_at_once_ = false;
   bool allocated_while_waiting_ = false;
   bool came_too_late_ = false;

@@ -10,7 +10,6 @@
 #include "tfmem/core/limits.hpp"
 #include "tfmem/core/result.hpp"
 #include "tfmem/detail/memory/failure/finder.hpp"
-#include "tfmem/detail/memory/file/renew.hpp"
 #include "tfmem/detail/memory/log/record_source.hpp"
 #include "tfmem/files/input_file.hpp"
 
@@ -27,7 +26,7 @@ class EntrySource {
     if (auto readable = records_.check_start(file); !readable) return std::move(readable).error();
     for (;;) {
       if (std::optional<AllocationFailure> failure = failures_.take()) {
-        renew(entry, std::move(*failure));
+        entry = std::move(*failure);
         return true;
       }
       if (has_text_) {
@@ -47,8 +46,9 @@ class EntrySource {
 
  private:
   Result<bool> read_record(Entry& entry) {
-    if (entry.index() != 0) renew(entry);
-    Result<bool> read = records_.read_record(*std::get_if<MemoryLogRecord>(&entry));
+    auto* const record = std::get_if<MemoryLogRecord>(&entry);
+    Result<bool> read =
+        records_.read_record(record != nullptr ? *record : entry.emplace<MemoryLogRecord>());
     text_ = records_.suffix();
     has_text_ = !text_.empty();
     return read;

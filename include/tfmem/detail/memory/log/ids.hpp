@@ -6,6 +6,10 @@
 
 namespace tfmem::inline TFMEM_RELEASE::detail {
 
+/// A record's `allocation_id` and `ptr`. Either is 0 where the allocator gives none.
+using LoggedId = std::int64_t;
+using LoggedAddress = std::uint64_t;
+
 /// An allocator numbers its buffers 1, 2, 3 and so on. The ids in a log thus show whether it lacks
 /// allocations, and in which direction its lines run. Threads may log them slightly out of order.
 class IdSequence {

@@ -59,8 +59,8 @@ class JsonLog {
   enum class Key : std::uint8_t { other, docker_log, notebook_output, notebook_source };
 
   static void append_line(std::string& text, std::string_view line) {
-    append_text(text, line);
-    if (!line.ends_with('\n')) append_text(text, "\n");
+    text += line;
+    if (!line.ends_with('\n')) text += "\n";
   }
 
   void set_key(std::string_view key, std::string& text) {
@@ -78,7 +78,7 @@ class JsonLog {
     if (key_ != Key::docker_log && (key_ != Key::notebook_output || after_colon)) {
       return append_line(text, content);
     }
-    append_text(unfinished_, content);
+    unfinished_ += content;
     const bool is_short = key_ == Key::docker_log && content.size() < docker_piece;
     if (content.ends_with('\n') || is_short || unfinished_.size() > max_size) flush(text);
   }

@@ -96,11 +96,11 @@ class LogLines {
     if (rest.find('\x1b') == std::string_view::npos) return true;
     plain_.clear();
     for (std::size_t at = 0; (at = rest.find("\x1b[")) != std::string_view::npos;) {
-      append_text(plain_, rest.substr(0, at));
+      plain_ += rest.substr(0, at);
       for (at += 2; at < rest.size() && rest[at] >= '0' && rest[at] <= '?';) ++at;
       rest.remove_prefix(at < rest.size() ? at + 1 : at);
     }
-    append_text(plain_, rest);
+    plain_ += rest;
     line_.text = plain_;
     return true;
   }

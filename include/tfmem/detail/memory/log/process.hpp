@@ -3,12 +3,12 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
-#include <string>
 #include <string_view>
 #include <variant>
 #include <vector>
 
 #include "tfmem/detail/memory/log/buffers.hpp"
+#include "tfmem/detail/memory/names.hpp"
 #include "tfmem/detail/memory/tensor.hpp"
 #include "tfmem/messages/memory_log_record.hpp"
 
@@ -19,38 +19,40 @@ class LoggedProcess {
  public:
   void add(const MemoryLogRecord& record, std::size_t line) {
     place_.line = static_cast<std::int64_t>(line);
-    take_any(record);
+    std::visit([this](const auto& message) { take(message); }, record);
   }
 
   /// Appends its allocators, in order of name.
   void write_to(std::vector<LoggedAllocator>& allocators, std::string_view process) const {
-    names_.for_each([&](const std::string& name, std::size_t number) {
-      if (name == symbolic_allocator) return;
+    for (const auto& [name, buffers] : pairings_) {
+      if (name == symbolic_allocator) continue;
       LoggedAllocator& added = allocators.emplace_back();
       added.name = name;
       added.process = process;
-      pairings_[number].write_to(added);
-    });
+      buffers.write_to(added);
+    }
   }
 
   [[nodiscard]] bool has_clash() const {
-    return std::ranges::any_of(pairings_, &BufferPairing::has_clash);
+    return std::ranges::any_of(pairings_,
+                               [](const auto& entry) { return entry.second.has_clash(); });
   }
 
   [[nodiscard]] bool is_reversed() const {
-    return std::ranges::any_of(pairings_, &BufferPairing::is_reversed);
+    return std::ranges::any_of(pairings_,
+                               [](const auto& entry) { return entry.second.is_reversed(); });
   }
 
   /// The most that one of its allocators made.
   [[nodiscard]] std::uint64_t most_allocations() const {
     std::uint64_t most = 0;
-    for (const BufferPairing& pairing : pairings_) most = std::max(most, pairing.allocations());
+    for (const auto& [name, buffers] : pairings_) most = std::max(most, buffers.allocations());
     return most;
   }
 
   [[nodiscard]] FreeCounts free_counts() const {
     FreeCounts counts;
-    for (const BufferPairing& pairing : pairings_) counts += pairing.free_counts();
+    for (const auto& [name, buffers] : pairings_) counts += buffers.free_counts();
     return counts;
   }
 
@@ -59,7 +61,7 @@ class LoggedProcess {
   static constexpr std::string_view symbolic_allocator = "xla_compilation";
 
   BufferPairing& pairing(std::string_view allocator) {
-    BufferPairing& found = names_.item_of(allocator, pairings_);
+    BufferPairing& found = entry_for(pairings_, allocator);
     found.move_to(place_);
     return found;
   }
@@ -68,16 +70,7 @@ class LoggedProcess {
     return {buffer.allocation_id, buffer.ptr, size_of(buffer), holder};
   }
 
-  template <class... Messages>
-  void take_any(const std::variant<Messages...>& record) {
-    ((std::get_if<Messages>(&record) != nullptr ? take(*std::get_if<Messages>(&record)) : void()),
-     ...);
-  }
-
-  void take(const MemoryLogStep& step) {
-    place_.step_line = place_.line;
-    place_.step_id = step.step_id;
-  }
+  void take(const MemoryLogStep& step) { place_.step = LoggedStep{place_.line, step.step_id}; }
 
   void take(const MemoryLogTensorAllocation& record) {
     const AllocationDescription* const buffer = buffer_of(record.tensor);
@@ -105,8 +98,7 @@ class LoggedProcess {
   }
 
   LogPlace place_;
-  Names names_;
-  std::vector<BufferPairing> pairings_;
+  ByName<BufferPairing> pairings_;
 };
 
 }  // namespace tfmem::inline TFMEM_RELEASE::detail

@@ -10,7 +10,6 @@
 
 #include "tfmem/core/limits.hpp"
 #include "tfmem/core/result.hpp"
-#include "tfmem/detail/memory/file/renew.hpp"
 #include "tfmem/messages/memory_log_record.hpp"
 #include "tfmem/text.hpp"
 
@@ -28,28 +27,20 @@ inline std::size_t find_log_marker(std::string_view text) {
   return std::string_view::npos;
 }
 
-/// Makes `record` a blank `T`, and gives that.
-template <class T>
-void* renew_as(MemoryLogRecord& record) {
-  return std::get_if<T>(&renew(record, std::in_place_type<T>));
-}
-
-/// Parses `body` as the alternative whose message has this name.
-template <class... Types>
-Result<void> parse_log_body(std::string_view name, std::string_view body,
-                            std::variant<Types...>& record, const Limits& limits) {
-  struct Alternative {
-    const MessageDescriptor* type;
-    void* (*make)(MemoryLogRecord&);
-  };
-  static constexpr Alternative alternatives[] = {{&descriptor_of<Types>, &renew_as<Types>}...};
-  constexpr std::size_t package_size = std::string_view("tensorflow.").size();
-  for (const auto& [type, make] : alternatives) {
-    if (name != type->full_name.substr(package_size)) continue;
-    return TextParser::parse<false>(body, *type, make(record),
-                                    {.ignore_unknown_fields = true, .limits = limits});
+/// Parses `body` as the alternative whose message has this name. It tries those from `index` on.
+template <std::size_t index = 0>
+Result<void> parse_log_body(std::string_view name, std::string_view body, MemoryLogRecord& record,
+                            const Limits& limits) {
+  if constexpr (index == std::variant_size_v<MemoryLogRecord>) {
+    return Error{.code = ErrorCode::unknown_name, .cause = "a record of an unknown type"};
+  } else {
+    using T = std::variant_alternative_t<index, MemoryLogRecord>;
+    constexpr std::string_view full_name = descriptor<T>().full_name;
+    constexpr std::string_view own_name = full_name.substr(full_name.rfind('.') + 1);
+    if (name != own_name) return parse_log_body<index + 1>(name, body, record, limits);
+    return from_text_into(body, record.emplace<T>(),
+                          {.ignore_unknown_fields = true, .limits = limits});
   }
-  return Error{.code = ErrorCode::unknown_name, .cause = "a record of an unknown type"};
 }
 
 /// Parses what follows the marker, and leaves in `text` what follows the record.
@@ -84,12 +75,12 @@ inline bool parse_quoted_record(std::string_view& text, MemoryLogRecord& record,
     std::string plain;
     std::string_view rest = text;
     for (std::size_t at = 0; (at = rest.find(quote)) != std::string_view::npos;) {
-      append_text(plain, rest.substr(0, at));
-      append_text(plain, "\"");
+      plain += rest.substr(0, at);
+      plain += "\"";
       rest.remove_prefix(at + quote.size());
     }
     if (plain.empty()) continue;
-    append_text(plain, rest);
+    plain += rest;
     rest = plain;
     if (!parse_plain_record(rest, record, limits)) continue;
     text.remove_prefix(text.size() - rest.size());

@@ -19,7 +19,8 @@ namespace tfmem::inline TFMEM_RELEASE::detail {
 /// Cuts a log into records and the text between them.
 class RecordSource {
  public:
-  explicit RecordSource(const Limits& limits) : limits_(limits), lines_(limits.max_bytes) {}
+  explicit RecordSource(const Limits& limits)
+      : limits_(limits.with_default_max_bytes(default_max_record)), lines_(limits_.max_bytes) {}
 
   Result<bool> read(InputFile& file, MemoryLogRecord& record) {
     if (auto readable = check_start(file); !readable) return std::move(readable).error();
@@ -71,10 +72,13 @@ class RecordSource {
   [[nodiscard]] std::string_view process() const { return process_of(prefix_, suffix_); }
 
  private:
+  static constexpr std::size_t default_max_record = 16 << 20;
+
   static Result<void> check_is_log(InputFile& file) {
     const std::string_view first = peek_until(file, log_marker, foreign_start_size);
     if (const char* const cause = packing_of(first, file.name())) return wrong_file(cause);
-    // A log may be a pipe that is still being written, so only a suspect is read further.
+    // A log may be a pipe that is still being written, so this waits for more only if
+    // the start looks binary.
     if (!has_binary_characters(first.substr(0, foreign_start_size))) return {};
     Recognition found;
     for (const std::size_t size : {foreign_start_size, identifying_size}) {

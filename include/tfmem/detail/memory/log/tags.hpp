@@ -9,7 +9,6 @@
 #include <bit>
 #include <cstddef>
 #include <cstdint>
-#include <functional>
 #include <map>
 #include <optional>
 #include <string>
@@ -17,8 +16,10 @@
 #include <vector>
 
 #include "tfmem/core/result.hpp"
+#include "tfmem/detail/memory/answers.hpp"
 #include "tfmem/detail/memory/log/process.hpp"
 #include "tfmem/detail/memory/log/writers.hpp"
+#include "tfmem/detail/memory/names.hpp"
 
 namespace tfmem::inline TFMEM_RELEASE::detail {
 
@@ -86,9 +87,9 @@ class TaggedLog {
   [[nodiscard]] bool is_one_process(const LoggedProcess& as_one) const {
     const FreeCounts apart = free_counts_apart();
     const FreeCounts together = as_one.free_counts();
-    // No free finds its buffer either way, and one allocator says why as well as thousands.
+    // In a reversed log no free finds its buffer either way, and it is enough to say so once.
     if (as_one.is_reversed() && apart.matched == 0) return true;
-    // Processes with one record each would all be at about the same id.
+    // Tags that never repeat only count the lines: so many processes would not have distinct ids.
     if (!has_repeated_tag_ && as_one.most_allocations() > 2) return true;
     if (!as_one.has_clash()) return has_too_many_tags_ || together.unmatched < apart.unmatched;
     // The ids of one process clash too, where it was run again into the same log.
@@ -96,7 +97,7 @@ class TaggedLog {
   }
 
   /// By `identity_of` their tags.
-  std::map<std::string, TaggedProcess, std::less<>> processes_;
+  ByName<TaggedProcess> processes_;
   /// Empty while there is one tag, and once the tags have proven to be processes.
   std::optional<LoggedProcess> as_one_;
   std::uint64_t records_ = 0;

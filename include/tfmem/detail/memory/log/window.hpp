@@ -3,9 +3,12 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <vector>
 
 #include "tfmem/detail/memory/ledger.hpp"
+#include "tfmem/detail/memory/log/ids.hpp"
+#include "tfmem/detail/memory/saturating.hpp"
 
 namespace tfmem::inline TFMEM_RELEASE::detail {
 
@@ -33,25 +36,23 @@ class LogWindow {
   }
 
   /// Notes the line on which a buffer got its id.
-  void note_id(std::int64_t id, std::int64_t line) {
-    if (highest_ids_.empty() || id > highest_ids_.back().key) {
-      highest_ids_.push_back({id, static_cast<std::uint64_t>(line)});
-    }
+  void note_id(LoggedId id, std::int64_t line) {
+    if (highest_ids_.empty() || id > highest_ids_.back().id) highest_ids_.push_back({id, line});
   }
 
   void forget_ids() { highest_ids_.clear(); }
 
   /// Ids rise with time, so a buffer was there by the line on which a higher id first appears.
-  [[nodiscard]] std::int64_t first_line_after(std::int64_t id, std::int64_t otherwise) const {
-    const auto higher = std::partition_point(highest_ids_.begin(), highest_ids_.end(),
-                                             [id](const SortKey& seen) { return seen.key <= id; });
-    return higher == highest_ids_.end() ? otherwise : static_cast<std::int64_t>(higher->place);
+  [[nodiscard]] std::optional<std::int64_t> first_line_after(LoggedId id) const {
+    const auto higher = std::ranges::upper_bound(highest_ids_, id, {}, &IdOnLine::id);
+    return higher == highest_ids_.end() ? std::nullopt : std::optional(higher->line);
   }
 
   /// Posts all but the latest `kept` changes.
   void flush(std::size_t kept = 0) {
-    if (!in_order_) sort_by_time(pending_);
-    in_order_ = true;
+    if (!std::ranges::is_sorted(pending_, {}, &Change::time)) {
+      std::ranges::stable_sort(pending_, {}, &Change::time);
+    }
     std::size_t done = 0;
     for (; done + kept < pending_.size(); ++done) {
       const Change& change = pending_[done];
@@ -71,14 +72,22 @@ class LogWindow {
   }
 
  private:
-  static constexpr std::size_t size = 1 << 15;
-  /// In place of an account, with the step's id for bytes.
-  static constexpr std::size_t step = Names::absent;
+  struct IdOnLine {
+    LoggedId id = 0;
+    std::int64_t line = 0;
+  };
 
-  // Time runs in half lines here.
+  static constexpr std::size_t size = 1 << 15;
+  /// The account of a change that only begins a step, whose id is in `bytes`. A variant would make
+  /// every window a third larger.
+  static constexpr std::size_t step = SIZE_MAX;
+
+  // A change's time counts half lines, so that a buffer can be live from the start of a line to its
+  // end.
   static std::int64_t start_of(std::int64_t line) { return saturated_sum(line, line); }
   static std::int64_t end_of(std::int64_t line) { return saturated_sum(start_of(line), 1); }
 
+  /// Whether `start` only extends the buffer that `end` lets go, so that the two cancel out.
   static bool is_resumed(const Change& end, const Change& start) {
     return start.time % 2 != 0 && end.time / 2 == start.time / 2 && end.account == start.account &&
            end.bytes < 0 && end.bytes == -start.bytes;
@@ -92,16 +101,14 @@ class LogWindow {
   }
 
   void add(const Change& change) {
-    if (!pending_.empty() && change.time < pending_.back().time) in_order_ = false;
     pending_.push_back(change);
     if (pending_.size() == size) flush(size / 2);
   }
 
   std::vector<Change> pending_;
-  bool in_order_ = true;
   std::int64_t posted_until_ = 0;
-  /// Each id that was the highest so far, with its line.
-  std::vector<SortKey> highest_ids_;
+  /// Each id that was the highest so far.
+  std::vector<IdOnLine> highest_ids_;
 };
 
 }  // namespace tfmem::inline TFMEM_RELEASE::detail

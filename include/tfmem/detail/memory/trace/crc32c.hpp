@@ -32,7 +32,8 @@ TFMEM_INLINE std::uint32_t crc32c_of_word(std::uint32_t word, std::size_t zeros)
          crc32c_tables[zeros + 1][word >> 16 & 0xff] ^ crc32c_tables[zeros][word >> 24];
 }
 
-/// Takes sixteen bytes a step, of which only the first four wait for the step before.
+/// Takes sixteen bytes a step. Only the first four depend on the step before, so the processor can
+/// look up the rest meanwhile.
 inline std::uint32_t crc32c(std::string_view bytes) {
   std::uint32_t crc = UINT32_MAX;
   std::uint32_t later = 0;

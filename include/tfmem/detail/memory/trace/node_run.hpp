@@ -2,12 +2,12 @@
 
 // What one entry of a trace says besides its records.
 
-#include <cstddef>
+#include <algorithm>
 #include <cstdint>
 #include <string_view>
 
+#include "tfmem/detail/memory/saturating.hpp"
 #include "tfmem/detail/memory/tensor.hpp"
-#include "tfmem/detail/memory/totals.hpp"
 #include "tfmem/messages/step_stats.hpp"
 
 namespace tfmem::inline TFMEM_RELEASE::detail {
@@ -28,11 +28,17 @@ inline std::string_view task_of(std::string_view device) {
   return rest.empty() ? std::string_view() : device.substr(0, start + take_until(rest, "/").size());
 }
 
+/// What a trace shows of a device as a whole.
+struct TracedDevice {
+  /// The allocator that served the device's largest request. It stands in where a run names none.
+  std::string_view main_allocator{};
+  std::int64_t largest_request = -1;
+};
+
 /// One run of one node.
 struct NodeRun {
   const NodeExecStats* stats = nullptr;
-  /// The same number for devices of the same name.
-  std::size_t device = 0;
+  const TracedDevice* device = nullptr;
   /// Its place in the order in which the task's runs finished computing.
   std::int64_t number = 0;
 
@@ -42,8 +48,7 @@ struct NodeRun {
     return saturated_sum(start(), stats->op_end_rel_micros);
   }
   [[nodiscard]] std::int64_t end() const {
-    const std::int64_t end = saturated_sum(start(), stats->all_end_rel_micros);
-    return end > computed() ? end : computed();
+    return std::max(computed(), saturated_sum(start(), stats->all_end_rel_micros));
   }
 };
 
@@ -65,10 +70,8 @@ inline bool hands_on_stored_tensors(std::string_view type) {
   static constexpr std::string_view parts[] = {
       "Const",      "Variable",    "Handle",   "_Arg",    "_DeviceArg", "Placeholder",
       "TensorList", "TensorArray", "StackPop", "Dequeue", "Unstage",    "SessionTensor"};
-  for (const std::string_view part : parts) {
-    if (type.find(part) != std::string_view::npos) return true;
-  }
-  return false;
+  return std::ranges::any_of(
+      parts, [type](std::string_view part) { return type.find(part) != std::string_view::npos; });
 }
 
 /// Whether operations of this type run compiled code, whose buffers are never recorded.

@@ -1,14 +1,20 @@
 #pragma once
 
-#include <cstddef>
+#include <algorithm>
+#include <compare>
 #include <cstdint>
-#include <string>
+#include <functional>
+#include <map>
+#include <optional>
+#include <set>
 #include <string_view>
+#include <tuple>
 #include <vector>
 
 #include "tfmem/analysis/operation.hpp"
+#include "tfmem/detail/memory/names.hpp"
+#include "tfmem/detail/memory/saturating.hpp"
 #include "tfmem/detail/memory/tensor.hpp"
-#include "tfmem/detail/memory/totals.hpp"
 #include "tfmem/messages/step_stats.hpp"
 
 namespace tfmem::inline TFMEM_RELEASE::detail {
@@ -24,36 +30,29 @@ inline std::int64_t persistent_bytes_of(const NodeExecStats& node) {
                : 0;
 }
 
-/// The same text for runs that report the same persistent memory, as the rounds of a loop do.
-/// Requires `memory_stats`.
-inline std::string persistent_identity(std::size_t device, std::size_t operation,
-                                       const NodeExecStats& node) {
-  std::string identity;
-  append_number(identity, "", device);
-  append_number(identity, " ", operation);
-  append_number(identity, " ", static_cast<std::uint64_t>(persistent_bytes_of(node)));
-  for (const std::int64_t id : node.memory_stats->persistent_tensor_alloc_ids) {
-    append_number(identity, " ", static_cast<std::uint64_t>(id));
-  }
-  // A node that allocates nothing gives out the persistent buffer itself.
-  if (!node.memory.empty() || node.output.empty()) return identity;
-  if (const auto* buffer = buffer_of(node.output[0].tensor_description)) {
-    append_number(identity, " at ", buffer->ptr);
-  }
-  return identity;
-}
+/// Equal for runs that report the same persistent memory, as the rounds of a loop do.
+struct PersistentMemory {
+  std::string_view operation;
+  std::string_view device;
+  std::int64_t bytes = 0;
+  std::vector<std::int64_t> allocation_ids{};
+  std::optional<std::uint64_t> address{};
 
-/// An `OperationMemory` that borrows its name.
-struct OperationSums {
-  std::string_view name;
-  std::size_t runs = 0;
-  std::int64_t allocated_bytes = 0;
-  std::int64_t output_bytes = 0;
-  std::int64_t temporary_bytes = 0;
-  std::int64_t persistent_bytes = 0;
+  auto operator<=>(const PersistentMemory&) const = default;
 };
 
-inline void add_run(const NodeExecStats& node, OperationSums& operation) {
+inline PersistentMemory persistent_memory_of(const NodeExecStats& node, std::string_view device) {
+  PersistentMemory memory{shortened(node.node_name), shortened(device), persistent_bytes_of(node)};
+  if (node.memory_stats) memory.allocation_ids = node.memory_stats->persistent_tensor_alloc_ids;
+  // A node that allocates nothing gives out the persistent buffer itself.
+  if (node.memory.empty() && !node.output.empty()) {
+    if (const auto* buffer = buffer_of(node.output[0].tensor_description))
+      memory.address = buffer->ptr;
+  }
+  return memory;
+}
+
+inline void add_run(const NodeExecStats& node, OperationMemory& operation) {
   for (const AllocatorMemoryUsed& memory : node.memory) {
     add_saturating(operation.allocated_bytes, memory.total_bytes);
   }
@@ -66,49 +65,34 @@ inline void add_run(const NodeExecStats& node, OperationSums& operation) {
   ++operation.runs;
 }
 
+/// In the order in which they rank operations.
+inline auto sizes_of(const OperationMemory& operation) {
+  return std::tuple(operation.allocated_bytes, operation.output_bytes, operation.temporary_bytes,
+                    operation.persistent_bytes);
+}
+
 inline std::vector<OperationMemory> operations_of(const StepStats& trace) {
-  Names names;
-  Names devices;
-  Names persistent;
-  std::vector<OperationSums> sums;
+  std::map<std::string_view, OperationMemory> by_name;
+  std::set<PersistentMemory> counted;
   for (const DeviceStepStats& device : trace.dev_stats) {
-    const std::size_t device_number = devices.number_of(device.device);
     for (const NodeExecStats& node : device.node_stats) {
       const std::int64_t kept = persistent_bytes_of(node);
       // Streams and host threads list the nodes again, with times only.
       if (node.memory.empty() && node.output.empty() && temporary_bytes_of(node) == 0 && kept == 0)
         continue;
-      OperationSums& operation = names.item_of(node.node_name, sums);
+      OperationMemory& operation = by_name[shortened(node.node_name)];
       add_run(node, operation);
-      const std::size_t known = persistent.size();
-      if (kept != 0 &&
-          persistent.number_of(persistent_identity(
-              device_number, static_cast<std::size_t>(&operation - sums.data()), node)) == known) {
+      if (kept != 0 && counted.insert(persistent_memory_of(node, device.device)).second) {
         add_saturating(operation.persistent_bytes, kept);
       }
     }
   }
-  std::vector<OperationSums> listed;
-  names.for_each([&](const std::string& name, std::size_t number) {
-    const OperationSums& sum = sums[number];
-    if ((sum.allocated_bytes | sum.output_bytes | sum.temporary_bytes | sum.persistent_bytes) != 0)
-      listed.emplace_back(sum).name = name;
-  });
-  // The last sort decides first.
-  for (const auto size : {&OperationSums::persistent_bytes, &OperationSums::temporary_bytes,
-                          &OperationSums::output_bytes, &OperationSums::allocated_bytes}) {
-    sort_by(listed, [size](const OperationSums& sum) { return largest_first(sum.*size); });
+  std::vector<OperationMemory> operations;
+  operations.reserve(by_name.size());
+  for (const auto& [name, operation] : by_name) {
+    if (sizes_of(operation) != sizes_of({})) operations.emplace_back(operation).name = name;
   }
-  std::vector<OperationMemory> operations(listed.size());
-  OperationMemory* operation = operations.data();
-  for (const OperationSums& sum : listed) {
-    append_text(operation->name, sum.name);
-    operation->runs = sum.runs;
-    operation->allocated_bytes = sum.allocated_bytes;
-    operation->output_bytes = sum.output_bytes;
-    operation->temporary_bytes = sum.temporary_bytes;
-    operation++->persistent_bytes = sum.persistent_bytes;
-  }
+  std::ranges::stable_sort(operations, std::greater(), sizes_of);
   return operations;
 }
 

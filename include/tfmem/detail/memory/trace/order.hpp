@@ -3,118 +3,119 @@
 // The order in which a task's runs finished computing. Times are whole microseconds, and a trace
 // lists a node when its thread gets round to it, so a consumer may come before its producer.
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
-#include <string>
+#include <map>
+#include <optional>
+#include <span>
 #include <string_view>
+#include <tuple>
 #include <vector>
 
-#include "tfmem/detail/memory/totals.hpp"
+#include "tfmem/detail/memory/names.hpp"
 #include "tfmem/detail/memory/trace/node_run.hpp"
 
 namespace tfmem::inline TFMEM_RELEASE::detail {
 
-/// The runs that finished in one microsecond.
+/// Orders the runs that finished in one microsecond.
 class TiedRuns {
  public:
   /// Puts each after its producers, and keeps the order otherwise.
-  static void order(NodeRun* runs, std::size_t count) {
-    TiedRuns tied(runs, count);
-    for (std::size_t i = 0; i < count; ++i) tied.place(i);
-    for (std::size_t i = 0; i < count; ++i) runs[i] = tied.ordered_[i];
+  static void order(std::span<NodeRun> runs) {
+    if (!may_be_out_of_order(runs)) return;
+    TiedRuns tied(runs);
+    for (std::size_t i = 0; i < runs.size(); ++i) tied.place(i);
+    std::ranges::copy(tied.ordered_, runs.begin());
   }
 
  private:
-  enum State : std::size_t { waiting, opened, placed };
+  enum class State : std::uint8_t { unvisited, awaits_producers, placed };
 
-  TiedRuns(const NodeRun* runs, std::size_t count) : runs_(runs), states_(count) {
-    for (std::size_t i = 0; i < count; ++i) {
+  /// A buffer's address, allocation id and size.
+  using BufferKey = std::tuple<std::uint64_t, std::int64_t, std::int64_t>;
+
+  /// A producer has outputs, and starts no later than its consumer.
+  static bool may_be_out_of_order(std::span<const NodeRun> runs) {
+    std::int64_t latest_start = runs.front().start();
+    for (const NodeRun& run : runs.subspan(1)) {
+      if (run.start() <= latest_start && !run.stats->output.empty()) return true;
+      latest_start = std::max(latest_start, run.start());
+    }
+    return false;
+  }
+
+  static std::optional<BufferKey> key_of(const NodeOutput& output) {
+    const AllocationDescription* const buffer = buffer_of(output.tensor_description);
+    if (buffer == nullptr) return std::nullopt;
+    return BufferKey(buffer->ptr, buffer->allocation_id, buffer->requested_bytes);
+  }
+
+  explicit TiedRuns(std::span<const NodeRun> runs) : runs_(runs), states_(runs.size()) {
+    for (std::size_t i = 0; i < runs.size(); ++i) {
       const NodeExecStats& node = *runs[i].stats;
-      // Its consumer is in the loop's next round, so it may rightly be listed later.
+      // A NextIteration's consumer is in the loop's next round, so it may rightly be listed later.
       if (node.output.empty() || NodeLabel(node.timeline_label).type.ends_with("NextIteration")) {
         continue;
       }
-      offer(node.node_name, i);
+      if (!node.node_name.empty()) by_name_.try_emplace(shortened(node.node_name), i);
       if (node.memory.empty()) continue;
-      for (const NodeOutput& output : node.output) offer(identity_of(output), i);
+      for (const NodeOutput& output : node.output) {
+        if (const auto key = key_of(output)) by_buffer_.try_emplace(*key, i);
+      }
     }
   }
 
-  /// Shows who made a buffer where no label does, as between devices. Empty without a buffer.
-  static std::string identity_of(const NodeOutput& output) {
-    std::string identity;
-    if (const AllocationDescription* const buffer = buffer_of(output.tensor_description)) {
-      append_number(identity, " ", buffer->ptr);
-      append_number(identity, " ", static_cast<std::uint64_t>(buffer->allocation_id));
-      append_number(identity, " ", static_cast<std::uint64_t>(buffer->requested_bytes));
-    }
-    return identity;
-  }
-
-  void offer(std::string_view product, std::size_t run) {
-    if (!product.empty() && products_.number_of(product) == producers_.size()) {
-      producers_.push_back(run);
-    }
-  }
-
-  /// A chain may be of any length, so this has a stack of its own.
+  /// Searches depth first. A chain may be of any length, so this has a stack of its own.
   void place(std::size_t first) {
     for (stack_.push_back(first); !stack_.empty();) {
       const std::size_t run = stack_.back();
-      if (states_[run] == waiting) {
-        states_[run] = opened;
-        need_inputs(runs_[run]);
+      if (states_[run] == State::unvisited) {
+        states_[run] = State::awaits_producers;
+        push_producers(runs_[run]);
         continue;
       }
-      if (states_[run] == opened) ordered_.push_back(runs_[run]);
-      states_[run] = placed;
+      if (states_[run] == State::awaits_producers) ordered_.push_back(runs_[run]);
+      states_[run] = State::placed;
       stack_.pop_back();
     }
   }
 
-  void need_inputs(const NodeRun& run) {
+  void push_producers(const NodeRun& run) {
+    const auto push = [&](const auto& producers, const auto& key) {
+      const auto found = producers.find(key);
+      if (found == producers.end() || states_[found->second] != State::unvisited) return;
+      if (runs_[found->second].start() <= run.start()) stack_.push_back(found->second);
+    };
     for (std::string_view inputs = NodeLabel(run.stats->timeline_label).inputs; !inputs.empty();) {
       std::string_view input = take_until(inputs, ", ");
       if (input.starts_with('^')) input.remove_prefix(1);
-      need(take_until(input, ":"), run);
+      push(by_name_, shortened(take_until(input, ":")));
     }
+    // A run that allocates nothing passes on another's buffers. That shows its producer where no
+    // label does, as between devices.
     if (!run.stats->memory.empty()) return;
-    for (const NodeOutput& output : run.stats->output) need(identity_of(output), run);
-  }
-
-  void need(std::string_view product, const NodeRun& consumer) {
-    const std::size_t number = products_.find(product);
-    if (number == Names::absent) return;
-    const std::size_t producer = producers_[number];
-    if (states_[producer] == waiting && runs_[producer].start() <= consumer.start()) {
-      stack_.push_back(producer);
+    for (const NodeOutput& output : run.stats->output) {
+      if (const auto key = key_of(output)) push(by_buffer_, *key);
     }
   }
 
-  const NodeRun* runs_;
-  std::vector<std::size_t> states_;
-  /// Nodes' names and buffers' identities, each with the first run to give it.
-  Names products_;
-  std::vector<std::size_t> producers_;
+  std::span<const NodeRun> runs_;
+  std::vector<State> states_;
+  /// The first run of each node, and the first to allocate each buffer, as indexes into `runs_`.
+  std::map<std::string_view, std::size_t> by_name_;
+  std::map<BufferKey, std::size_t> by_buffer_;
   std::vector<std::size_t> stack_;
   std::vector<NodeRun> ordered_;
 };
 
 inline void sort_runs(std::vector<NodeRun>& runs) {
-  sort_by(runs, [](const NodeRun& run) { return run.computed(); });
-  for (std::size_t first = 0, end = 0; first < runs.size(); first = end) {
-    // A producer has outputs, and starts no later than its consumer.
-    bool in_doubt = false;
-    std::int64_t latest_start = runs[first].start();
-    for (end = first + 1; end < runs.size() && runs[end].computed() == runs[first].computed();
-         ++end) {
-      if (runs[end].start() > latest_start) {
-        latest_start = runs[end].start();
-      } else if (!runs[end].stats->output.empty()) {
-        in_doubt = true;
-      }
-    }
-    if (in_doubt) TiedRuns::order(&runs[first], end - first);
+  std::ranges::stable_sort(runs, {}, &NodeRun::computed);
+  for (auto first = runs.begin(); first != runs.end();) {
+    const auto end = std::find_if(
+        first, runs.end(), [&](const NodeRun& run) { return run.computed() != first->computed(); });
+    TiedRuns::order({first, end});
+    first = end;
   }
 }
 

@@ -4,15 +4,16 @@
 // the step, which can only shrink, plus the records, plus whatever bypassed them. So a reading that
 // rises by more than the records do proves unrecorded memory.
 //
-// Threads race, and a record is stamped a little after its allocation and before its free. Each
-// doubt is settled against the proof, so that a race is never taken for one.
+// Threads race, and a record is stamped a little after its allocation and before its free. So
+// wherever the order is uncertain, this assumes the one in which the records explain the most.
 
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <vector>
 
-#include "tfmem/detail/memory/ledger.hpp"
+#include "tfmem/analysis/memory_use.hpp"
+#include "tfmem/detail/memory/saturating.hpp"
 
 namespace tfmem::inline TFMEM_RELEASE::detail {
 
@@ -23,20 +24,19 @@ class RunningTotal {
 
   /// Call once, between `add` and `before`.
   void close() {
-    sort_by_time(totals_);
+    std::ranges::stable_sort(totals_, {}, &Sample::time);
     for (std::size_t i = 1; i < totals_.size(); ++i) {
       add_saturating(totals_[i].bytes, totals_[i - 1].bytes);
     }
   }
 
   [[nodiscard]] std::int64_t before(std::int64_t time) const {
-    const auto next = std::partition_point(totals_.begin(), totals_.end(),
-                                           [&](const Change& total) { return total.time < time; });
+    const auto next = std::ranges::lower_bound(totals_, time, {}, &Sample::time);
     return next == totals_.begin() ? 0 : next[-1].bytes;
   }
 
  private:
-  std::vector<Change> totals_;
+  std::vector<Sample> totals_;
 };
 
 class ReadingCheck {
@@ -65,12 +65,12 @@ class ReadingCheck {
          {&maybe_allocated_, &surely_allocated_, &maybe_freed_, &surely_freed_})
       total->close();
     std::vector<Sample> levels;
+    // The most that can be left of the memory from before the step.
     std::int64_t earlier_at_most = INT64_MAX;
     std::size_t finished = 0;
     for (const Reading& reading : readings_) {
       for (; readings_[finished].latest < reading.earliest; ++finished) {
-        const std::int64_t rest = unexplained_at_most(readings_[finished]);
-        if (rest < earlier_at_most) earlier_at_most = rest;
+        earlier_at_most = std::min(earlier_at_most, unexplained_at_most(readings_[finished]));
       }
       const std::int64_t level = saturated_difference(reading.bytes, earlier_at_most);
       const std::int64_t explained =

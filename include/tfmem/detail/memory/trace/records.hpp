@@ -1,21 +1,30 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <span>
 #include <string_view>
 #include <vector>
 
 #include "tfmem/analysis/allocator.hpp"
 #include "tfmem/core/limits.hpp"
+#include "tfmem/detail/memory/answers.hpp"
 #include "tfmem/detail/memory/ledger.hpp"
-#include "tfmem/detail/memory/trace/outputs.hpp"
+#include "tfmem/detail/memory/saturating.hpp"
 #include "tfmem/detail/memory/trace/readings.hpp"
+#include "tfmem/detail/memory/trace/unrecorded.hpp"
 
 namespace tfmem::inline TFMEM_RELEASE::detail {
+
+/// The only sample of an allocator that did nothing, until the trace's start time is known.
+inline constexpr Sample idle_sample{INT64_MAX, 0};
 
 /// Gathers what a trace says of one allocator, which it lists by node and not by time.
 class AllocatorRecords {
  public:
+  explicit AllocatorRecords(std::string_view name) : is_one_dnn_(name == "mklcpu") {}
+
   /// Records of the same microsecond keep the order of these calls.
   void add(const NodeRun& run, const AllocatorMemoryUsed& memory) {
     const std::size_t account = ledger_.account_of(run.stats->node_name);
@@ -26,22 +35,17 @@ class AllocatorRecords {
     if (memory.allocation_records.empty() && (memory.total_bytes > 0 || memory.peak_bytes > 0)) {
       lacks_records_ = true;
     }
-    if (memory.allocator_bytes_in_use > highest_reading_) {
-      highest_reading_ = memory.allocator_bytes_in_use;
-    }
+    highest_reading_ = std::max(highest_reading_, memory.allocator_bytes_in_use);
   }
 
-  /// Comes twice for each buffer: at its start and at its end.
-  void add(const UnrecordedBuffer& buffer, bool is_end) {
+  void add(const LifeEvent& event) {
+    const UnrecordedBuffer& buffer = *event.buffer;
     const std::size_t account = ledger_.account_of(buffer.producer.stats->node_name);
-    const std::int64_t bytes = buffer.part != 0 ? buffer.part : size_of(*buffer.description);
+    const std::int64_t bytes = buffer.part.value_or(size_of(*buffer.description));
     if (bytes <= 0) return;
     ledger_.note_unrecorded(account, bytes);
-    const Change change{is_end ? buffer.until : buffer.producer.computed(), is_end ? -bytes : bytes,
-                        account};
-    if (!is_end || change.time != INT64_MAX) {
-      inferred_.push_back({change, is_end ? buffer.last_run : buffer.producer.number});
-    }
+    const Change change{event.time(), event.is_end ? -bytes : bytes, account};
+    if (!event.is_end || change.time != INT64_MAX) inferred_.push_back({change, event.run()});
     check_change(change.time, change.time, change.bytes);
   }
 
@@ -51,27 +55,22 @@ class AllocatorRecords {
 
   [[nodiscard]] bool has_readings() const { return highest_reading_ != 0; }
 
-  /// After `add`, in the order in which runs finish computing. `settled(time)` is when every free
+  /// After `add`, in the order in which runs finish computing. `done_by(time)` is when every free
   /// that was stamped at `time` is surely done.
-  template <class Settled>
-  void check(const NodeRun& run, const AllocatorMemoryUsed& memory, Settled settled) {
+  void check(const NodeRun& run, const AllocatorMemoryUsed& memory, const auto& done_by) {
     for (const AllocationRecord& record : memory.allocation_records) {
       const std::int64_t time = record.alloc_micros;
       if (record.alloc_bytes > 0) {
-        check_change(run.start() < time ? run.start() : time, time, record.alloc_bytes);
+        check_change(std::min(run.start(), time), time, record.alloc_bytes);
       } else {
-        check_change(time, settled(time > run.computed() ? time : run.computed()),
-                     record.alloc_bytes);
+        check_change(time, done_by(std::max(time, run.computed())), record.alloc_bytes);
       }
     }
     if (memory.allocator_bytes_in_use <= 0) return;
     readings_.add_reading(run.computed(), run.end(), memory.allocator_bytes_in_use);
   }
 
-  void name(std::string_view name) { is_one_dnn_ = name == "mklcpu"; }
-
-  /// Sets all but the name and the process. An idle allocator's only sample is at `INT64_MAX`,
-  /// since the start is not known here.
+  /// Sets all but the name and the process.
   void write_to(TracedAllocator& allocator) {
     allocator.allocations = allocations_;
     allocator.frees = frees_;
@@ -99,9 +98,6 @@ class AllocatorRecords {
     std::int64_t run = 0;
   };
 
-  /// In place of an account, for a change whose `bytes` is a level that the readings prove.
-  static constexpr std::size_t reading = Names::absent;
-
   void check_change(std::int64_t earliest, std::int64_t latest, std::int64_t bytes) {
     if (!is_one_dnn_) return readings_.add_change(earliest, latest, bytes, bytes);
     // oneDNN's allocator records the size that was asked for. Its readings leave out a small
@@ -117,31 +113,31 @@ class AllocatorRecords {
     return record.bytes > 0 && inferred.run < record.run;
   }
 
-  void post_all(const std::vector<Sample>& proven) {
-    for (const Sample& level : proven) {
-      inferred_.push_back({{level.time, level.bytes, reading}, INT64_MAX});
-    }
-    if (records_.empty() && inferred_.empty()) ledger_.reach({INT64_MAX, 0});
-    sort_by_time(records_);
-    sort_by_time(inferred_);
+  void post_all(std::span<const Sample> proven) {
+    if (records_.empty() && inferred_.empty() && proven.empty()) ledger_.reach(idle_sample);
+    std::ranges::stable_sort(records_, {}, &RunChange::time);
+    std::ranges::stable_sort(inferred_, {}, &RunChange::time);
+    auto next_level = proven.begin();
+    const auto post = [&](const Change& change) {
+      while (next_level != proven.end() && next_level->time < change.time) touch(*next_level++);
+      ledger_.post(change);
+      lowest_ = std::min(lowest_, ledger_.level());
+    };
     auto next = inferred_.begin();
     for (const RunChange& record : records_) {
       while (next != inferred_.end() && precedes(*next, record)) post(*next++);
       post(record);
     }
     while (next != inferred_.end()) post(*next++);
+    while (next_level != proven.end()) touch(*next_level++);
   }
 
-  void post(const Change& change) {
-    if (change.account != reading) {
-      ledger_.post(change);
-      if (ledger_.level() < lowest_) lowest_ = ledger_.level();
-    } else if (change.bytes > ledger_.level()) {
-      // Nothing says who held the rest, or for how long.
-      const std::int64_t rest = saturated_difference(change.bytes, ledger_.level());
-      ledger_.post({change.time, rest, ledger_.account_of("")});
-      ledger_.post({change.time, -rest, ledger_.account_of("")});
-    }
+  /// Rises to a proven level for a moment. Nothing says who held the rest, or for how long.
+  void touch(Sample level) {
+    if (level.bytes <= ledger_.level()) return;
+    const std::int64_t rest = saturated_difference(level.bytes, ledger_.level());
+    ledger_.post({level.time, rest, ledger_.account_of("")});
+    ledger_.post({level.time, -rest, ledger_.account_of("")});
   }
 
   std::uint64_t allocations_ = 0;
@@ -150,10 +146,10 @@ class AllocatorRecords {
   Ledger ledger_{unlimited};
   std::int64_t lowest_ = 0;
   std::vector<RunChange> records_;
-  /// What outputs and readings show.
+  /// The starts and ends of unrecorded buffers.
   std::vector<RunChange> inferred_;
   ReadingCheck readings_;
-  bool is_one_dnn_ = false;
+  bool is_one_dnn_;
   bool lacks_records_ = false;
 };
 

@@ -70,11 +70,12 @@ class TfRecordFraming {
 
   Error cut(const InputFile& file, std::uint64_t start) {
     lost_ = true;
-    if (file.failure()) return *file.failure();
+    if (const auto& failure = file.failure()) return *failure;
     return at(start,
               {.code = ErrorCode::truncated, .cause = "the file is cut short in the record"});
   }
 
+  /// Whether damage has hidden where the next record begins.
   bool lost_ = false;
 };
 
