@@ -45,6 +45,7 @@ class OutlineMatch {
  private:
   using Fields = std::span<const FieldDescriptor>;
 
+  /// The comparison stops after so many known fields.
   static constexpr int enough = 24;
 
   bool walk(std::string_view bytes, Fields declared, int levels, bool may_be_cut) {
@@ -100,7 +101,7 @@ class OutlineMatch {
     return !is_message(payload);
   }
 
-  /// Whether a supposed name is rather fields, of which the first has a tag that is no letter.
+  /// Whether the bytes parse as fields and begin with a control character, as no real name does.
   static bool is_message(std::string_view payload) {
     if (payload.empty() || byte_at(&payload.front()) >= ' ') return false;
     WireFields fields(payload);

@@ -99,7 +99,7 @@ inline std::optional<std::size_t> end_before_other_text(std::string_view text, c
   return end;
 }
 
-/// Passes graph sections, and fields that a newer TensorFlow has added.
+/// Skips graph sections, and fields that a newer TensorFlow has added.
 template <class T>
 Result<void> parse_textual(FileFormat format, std::string_view text, T& message,
                            const Limits& limits) {

@@ -144,7 +144,8 @@ inline Error another_kind(const InputFile& file, std::optional<FileKind> found,
   return file.named(wrong_file("another kind of file: " + is + "not " + with_article(wanted)));
 }
 
-/// What the file's start and `options` tell together. Only text can be left without a kind.
+/// Recognizes the file's start, and checks it against `options`. Text of no known kind is no error,
+/// since it may be a log.
 inline Result<Recognition> examine(InputFile& file, const LoadOptions& options,
                                    std::string_view wanted) {
   const std::string_view start = file.peek(identifying_size).substr(0, identifying_size);

@@ -54,7 +54,8 @@ class TextOutline {
     return static_cast<std::size_t>(at - start_.data());
   }
 
-  /// Returns true at a string that does not end, where it leaves `text`.
+  /// Reads tokens until the kind is known. At a string with no closing quote it returns true, and
+  /// leaves the rest in `text`.
   bool walk(std::string_view& text) {
     TextTokens tokens(text, default_limits);
     while (!kind && depth_ >= 0 && (tokens.next(), tokens.left() != 0)) {
@@ -104,7 +105,8 @@ class TextOutline {
       if (name == "traceEvents" || name == "ph") foreign = chrome_timeline;
       is_notebook = is_notebook || name == "cells" || name == "nbformat";
     }
-    // Any of these three alone is a common name.
+    // `allocator_name`, `chunk` and `stats` are common names, so a dump must have the first and
+    // one of the others.
     const bool names_allocator = is_spelling_of(name, "allocatorname");
     const bool names_pool = is_any("chunk", "stats");
     if (found == FileFormat::json && at != dump_begin_) has_allocator_ = has_pool_ = false;
@@ -128,7 +130,7 @@ class TextOutline {
 
   std::string_view start_;
   std::size_t first_token_ = 0;
-  /// The same, but inside a list if the text is one.
+  /// The first token, or the one after it if it opens a list.
   std::size_t first_object_ = 0;
   std::ptrdiff_t depth_ = 0;
   /// Where the last outermost brace opened.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 
 #include "tfmem/core/version.hpp"
@@ -22,7 +23,7 @@ class IdSequence {
     }
     ++(id < last_ ? falls_ : rises_);
     last_ = id;
-    if (id < lowest_) lowest_ = id;
+    lowest_ = std::min(lowest_, id);
     if (id <= highest_) return;
     if (id - highest_ > widest_jump_) {
       widest_jump_ = id - highest_;

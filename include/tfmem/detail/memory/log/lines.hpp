@@ -75,7 +75,8 @@ class LogLines {
         lines_passed_ += is_whole ? 1 : 0;
         return file.skip(size + (is_whole ? 1 : 0));
       }
-      // Only a very long line is read in growing strides, which could wait for later lines.
+      // Asking for more than one byte could wait on a pipe for later lines. So only a very long
+      // line, which would otherwise be searched too often, is read in growing strides.
       wanted = ahead.size() + (ahead.size() < piece_size ? 0 : ahead.size() / 4) + 1;
     }
   }

@@ -89,7 +89,8 @@ class TaggedLog {
     const FreeCounts together = as_one.free_counts();
     // In a reversed log no free finds its buffer either way, and it is enough to say so once.
     if (as_one.is_reversed() && apart.matched == 0) return true;
-    // Tags that never repeat only count the lines: so many processes would not have distinct ids.
+    // If no tag comes twice and the ids keep rising, the tags only count the lines. Real processes
+    // with one record each would all give about the same id.
     if (!has_repeated_tag_ && as_one.most_allocations() > 2) return true;
     if (!as_one.has_clash()) return has_too_many_tags_ || together.unmatched < apart.unmatched;
     // The ids of one process clash too, where it was run again into the same log.

@@ -39,6 +39,7 @@ class RunningTotal {
   std::vector<Sample> totals_;
 };
 
+/// Each change has a range of times, so it keeps both what may and what must have happened by then.
 class ReadingCheck {
  public:
   /// An allocation or a free that surely happened between the two times, and moved the readings by
