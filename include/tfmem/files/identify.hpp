@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <utility>
 
 #include "tfmem/core/result.hpp"
@@ -16,8 +17,8 @@ inline Result<FileType> identify(InputFile& file, const LoadOptions& options = {
   auto found =
       detail::examine(file, options, "TensorFlow profile, trace, memory dump, log or event file");
   if (!found) return std::move(found).error();
-  if (!found->kind) return FileType{FileKind::memory_log, FileFormat::text};
-  return FileType{*found->kind, found->format};
+  if (const std::optional<FileKind> kind = found->kind) return FileType{*kind, found->format};
+  return FileType{FileKind::memory_log, FileFormat::text};
 }
 
 }  // namespace tfmem::inline TFMEM_RELEASE

@@ -66,18 +66,9 @@ class TextOutline {
           text = tokens.rest();
           return true;
         }
-        meet_string(content);
-        if (depth_ == 1 && tokens.accept_mark(':')) {
-          meet_field(content, tokens.peek() == '{' || tokens.peek() == '[', FileFormat::json,
-                     object_);
-        }
+        meet_string(content, tokens);
       } else if (content = tokens.read_word(); !content.empty()) {
-        const bool has_colon = tokens.accept_mark(':');
-        const bool is_section =
-            TextTokens::opens_block(tokens.peek()) || (has_colon && tokens.peek() == '[');
-        if (depth_ == 0 && (has_colon || is_section)) {
-          meet_field(content, is_section, FileFormat::text, offset_of(at));
-        }
+        meet_word(content, tokens, offset_of(at));
       } else {
         if (*at == '{' && depth_++ == 0) object_ = offset_of(at);
         if (*at == '}') --depth_;
@@ -87,12 +78,25 @@ class TextOutline {
     return false;
   }
 
-  void meet_string(std::string_view content) {
+  /// A word outside all braces may name a field in the text format. `tokens` stands after it.
+  void meet_word(std::string_view word, TextTokens& tokens, std::size_t at) {
+    const bool has_colon = tokens.accept_mark(':');
+    const bool is_section =
+        TextTokens::opens_block(tokens.peek()) || (has_colon && tokens.peek() == '[');
+    if (depth_ == 0 && (has_colon || is_section))
+      meet_field(word, is_section, FileFormat::text, at);
+  }
+
+  /// A string may hold a whole message, or be a key of the outermost JSON object.
+  void meet_string(std::string_view content, TextTokens& tokens) {
     for (const std::string_view sign :
          {"dev_stats {", "\"devStats\":", "bin_summary {", "\"binSummary\":"}) {
       if (foreign == nullptr && content.find(sign) != std::string_view::npos) {
         foreign = quoted_message;
       }
+    }
+    if (depth_ == 1 && tokens.accept_mark(':')) {
+      meet_field(content, tokens.peek() == '{' || tokens.peek() == '[', FileFormat::json, object_);
     }
   }
 
