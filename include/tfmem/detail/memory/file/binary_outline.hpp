@@ -12,7 +12,8 @@
 
 #include "tfmem/detail/binary/layout.hpp"
 #include "tfmem/detail/memory/file/wire_fields.hpp"
-#include "tfmem/reflection/descriptor.hpp"
+#include "tfmem/messages/xplane.hpp"
+#include "tfmem/reflection/describe.hpp"
 
 namespace tfmem::inline TFMEM_RELEASE::detail {
 
@@ -80,7 +81,9 @@ class OutlineMatch {
     }
     if (type != wire_type_for(field->type)) return false;
     if (const MessageDescriptor* const inner = field->message_type()) {
-      return walk(token.payload, inner->fields, levels - 1, is_cut);
+      // A plane's own stats are left to the decoder, like those that stand deeper in a profile.
+      return *inner == descriptor<XStat>() ||
+             walk(token.payload, inner->fields, levels - 1, is_cut);
     }
     return field->type != FieldType::string || may_be_name(token.payload, is_cut);
   }
