@@ -15,7 +15,6 @@
 #include "tfmem/detail/memory/names.hpp"
 #include "tfmem/detail/memory/saturating.hpp"
 #include "tfmem/detail/memory/timeline.hpp"
-#include "tfmem/detail/memory/totals.hpp"
 
 namespace tfmem::inline TFMEM_RELEASE::detail {
 
