@@ -40,6 +40,8 @@ newest profile run is read. Its kind is told from its content.
 
   --json             print every figure as one JSON object
   --allocator NAME   report and gate on this allocator only; may be repeated
+  --program NAME     the same for a compiled program, such as jit_step, whose
+                     total then stands for the peak
   --max-peak SIZE    fail unless each peak is known exactly, and is at most
                      SIZE, such as 2GiB, 1.5GB or 4096
   --baseline FILE    show how each peak differs from that of FILE, which may
@@ -47,6 +49,7 @@ newest profile run is read. Its kind is told from its content.
   --max-growth LIMIT fail unless each peak is known exactly, and exceeds the
                      baseline's by at most LIMIT, such as 5% or 64MiB
   --as KIND          profile       *.xplane.pb, from the profiler
+                     program       *.hlo.pb, from XLA's --xla_dump_hlo_as_proto
                      memory_log    standard error, with an out-of-memory report
                                    or the records of TF_CPP_VMODULE=log_memory=2
                      memory_dump   from TF_BFC_MEMORY_DUMP=prefix
@@ -54,6 +57,7 @@ newest profile run is read. Its kind is told from its content.
                      step_stats    the same trace, saved alone
                      event_file    a TensorBoard event file with such traces
   --format FORMAT    binary, json or text, for a trace or a dump
+  --version          print the version and exit
   -h, --help         print this and exit
 
 Exit status: 0 for a report, even one with unknown figures or damaged records;
@@ -61,16 +65,23 @@ Exit status: 0 for a report, even one with unknown figures or damaged records;
 3 if --max-peak or --max-growth is not met.
 )";
 
+std::string version() {
+  return "memory_report (tfmem) " + std::to_string(TFMEM_VERSION_MAJOR) + "." +
+         std::to_string(TFMEM_VERSION_MINOR) + "." + std::to_string(TFMEM_VERSION_PATCH) + "\n";
+}
+
 enum Status : int { reported = 0, unreadable = 1, wrong_arguments = 2, gate_not_met = 3 };
 
 struct Arguments {
   std::vector<std::string> files{};
   tfmem::LoadOptions load{};
   std::vector<std::string> allocators{};
+  std::vector<std::string> programs{};
   std::optional<std::string> baseline{};
   tfmem::Gate gate{};
   bool wants_json = false;
-  bool wants_help = false;
+  /// The help or the version, which is printed in place of a report.
+  std::string notice{};
 };
 
 /// What is wrong with the arguments; empty if nothing is.
@@ -131,6 +142,9 @@ Complaint set_option(Arguments& arguments, const std::string& option, std::strin
   } else if (option == "--allocator") {
     if (value.empty()) return "--allocator takes a name, such as GPU_0_bfc";
     arguments.allocators.emplace_back(value);
+  } else if (option == "--program") {
+    if (value.empty()) return "--program takes a name, such as jit_train_step";
+    arguments.programs.emplace_back(value);
   } else if (option == "--baseline") {
     if (value.empty()) return "--baseline takes a file or a folder";
     arguments.baseline = value;
@@ -144,6 +158,8 @@ Complaint check_together(const Arguments& arguments) {
   if (arguments.files.empty()) return "give a FILE, such as a profile or a log";
   if (arguments.files.size() > 1)
     return "give one FILE; for the profiles of several hosts, give their folder";
+  if (!arguments.allocators.empty() && !arguments.programs.empty())
+    return "give --allocator or --program, not both";
   if (arguments.gate.max_growth && !arguments.baseline) return "--max-growth needs --baseline";
   if (arguments.files[0] == "-" && arguments.baseline == "-") {
     return "only one of FILE and --baseline can be standard input";
@@ -159,8 +175,8 @@ Complaint parse_arguments(std::span<const std::string_view> words, Arguments& ar
       arguments.files.emplace_back(word);
     } else if (word == "--") {
       options_ended = true;
-    } else if (word == "-h" || word == "--help") {
-      arguments.wants_help = true;
+    } else if (word == "-h" || word == "--help" || word == "--version") {
+      arguments.notice = word == "--version" ? version() : help;
       return {};
     } else if (word == "--json") {
       arguments.wants_json = true;
@@ -224,12 +240,15 @@ Status run(std::span<const std::string_view> words, const Console& console) {
     console.complain(wrong + "; see --help");
     return wrong_arguments;
   }
-  if (arguments.wants_help) return console.write(help) ? reported : unreadable;
+  if (!arguments.notice.empty()) return console.write(arguments.notice) ? reported : unreadable;
 
   auto report = read(arguments.files[0], {.load = arguments.load}, console);
   if (!report) return unreadable;
   const bool has_gate = arguments.gate.max_peak || arguments.gate.max_growth;
-  if (const auto found = tfmem::check_allocators(*report, arguments.allocators); !found) {
+  const auto found = arguments.programs.empty()
+                         ? tfmem::check_allocators(*report, arguments.allocators)
+                         : tfmem::check_programs(*report, arguments.programs);
+  if (!found) {
     if (!has_gate) {
       console.complain(found.error().message());
       return wrong_arguments;
@@ -237,6 +256,7 @@ Status run(std::span<const std::string_view> words, const Console& console) {
     report->gate_reasons.push_back(found.error().message());
   }
   tfmem::narrow(*report, arguments.allocators);
+  tfmem::narrow_to_programs(*report, arguments.programs);
   if (arguments.baseline) {
     auto baseline =
         read(*arguments.baseline, {.load = arguments.load, .is_baseline = true}, console);

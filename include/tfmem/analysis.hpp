@@ -4,6 +4,7 @@
 // `ErrorCode::no_answer` and the reason.
 //
 //   analyze_profile(view)       each allocator's peak, holders and steps; XLA's programs
+//   analyze_program(hlo_proto)  one such program's total, and the buffers at its peak
 //   analyze_trace(step_stats)   each allocator's peak and holders; each operation's bytes
 //   analyze_pool(memory_dump)   used and free bytes, fragmentation, bins
 //   LogAnalyzer                 each allocator's peak, holders and steps, from a log's records
@@ -13,4 +14,5 @@
 #include "tfmem/analysis/log.hpp"
 #include "tfmem/analysis/pool.hpp"
 #include "tfmem/analysis/profile.hpp"
+#include "tfmem/analysis/program.hpp"
 #include "tfmem/analysis/trace.hpp"

@@ -2,10 +2,10 @@
 
 // From any file to its answers, as `memory_report` gives them.
 //
-//   analyze_file(path)          Result<Report>, for a profile, log, dump, trace, event file or
-//   folder stream << report            the report in prose to_json(report)             every figure
-//   of it narrow(report, names)       leaves only those allocators compare(report, baseline)   adds
-//   the change in each peak apply_gate(report, gate)    adds whether the peaks keep their limits
+//   analyze_file(path)          Result<Report>, for any file that tfmem reads, or a folder stream
+//   << report            the report in prose to_json(report)             every figure of it
+//   narrow(report, names)       leaves only those allocators compare(report, baseline)   adds the
+//   change in each peak apply_gate(report, gate)    adds whether the peaks keep their limits
 //
 // <tfmem/tfmem.hpp> leaves this header out, since it takes long to compile.
 
@@ -19,6 +19,7 @@
 
 #include "tfmem/core/result.hpp"
 #include "tfmem/detail/memory/report/compare.hpp"
+#include "tfmem/detail/memory/report/compare_programs.hpp"
 #include "tfmem/detail/memory/report/gate.hpp"
 #include "tfmem/detail/memory/report/json.hpp"
 #include "tfmem/detail/memory/report/narrow.hpp"
@@ -52,9 +53,21 @@ inline void narrow(Report& report, std::span<const std::string> names) {
   detail::keep_allocators(report, names);
 }
 
-/// Pairs the allocators by name and process, and those that are left by name, in order.
+/// Fails if one of `names` is no program of the report. A name may lack its `(id)`.
+inline Result<void> check_programs(const Report& report, std::span<const std::string> names) {
+  return detail::check_program_names(report, names);
+}
+
+/// Drops all but the programs in `names`, whose totals a gate then checks. No names keep all.
+inline void narrow_to_programs(Report& report, std::span<const std::string> names) {
+  detail::keep_programs(report, names);
+}
+
+/// Pairs the allocators by name and process, and those that are left by name, in order. It pairs
+/// programs by their names without the ids.
 inline void compare(Report& report, const Report& baseline) {
   detail::add_changes(report, baseline);
+  detail::add_program_changes(report, baseline);
 }
 
 /// Gives whether the gate is met, which it is only if all that could fail it is known exactly. It

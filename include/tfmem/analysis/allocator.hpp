@@ -42,6 +42,9 @@ struct BufferGroup {
   std::uint64_t buffers = 0;
   /// Of all of them together.
   std::int64_t bytes = 0;
+  /// What the program asked for. An allocator may hand out a chunk of up to twice that. A buffer
+  /// whose event does not say counts with its chunk.
+  std::int64_t requested_bytes = 0;
 };
 
 // clang-format off
@@ -53,7 +56,8 @@ constexpr auto tfmem_schema(Type<BufferGroup>) {
                  field(3, "data_type", &T::data_type),
                  field(4, "region", &T::region),
                  field(5, "count", &T::buffers),
-                 field(6, "bytes", &T::bytes));
+                 field(6, "bytes", &T::bytes),
+                 field(7, "requested_bytes", &T::requested_bytes));
 }
 // clang-format on
 

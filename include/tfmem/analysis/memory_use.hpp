@@ -14,7 +14,7 @@ namespace tfmem::inline TFMEM_RELEASE {
 
 /// The memory that one operation has allocated and that is not yet freed.
 struct Holder {
-  /// Empty where the file names no operation.
+  /// For JAX, the compiled function that was called. Empty where the file names neither.
   std::string name{};
   std::int64_t bytes = 0;
 };

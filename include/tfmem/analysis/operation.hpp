@@ -1,11 +1,10 @@
 #pragma once
 
-// What one operation or one compiled program needs, whatever the allocator.
+// What one operation needs, whatever the allocator.
 
 #include <cstdint>
 #include <string>
 
-#include "tfmem/analysis/program_buffer.hpp"
 #include "tfmem/schema.hpp"
 
 namespace tfmem::inline TFMEM_RELEASE {
@@ -33,27 +32,6 @@ constexpr auto tfmem_schema(Type<OperationMemory>) {
                  field(4, "output_bytes", &T::output_bytes),
                  field(5, "temporary_bytes", &T::temporary_bytes),
                  field(6, "persistent_bytes", &T::persistent_bytes));
-}
-// clang-format on
-
-/// The buffers that XLA planned for one compiled program, as JAX's `memory_analysis()` sums them.
-/// Those that it keeps in the host's memory are left out.
-struct ProgramMemory {
-  std::string name{};
-  std::int64_t argument_bytes = 0;
-  /// An output that reuses a donated argument counts as both.
-  std::int64_t output_bytes = 0;
-  std::int64_t temporary_bytes = 0;
-};
-
-// clang-format off
-constexpr auto tfmem_schema(Type<ProgramMemory>) {
-  using T = ProgramMemory;
-  return message("tfmem.ProgramMemory",
-                 field(1, "name", &T::name),
-                 field(2, "argument_bytes", &T::argument_bytes),
-                 field(3, "output_bytes", &T::output_bytes),
-                 field(4, "temporary_bytes", &T::temporary_bytes));
 }
 // clang-format on
 

@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "tfmem/analysis/allocator.hpp"
-#include "tfmem/analysis/operation.hpp"
+#include "tfmem/analysis/program_memory.hpp"
 #include "tfmem/core/result.hpp"
 #include "tfmem/detail/memory/profile/errors.hpp"
 #include "tfmem/detail/memory/profile/hosts.hpp"
@@ -23,28 +23,32 @@ struct ProfileAnalysis {
   std::string process{};
   /// Never empty, host by host and in order of name; or why there are none, and how to get some.
   Result<std::vector<ProfiledAllocator>> allocators{};
-  /// XLA's programs, the one that needs most first.
+  /// XLA's programs, the one with the largest total first.
   std::vector<ProgramMemory> programs{};
   /// The time of the first allocation or free: one time zero for all the allocators.
   std::int64_t start_time = 0;
   /// What the profiler says of its own work. An error makes every peak a lower bound.
   std::vector<std::string> errors{};
   std::vector<std::string> warnings{};
+  /// The programs that are damaged, and so are not in `programs`.
+  std::vector<UnknownProgram> unknown_programs{};
 };
 
 /// Each host of a job writes its own profile; where several are joined into one, each keeps its own
 /// allocators and steps, as does each subprocess. A timeline has at most 4,096 samples: in a longer
 /// profile, the highest of each stretch. `steps` has the events with a `step_num`, from the
-/// allocator's first event on. It fails only where a compiled program is damaged.
+/// allocator's first event on. What the profile cannot tell is unknown inside the result.
 inline Result<ProfileAnalysis> analyze_profile(const View<XSpace>& profile) {
   detail::ProfiledHosts hosts(profile);
-  if (Result<void> read = hosts.read(); !read) return std::move(read).error();
+  hosts.read();
+  detail::rank_programs(hosts.programs().known);
   ProfileAnalysis analysis{hosts.name(),
                            hosts.take_allocators(),
-                           hosts.take_programs(),
+                           std::move(hosts.programs().known),
                            hosts.start_time(),
                            detail::distinct_texts(get<&XSpace::errors>(profile)),
-                           detail::distinct_texts(get<&XSpace::warnings>(profile))};
+                           detail::distinct_texts(get<&XSpace::warnings>(profile)),
+                           std::move(hosts.programs().unknown)};
   if (analysis.allocators && !analysis.errors.empty()) {
     detail::allow_for_lost_events(*analysis.allocators);
   }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 
 #include "tfmem/schema.hpp"
@@ -18,7 +19,10 @@ struct ProgramBuffer {
   /// XLA's own name for it, such as `fusion.3`.
   std::string instruction{};
   /// As `file:line`.
-  std::string source{};
+  std::optional<std::string> source{};
+  /// For a value that the compiler added, and that so has no operation: the source or else the
+  /// operation of the nearest work that it serves.
+  std::optional<std::string> added_for{};
 };
 
 // clang-format off
@@ -29,7 +33,8 @@ constexpr auto tfmem_schema(Type<ProgramBuffer>) {
                  field(2, "shape", &T::shape),
                  field(3, "operation", &T::operation),
                  field(4, "instruction", &T::instruction),
-                 field(5, "source", &T::source));
+                 field(5, "source", &T::source),
+                 field(6, "added_for", &T::added_for));
 }
 // clang-format on
 

@@ -11,6 +11,7 @@
 #include "tfmem/analysis/allocator.hpp"
 #include "tfmem/analysis/failure.hpp"
 #include "tfmem/analysis/operation.hpp"
+#include "tfmem/analysis/program_memory.hpp"
 #include "tfmem/core/result.hpp"
 #include "tfmem/messages/memory_dump.hpp"
 
@@ -72,7 +73,7 @@ struct ReportedAllocator : ProfiledAllocator {
   bool has_history = true;
 };
 
-/// An allocator's peak beside the baseline's.
+/// An allocator's peak or a program's total, beside the baseline's.
 struct PeakChange {
   std::string name{};
   std::string process{};
@@ -80,10 +81,11 @@ struct PeakChange {
   std::optional<std::int64_t> baseline_peak_bytes{};
   std::optional<std::int64_t> peak_bytes{};
   Result<std::int64_t> change_bytes{};
-  /// The rest is set if both files tell what made up the peak.
+  /// These two are set if both files tell what made up an allocator's peak.
   std::optional<std::int64_t> earlier_change_bytes{};
   std::optional<std::int64_t> reserved_change_bytes{};
-  /// The holders that grew, each with its gain, largest first.
+  /// An allocator's holders that grew, each with its gain. For a program, each source line or other
+  /// part that grew or shrank. The largest change comes first.
   std::vector<Holder> holders{};
 };
 
@@ -95,7 +97,11 @@ struct Report {
   /// Whether levels include memory from before the recording began.
   bool includes_earlier = false;
   std::vector<ReportedAllocator> allocators{};
+  /// The largest total first.
   std::vector<ProgramMemory> programs{};
+  std::vector<UnknownProgram> unknown_programs{};
+  /// Set by `narrow_to_programs`. Each program's total then stands for a peak.
+  bool is_about_programs = false;
   /// These three are those of a `FailureAnalyzer`.
   std::vector<RepeatedFailure> failures{};
   std::uint64_t failures_left_out = 0;
@@ -107,9 +113,10 @@ struct Report {
   /// The first five damaged records of each file.
   std::vector<std::string> warnings{};
 
-  /// `compare` sets these two.
+  /// `compare` sets these three.
   std::vector<ReportedFile> baseline_files{};
   std::vector<PeakChange> changes{};
+  std::vector<PeakChange> program_changes{};
 
   /// `apply_gate` sets these two.
   std::optional<bool> gate_met{};

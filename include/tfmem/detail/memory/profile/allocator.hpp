@@ -46,7 +46,7 @@ class AllocatorEvents {
       changes_.freed_earlier.push_back({position, size != 0 ? size : fall});
     }
     if (allocates && stats.has(Stat::address)) {
-      const std::size_t account = ledger_.account_of(stats.text(Stat::operation));
+      const std::size_t account = ledger_.account_of(events.holder_at(position, stats));
       live_.emplace(address.value_or(0), Allocation{{position, size}, account});
       ledger_.charge(account, size);
     }

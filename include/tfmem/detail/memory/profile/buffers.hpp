@@ -55,6 +55,7 @@ class BufferSums {
     BufferKind kind;
     std::size_t buffers = 0;
     std::int64_t bytes = 0;
+    std::int64_t requested_bytes = 0;
   };
 
   void add(const Sum& more) {
@@ -62,6 +63,7 @@ class BufferSums {
     Sum& sum = is_new ? sums_.emplace_back(Sum{more.kind}) : sums_[place->second];
     sum.buffers += more.buffers;
     add_saturating(sum.bytes, more.bytes);
+    add_saturating(sum.requested_bytes, more.requested_bytes);
   }
 
   [[nodiscard]] std::vector<Sum> largest_first() const { return sorted_by_bytes(sums_); }
@@ -79,10 +81,12 @@ inline std::vector<BufferGroup> group_buffers(std::span<const std::size_t> posit
   EventStats stats;
   for (const std::size_t position : positions) {
     events.read(position, stats);
-    const BufferKind kind{stats.text(Stat::operation), stats.text(Stat::shape),
+    const BufferKind kind{events.holder_at(position, stats), stats.text(Stat::shape),
                           stats.text(Stat::region), stats.text(Stat::data_type),
                           stats.integer(Stat::data_type).value_or(0)};
-    in_detail.add({kind, 1, stats.integer(Stat::allocation_bytes).value_or(0)});
+    const std::int64_t bytes = stats.integer(Stat::allocation_bytes).value_or(0);
+    const std::int64_t requested = stats.integer(Stat::requested_bytes).value_or(0);
+    in_detail.add({kind, 1, bytes, requested > 0 ? requested : bytes});
   }
   BufferSums within_budget;
   for (BufferSums::Sum sum : in_detail.largest_first()) {
@@ -90,9 +94,9 @@ inline std::vector<BufferGroup> group_buffers(std::span<const std::size_t> posit
     within_budget.add(sum);
   }
   std::vector<BufferGroup> groups;
-  for (const auto& [kind, buffers, bytes] : within_budget.largest_first()) {
+  for (const auto& [kind, buffers, bytes, requested_bytes] : within_budget.largest_first()) {
     groups.push_back({std::string(kind.operation), std::string(kind.shape), kind.data_type(),
-                      std::string(kind.region), buffers, bytes});
+                      std::string(kind.region), buffers, bytes, requested_bytes});
   }
   return groups;
 }

@@ -4,7 +4,6 @@
 // each memory event, and reads the event's stats only when they are asked for.
 
 #include <algorithm>
-#include <compare>
 #include <cstddef>
 #include <cstdint>
 #include <map>
@@ -14,28 +13,10 @@
 #include <utility>
 #include <vector>
 
+#include "tfmem/detail/memory/profile/calls.hpp"
 #include "tfmem/detail/memory/profile/plane.hpp"
 
 namespace tfmem::inline TFMEM_RELEASE::detail {
-
-/// Picoseconds since the epoch would overflow 64 bits.
-struct ProfileTime {
-  std::int64_t micros = 0;
-  /// From 0 up to a million.
-  std::int32_t picos = 0;
-
-  auto operator<=>(const ProfileTime&) const = default;
-};
-
-inline ProfileTime time_of(std::int64_t line_ns, std::int64_t offset_ps,
-                           std::int64_t duration_ps = 0) {
-  constexpr std::int64_t million = 1'000'000;
-  // Three microseconds are moved into the remainders, which keeps their sum positive.
-  const std::int64_t picos =
-      3 * million + line_ns % 1000 * 1000 + offset_ps % million + duration_ps % million;
-  return {line_ns / 1000 + offset_ps / million + duration_ps / million + picos / million - 3,
-          static_cast<std::int32_t>(picos % million)};
-}
 
 /// Events at either end belong to the step.
 struct ProfileStep {
@@ -55,9 +36,9 @@ class ProfileEvents {
         !names.stats.has(Stat::step)) {
       return;
     }
-    const std::size_t before = events_.size();
+    const std::size_t before = threads_.size();
     for (const View<XLine>& line : get<&XPlane::lines>(plane)) scan(line, names);
-    if (events_.size() != before) planes_.push_back(std::move(names));
+    if (threads_.size() != before) planes_.push_back(std::move(names));
   }
 
   /// Call once, after `add`.
@@ -78,10 +59,17 @@ class ProfileEvents {
   }
 
   EventKind read(std::size_t position, EventStats& stats) const {
-    const PlaneNames& names = planes_[events_[position].plane];
+    const PlaneNames& names = planes_[threads_[events_[position].thread].plane];
     const auto event = ViewAccess::make<XEvent>({events_[position].bytes, input_end_});
     stats.read(event, names.stats);
     return names.kind_of(event);
+  }
+
+  /// Who made the allocation at `position`, whose stats these are. Empty if nothing says.
+  [[nodiscard]] std::string_view holder_at(std::size_t position, const EventStats& stats) const {
+    const std::string_view operation = stats.text(Stat::operation);
+    if (!operation.empty()) return operation;
+    return threads_[events_[position].thread].calls.function_at(time_at(position));
   }
 
   /// In order of their ends.
@@ -92,30 +80,43 @@ class ProfileEvents {
     // A `ProfileTime` in place of these two would add padding.
     std::int64_t micros;
     std::int32_t picos;
-    /// Its place in `planes_`.
-    std::uint32_t plane;
+    /// Its place in `threads_`.
+    std::uint32_t thread;
     std::string_view bytes;
+  };
+
+  /// A line that has memory events.
+  struct Thread {
+    /// Its place in `planes_`.
+    std::size_t plane;
+    ThreadCalls calls;
   };
 
   void scan(const View<XLine>& line, const PlaneNames& names) {
     const std::int64_t line_ns = get<&XLine::timestamp_ns>(line);
     const bool wants_steps = names.stats.has(Stat::step);
+    const std::size_t events_before = events_.size();
+    std::vector<FunctionCall> calls;
     EventStats stats;
     for (const View<XEvent>& event : get<&XLine::events>(line)) {
       const std::int64_t offset = get<"offset_ps">(event);
-      if (names.kind_of(event) != EventKind::other) {
+      const auto end = [&] { return time_of(line_ns, offset, get<&XEvent::duration_ps>(event)); };
+      const auto [name, kind] = names.events[get<&XEvent::metadata_id>(event)];
+      if (kind != EventKind::other) {
         if (events_.size() == events_.capacity()) reserve_from(event.bytes().data());
         const auto [micros, picos] = time_of(line_ns, offset);
         events_.push_back(
-            {micros, picos, static_cast<std::uint32_t>(planes_.size()), event.bytes()});
+            {micros, picos, static_cast<std::uint32_t>(threads_.size()), event.bytes()});
+      } else if (const std::string_view function = called_function(name); !function.empty()) {
+        calls.push_back({function, time_of(line_ns, offset), end()});
       } else if (wants_steps && !get<&XEvent::stats>(event).empty()) {
         stats.read(event, names.stats);
-        const std::optional<std::int64_t> id = stats.integer(Stat::step);
-        if (!id) continue;
-        steps_.push_back({*id, time_of(line_ns, offset),
-                          time_of(line_ns, offset, get<&XEvent::duration_ps>(event))});
+        if (const auto id = stats.integer(Stat::step))
+          steps_.push_back({*id, time_of(line_ns, offset), end()});
       }
     }
+    if (events_.size() != events_before)
+      threads_.push_back({planes_.size(), ThreadCalls(std::move(calls))});
   }
 
   /// A list that doubled would take three times the memory. Real events are seldom smaller than
@@ -146,6 +147,7 @@ class ProfileEvents {
   const char* input_end_;
   /// Those that have memory events.
   std::vector<PlaneNames> planes_;
+  std::vector<Thread> threads_;
   std::vector<Event> events_;
   std::vector<ProfileStep> steps_;
 };

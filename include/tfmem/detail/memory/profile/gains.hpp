@@ -54,8 +54,8 @@ inline std::vector<NamedBuffer> with_names(const std::vector<ChangedBuffer>& buf
   EventStats stats;
   for (const auto& [position, bytes] : buffers) {
     events.read(position, stats);
-    named.push_back(
-        {stats.text(Stat::operation), stats.integer(Stat::requested_bytes).value_or(bytes), bytes});
+    named.push_back({events.holder_at(position, stats),
+                     stats.integer(Stat::requested_bytes).value_or(bytes), bytes});
   }
   return named;
 }

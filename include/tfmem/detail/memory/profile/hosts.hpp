@@ -4,7 +4,6 @@
 #include <compare>
 #include <cstddef>
 #include <cstdint>
-#include <functional>
 #include <map>
 #include <optional>
 #include <string>
@@ -12,10 +11,9 @@
 #include <utility>
 #include <vector>
 
-#include "tfmem/analysis/operation.hpp"
 #include "tfmem/detail/memory/profile/allocator.hpp"
 #include "tfmem/detail/memory/profile/parts.hpp"
-#include "tfmem/detail/memory/program/xla_program.hpp"
+#include "tfmem/detail/memory/profile/programs.hpp"
 
 namespace tfmem::inline TFMEM_RELEASE::detail {
 
@@ -30,34 +28,24 @@ class ProfiledHosts {
         buffer_text_budget_((1 << 20) + profile.bytes().size()) {}
 
   /// Comes first.
-  Result<void> read() {
+  void read() {
     std::size_t host = 0;
     std::size_t number = 0;
     for (const View<XPlane>& plane : get<&XSpace::planes>(profile_)) {
-      if (parts_.begins(host + 1, number++)) {
-        if (Result<void> read = finish_host(host++); !read) return read;
-      }
+      if (parts_.begins(host + 1, number++)) finish_host(host++);
       if (const std::string_view pid = subprocess_of(get<&XPlane::name>(plane)); !pid.empty()) {
         subprocess_planes_[pid].push_back(plane);
-      } else if (Result<void> read = read_plane(plane); !read) {
-        return read;
+      } else {
+        read_plane(plane);
       }
     }
-    return finish_host(host);
+    finish_host(host);
   }
 
   /// Empty if there are several.
   [[nodiscard]] const std::string& name() const { return name_; }
 
-  /// The one that needs most first.
-  std::vector<ProgramMemory> take_programs() {
-    drop_repeated_programs(programs_);
-    std::ranges::stable_sort(programs_, std::greater(), [](const ProgramMemory& program) {
-      return saturated_sum(saturated_sum(program.argument_bytes, program.output_bytes),
-                           program.temporary_bytes);
-    });
-    return std::move(programs_);
-  }
+  ProfiledPrograms& programs() { return programs_; }
 
   [[nodiscard]] std::int64_t start_time() const { return start_time_.value_or(0); }
 
@@ -103,24 +91,22 @@ class ProfiledHosts {
   }
 
   /// Comes once the planes of the host's main process are read.
-  Result<void> finish_host(std::size_t host) {
+  void finish_host(std::size_t host) {
     const std::string host_name = parts_.name_of(host);
     if (parts_.size() == 1) name_ = host_name;
     const std::size_t allocators_before = allocators_.size();
     finish_process(host_name);
     for (const auto& [pid, planes] : std::exchange(subprocess_planes_, {})) {
-      for (const View<XPlane>& plane : planes) {
-        if (Result<void> read = read_plane(plane); !read) return read;
-      }
+      for (const View<XPlane>& plane : planes) read_plane(plane);
       finish_process(part_of(host_name, std::string("pid ").append(pid)));
     }
     if (allocators_.size() == allocators_before && result_budget_.spend(result_size)) {
       mark_unknown(add_allocator("", host_name), no_events());
     }
-    return {};
   }
 
   void finish_process(const std::string& process) {
+    programs_.finish_process();
     events_.sort();
     if (events_.size() != 0) {
       start_time_ = std::min(start_time_.value_or(INT64_MAX), events_.time_at(0).micros);
@@ -165,31 +151,10 @@ class ProfiledHosts {
         ProfiledAllocator{{std::string(allocator), std::string(process)}});
   }
 
-  Result<void> read_plane(const View<XPlane>& plane) {
+  void read_plane(const View<XPlane>& plane) {
     PlaneNames names(plane);
-    if (names.stats.has(Stat::program)) {
-      for (const auto& [id, metadata] : get<&XPlane::event_metadata>(plane)) {
-        if (Result<void> read = read_program(metadata, names); !read) return read;
-      }
-    }
+    programs_.add(plane, names);
     events_.add(plane, std::move(names));
-    return {};
-  }
-
-  Result<void> read_program(const View<XEventMetadata>& metadata, const PlaneNames& names) {
-    std::string_view bytes;
-    for (const View<XStat>& stat : get<&XEventMetadata::stats>(metadata)) {
-      if (names.stats[get<&XStat::metadata_id>(stat)].kind == Stat::program)
-        bytes = get<"bytes_value">(stat);
-    }
-    const std::string_view name = clean_name(get<&XEventMetadata::name>(metadata));
-    Result<void> read = append_program(name, bytes, programs_);
-    if (!read) {
-      // An offset would count from the program, and not from the file.
-      read.error().offset.reset();
-      prepend_field(read.error(), name);
-    }
-    return read;
   }
 
   const View<XSpace>& profile_;
@@ -199,7 +164,7 @@ class ProfiledHosts {
   /// The current host's, by pid. They wait until its main process is done.
   std::map<std::string_view, std::vector<View<XPlane>>> subprocess_planes_;
   std::string name_;
-  std::vector<ProgramMemory> programs_;
+  ProfiledPrograms programs_;
   std::vector<ProfiledAllocator> allocators_;
   std::optional<std::int64_t> start_time_;
   /// For the allocators, their steps and their holders' names. Past it, the profile is refused.

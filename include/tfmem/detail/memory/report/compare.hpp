@@ -111,13 +111,14 @@ inline void add_changes(Report& report, const Report& baseline) {
   const auto name_and_process = [](const AllocatorMemory& allocator) {
     return std::tie(allocator.name, allocator.process);
   };
+  report.baseline_files = baseline.files;
+  report.warnings.insert(report.warnings.end(), baseline.warnings.begin(), baseline.warnings.end());
   report.changes.clear();
+  if (report.is_about_programs) return;
   for (const auto pair :
        pair_versions(baseline.allocators, report.allocators, name_and_process, name)) {
     report.changes.push_back(change_of(pair, report.includes_earlier == baseline.includes_earlier));
   }
-  report.baseline_files = baseline.files;
-  report.warnings.insert(report.warnings.end(), baseline.warnings.begin(), baseline.warnings.end());
 }
 
 }  // namespace tfmem::inline TFMEM_RELEASE::detail

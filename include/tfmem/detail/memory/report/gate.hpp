@@ -19,6 +19,9 @@ class GateCheck {
   explicit GateCheck(Report& report) : report_(report), labels_(report) {}
 
   void apply(const Gate& gate) {
+    if (gate.max_growth && report_.baseline_files.empty())
+      fail("there is no baseline to measure the growth from");
+    if (report_.is_about_programs) return check_programs(gate);
     check_files(report_.files);
     if (!report_.failures.empty() || report_.failures_left_out != 0) {
       fail("the program ran out of memory, so the peak that it needs is unknown");
@@ -28,7 +31,14 @@ class GateCheck {
       fail("a dump is written when a request fails, so the peak that the program needs is unknown");
     }
     if (gate.max_peak) check_peaks(*gate.max_peak);
-    if (gate.max_growth) check_growth(*gate.max_growth);
+    if (gate.max_growth) {
+      check_files(report_.baseline_files);
+      for (const PeakChange& change : report_.changes)
+        check_growth(change, labels_.of(change), *gate.max_growth);
+    }
+    if (report_.allocators.empty() && !report_.programs.empty()) {
+      fail("there is no allocator to check; to check a compiled program, name it with --program");
+    }
     if (report_.allocators.empty() && report_.gate_reasons.empty()) {
       fail("there is no allocator to check");
     }
@@ -62,19 +72,33 @@ class GateCheck {
     }
   }
 
-  void check_growth(const Allowance& allowance) {
-    if (report_.baseline_files.empty()) fail("there is no baseline to measure the growth from");
-    check_files(report_.baseline_files);
-    for (const PeakChange& change : report_.changes) {
-      const Result<std::int64_t>& growth = change.change_bytes;
-      const std::int64_t limit = allowance.bytes(change.baseline_peak_bytes.value_or(0));
-      if (!growth) {
-        fail("{}: the growth is unknown: {}", labels_.of(change), growth.error().message());
-      } else if (*growth > limit) {
-        fail("{}: the peak grew by {}, and --max-growth allows {}", labels_.of(change),
-             amount(*growth), amount(limit));
-      }
+  void check_growth(const PeakChange& change, const std::string& label,
+                    const Allowance& allowance) {
+    const Result<std::int64_t>& growth = change.change_bytes;
+    const std::int64_t limit = allowance.bytes(change.baseline_peak_bytes.value_or(0));
+    if (!growth) {
+      fail("{}: the growth is unknown: {}", label, growth.error().message());
+    } else if (*growth > limit) {
+      fail("{}: the {} grew by {}, and --max-growth allows {}", label,
+           report_.is_about_programs ? "total" : "peak", amount(*growth), amount(limit));
     }
+  }
+
+  /// A total is the compiler's plan, and so is exact whatever else the file lacks.
+  void check_programs(const Gate& gate) {
+    for (const UnknownProgram& program : report_.unknown_programs) {
+      fail("{}: the total is unknown: {}", abridged(program.name), program.reason.message());
+    }
+    for (const ProgramMemory& program : report_.programs) {
+      if (!gate.max_peak || program.total_bytes <= *gate.max_peak) continue;
+      fail("{}: the total of {} is over --max-peak, {}", abridged(program.name),
+           amount(program.total_bytes), amount(*gate.max_peak));
+    }
+    for (const PeakChange& change : report_.program_changes) {
+      if (gate.max_growth) check_growth(change, abridged(change.name), *gate.max_growth);
+    }
+    if (report_.programs.empty() && report_.gate_reasons.empty())
+      fail("there is no program to check");
   }
 
   Report& report_;

@@ -46,6 +46,7 @@ inline void gather(Report& report, ProfileAnalysis profile,
                    const std::optional<std::string>& host) {
   report.includes_earlier = true;
   std::ranges::move(profile.programs, std::back_inserter(report.programs));
+  std::ranges::move(profile.unknown_programs, std::back_inserter(report.unknown_programs));
   ReportedFile& file = report.files.back();
   for (const std::string& text : profile.errors)
     file.errors.push_back("the profiler says: " + text);

@@ -76,6 +76,12 @@ inline void write_keys(ResultsJson& json, const ReportedAllocator& allocator) {
   json.key("pool", allocator.dump);
 }
 
+inline void write_keys(ResultsJson& json, const UnknownProgram& program) {
+  json.key("name", program.name);
+  json.key("buffers", std::vector<ProgramBuffer>());
+  json.key("reason", program.reason.message());
+}
+
 inline void write_keys(ResultsJson& json, const PeakChange& change) {
   json.key("name", change.name);
   json.key("process", change.process);
@@ -92,14 +98,20 @@ inline void write_keys(ResultsJson& json, const Report& report) {
   json.key("timed_by_line", report.timed_by_line);
   json.key("includes_earlier", report.includes_earlier);
   json.key("allocators", report.allocators);
-  json.key("programs", report.programs);
+  json.list("programs", [&] {
+    for (const ProgramMemory& program : report.programs)
+      json.element([&] { write_keys(json, program); });
+    for (const UnknownProgram& program : report.unknown_programs)
+      json.element([&] { write_keys(json, program); });
+  });
   json.list("failures", [&] { write_failures(json, report.failures); });
   json.key("failures_left_out", report.failures_left_out);
   json.key("tolerated_failures", report.tolerated_failures);
   json.key("operations", report.operations);
   json.key("empty_traces", report.empty_traces);
   json.key("baseline_files", report.baseline_files);
-  json.key("changes", report.changes);
+  json.key("changes", report.is_about_programs ? report.program_changes : report.changes);
+  json.key("program_changes", report.program_changes);
   json.key("warnings", report.warnings);
   json.key("gate_met", report.gate_met);
   json.key("gate_reasons", report.gate_reasons);

@@ -1,6 +1,6 @@
 #pragma once
 
-// Narrowing a report to the allocators that someone asks about.
+// Narrowing a report to the allocators or programs that someone asks about.
 
 #include <algorithm>
 #include <cstddef>
@@ -9,6 +9,7 @@
 #include <string>
 #include <string_view>
 
+#include "tfmem/detail/memory/program/name.hpp"
 #include "tfmem/detail/memory/report/words.hpp"
 #include "tfmem/report/contents.hpp"
 
@@ -51,7 +52,36 @@ inline void keep_allocators(Report& report, std::span<const std::string> names) 
   std::erase_if(report.failures,
                 [&](const auto& failure) { return is_another(failure.first.dump.allocator_name); });
   report.programs.clear();
+  report.unknown_programs.clear();
   report.operations.clear();
+}
+
+inline bool is_named(std::string_view program, std::string_view name) {
+  return program == name || ProgramName(program).base == name;
+}
+
+inline Result<void> check_program_names(const Report& report, std::span<const std::string> names) {
+  std::set<std::string_view> present;
+  for (const ProgramMemory& program : report.programs) present.insert(program.name);
+  for (const UnknownProgram& program : report.unknown_programs) present.insert(program.name);
+  for (const std::string& name : names) {
+    const auto matches = [&](std::string_view program) { return is_named(program, name); };
+    if (std::ranges::none_of(present, matches)) return no_such_name("program", name, present);
+  }
+  return {};
+}
+
+inline void keep_programs(Report& report, std::span<const std::string> names) {
+  if (names.empty()) return;
+  const auto is_another = [&](const auto& program) {
+    return std::ranges::none_of(names,
+                                [&](const auto& name) { return is_named(program.name, name); });
+  };
+  std::erase_if(report.programs, is_another);
+  std::erase_if(report.unknown_programs, is_another);
+  report.is_about_programs = true;
+  report.allocators.clear();
+  for (ReportedFile& file : report.files) file.reason.reset();
 }
 
 }  // namespace tfmem::inline TFMEM_RELEASE::detail

@@ -79,7 +79,7 @@ class Page {
 };
 
 /// Right-aligned columns of figures, and a last one of names, which takes the rest of the line.
-/// A column with nothing in it takes no room.
+/// A longer name loses its middle, and a column with nothing in it takes no room.
 class Table {
  public:
   explicit Table(const auto&... headings) : widths_(sizeof...(headings)) { add(headings...); }
@@ -98,18 +98,12 @@ class Table {
       for (std::size_t i = 0; i + 1 < row.size(); ++i) {
         if (widths_[i] != 0) figures.append(2 + widths_[i] - row[i].size(), ' ').append(row[i]);
       }
-      page.add(figures);
-      // Names often differ only in the middle, so a long one gets a line of its own.
-      const std::string last = abridged(row.back(), page_width - 8);
-      if (row.back().empty()) {
-        page.add("\n");
-      } else if (figures.size() + 2 + last.size() <= page_width) {
-        page.say("  {}", last);
-      } else {
-        page.say();
-        page.repeat(page_width - last.size());
-        page.say(last);
-      }
+      // A name that does not fit may take the room of the empty cells before it.
+      while (figures.ends_with(' ') && figures.size() + 2 + row.back().size() > page_width)
+        figures.pop_back();
+      constexpr std::size_t least_room = 16;
+      const std::size_t room = page_width - std::min(figures.size() + 2, page_width - least_room);
+      page.add(row.back().empty() ? "{}\n" : "{}  {}\n", figures, abridged(row.back(), room));
     }
   }
 

@@ -11,6 +11,7 @@
 #include "tfmem/detail/memory/report/print_allocator.hpp"
 #include "tfmem/detail/memory/report/print_failures.hpp"
 #include "tfmem/detail/memory/report/print_pool.hpp"
+#include "tfmem/detail/memory/report/print_programs.hpp"
 #include "tfmem/report/contents.hpp"
 
 namespace tfmem::inline TFMEM_RELEASE::detail {
@@ -38,7 +39,8 @@ inline void print_file(Page& page, const char* role, const ReportedFile& file) {
            counted(file.damaged_records, "damaged record"));
 }
 
-inline void print_change(Page& page, const PeakChange& change, const std::string& label) {
+inline void print_change(Page& page, const PeakChange& change, const std::string& label,
+                         const char* change_heading, const char* holder_heading) {
   if (!change.change_bytes)
     return page.say("  {}: unknown: {}", label, change.change_bytes.error().message());
   const std::int64_t bytes = *change.change_bytes;
@@ -49,7 +51,7 @@ inline void print_change(Page& page, const PeakChange& change, const std::string
   const std::int64_t earlier = change.earlier_change_bytes.value_or(0);
   const std::int64_t reserved = change.reserved_change_bytes.value_or(0);
   if (change.holders.empty() && earlier <= 0 && reserved <= 0) return;
-  Table table("grew by", "MiB", "holder at the peak");
+  Table table(change_heading, "MiB", holder_heading);
   if (reserved > 0) table.add(with_sign(reserved), mebibytes(reserved), reserved_holder);
   if (earlier > 0) table.add(with_sign(earlier), mebibytes(earlier), earlier_holder);
   for (const auto& [holder, gain] : first_rows(change.holders)) {
@@ -57,6 +59,20 @@ inline void print_change(Page& page, const PeakChange& change, const std::string
   }
   if (change.holders.size() > table_rows) table.add("...", "...", "...");
   table.print(page);
+}
+
+/// A process may have hundreds of programs, so this lists only the largest that changed.
+inline void print_program_changes(Page& page, std::vector<PeakChange> changes) {
+  if (changes.empty()) return;
+  const std::size_t unchanged = std::erase_if(changes, [](const PeakChange& change) {
+    return change.change_bytes == 0 && change.holders.empty();
+  });
+  page.title("Change in each program's total since the baseline", changes.size());
+  for (const PeakChange& change : first_rows(changes)) {
+    print_change(page, change, abridged(change.name, 40), "change",
+                 "source line, operation or part");
+  }
+  if (unchanged != 0) page.say("  No change in {}", counted(unchanged, "program"));
 }
 
 /// `label` is an allocator's with its colon, or empty.
@@ -84,17 +100,6 @@ inline void print_overview(Page& page, const Report& report, const AllocatorLabe
   }
 }
 
-inline void print_programs(Page& page, const std::vector<ProgramMemory>& programs) {
-  if (programs.empty()) return;
-  page.title("Compiled XLA programs, in bytes", programs.size());
-  Table table("arguments", "output", "temporary", "program");
-  for (const ProgramMemory& program : first_rows(programs)) {
-    table.add(program.argument_bytes, program.output_bytes, program.temporary_bytes,
-              abridged(program.name));
-  }
-  table.print(page);
-}
-
 inline void print_operations(Page& page, const std::vector<OperationMemory>& operations) {
   if (operations.empty()) return;
   page.title("Operations that use most memory, in bytes", operations.size());
@@ -114,7 +119,11 @@ inline std::string prose_of(const Report& report) {
   for (const ReportedFile& file : report.baseline_files) print_file(page, "Baseline ", file);
   print_failures(page, report);
   if (!report.changes.empty()) page.say("\nChange in each peak since the baseline");
-  for (const PeakChange& change : report.changes) print_change(page, change, labels.of(change));
+  for (const PeakChange& change : report.changes) {
+    print_change(page, change, labels.of(change), "grew by", "holder at the peak");
+  }
+  print_program_changes(page, report.program_changes);
+  print_programs(page, report);
   print_overview(page, report, labels);
   for (const ReportedFile& file : report.files) {
     if (!file.reason) continue;
@@ -128,7 +137,6 @@ inline std::string prose_of(const Report& report) {
     if (allocator.dump->stats) print_counters(page, *allocator.dump->stats);
     print_pool(page, *allocator.dump);
   }
-  print_programs(page, report.programs);
   print_operations(page, report.operations);
   if (report.gate_met) page.say(*report.gate_met ? "\nThe gate is met." : "\nThe gate is not met.");
   return std::move(page).text();

@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "tfmem/detail/memory/growth.hpp"
 #include "tfmem/detail/memory/report/page.hpp"
 #include "tfmem/detail/memory/report/peaks.hpp"
 #include "tfmem/detail/memory/report/print_holders.hpp"
@@ -98,6 +99,15 @@ inline void print_growth(Page& page, const Growth& growth) {
   print_holders(page, "  Kept from step to step", growth.holders, gains);
 }
 
+/// Whether a profile that marks no steps would look like a leak if each sample were one.
+inline bool rises_without_steps(const Report& report, const ReportedAllocator& allocator) {
+  if (!report.includes_earlier || !allocator.use || !allocator.steps.empty()) return false;
+  std::vector<StepLevel> levels;
+  for (const Sample& sample : allocator.use->timeline)
+    levels.push_back({.bytes_at_end = sample.bytes});
+  return levels.size() >= trend_parts && rises_throughout(levels);
+}
+
 /// The lines under an allocator's peak.
 inline void print_facts(Page& page, const Report& report, const ReportedAllocator& allocator) {
   const Result<MemoryUse>& use = allocator.use;
@@ -105,6 +115,12 @@ inline void print_facts(Page& page, const Report& report, const ReportedAllocato
   if (allocator.growth) {
     page.say("  The level keeps rising, as in a leak: by {} over the last {}",
              amount(allocator.growth->bytes), counted(allocator.growth->steps, "step"));
+  }
+  if (rises_without_steps(report, allocator)) {
+    page.say(
+        "  The level keeps rising. To tell a leak from warming up, mark at least four steps with "
+        "tf.profiler.experimental.Trace(\"train\", step_num=i, _r=1) or "
+        "jax.profiler.StepTraceAnnotation(\"train\", step_num=i).");
   }
   if (allocator.lifetime_peak_bytes) {
     page.say("  Lifetime peak, which {}: {}",

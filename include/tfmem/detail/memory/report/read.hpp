@@ -65,7 +65,7 @@ class ReportReader {
       if (run->files.size() > 1) host_ = name.substr(0, name.size() - profile_suffix.size());
       if (Result<void> read = read_file(InputFile(path)); !read) return read;
     }
-    drop_repeated_programs(report_.programs);
+    rank_programs(report_.programs);
     for (const std::string& other : run->left_out) {
       file().errors.push_back(
           sentence("{} was not read, and may be another host of this run; put the files of one "
@@ -130,15 +130,9 @@ class ReportReader {
   }
 
   Result<void> read_profile(InputFile input) {
-    const std::string name = input.name();
     const Result<LoadedProfile> profile = load_profile(std::move(input), load_);
     if (!profile) return profile.error();
-    Result<ProfileAnalysis> analysis = analyze_profile(profile->view());
-    if (!analysis) {
-      analysis.error().file = name;
-      return analysis.error();
-    }
-    gather(report_, std::move(*analysis), host_);
+    gather(report_, *analyze_profile(profile->view()), host_);
     return {};
   }
 

@@ -47,6 +47,7 @@ struct SavedReport {
   std::vector<ReportedFile> files{};
   bool includes_earlier = false;
   std::vector<SavedAllocator> allocators{};
+  std::vector<ProgramMemory> programs{};
 };
 
 // clang-format off
@@ -55,7 +56,8 @@ constexpr auto tfmem_schema(Type<SavedReport>) {
   return message("tfmem.SavedReport",
                  field(1, "files", &T::files),
                  field(2, "includes_earlier", &T::includes_earlier),
-                 field(3, "allocators", &T::allocators));
+                 field(3, "allocators", &T::allocators),
+                 field(4, "programs", &T::programs));
 }
 // clang-format on
 
@@ -95,6 +97,9 @@ inline Result<void> restore_baseline(std::string_view json, Report& baseline) {
   for (SavedAllocator& allocator : saved->allocators) {
     baseline.allocators.push_back(restored(std::move(allocator)));
   }
+  // A damaged program has no total, nor has any in a report from before version 1.4.
+  baseline.programs = std::move(saved->programs);
+  std::erase_if(baseline.programs, [](const auto& program) { return program.total_bytes <= 0; });
   return {};
 }
 

@@ -51,7 +51,7 @@ inline std::string with_decimals(double number, int places) {
 /// `324.4`.
 inline std::string mebibytes(std::int64_t bytes) {
   const double size = static_cast<double>(bytes) / (1 << 20);
-  return size > 0 && size < 0.05 ? "<0.1" : with_decimals(size, 1);
+  return size != 0 && std::abs(size) < 0.05 ? "<0.1" : with_decimals(size, 1);
 }
 
 /// `340161496 bytes (324.4 MiB)`, after `prefix`.
