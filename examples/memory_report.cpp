@@ -97,6 +97,7 @@ constexpr Choice<tfmem::FileKind> kinds[] = {
     {"memory_log", tfmem::FileKind::memory_log},
     {"event_file", tfmem::FileKind::event_file},
     {"profile", tfmem::FileKind::profile},
+    {"program", tfmem::FileKind::program},
     {"out_of_memory_report", tfmem::FileKind::out_of_memory_report},
 };
 

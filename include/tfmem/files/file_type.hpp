@@ -18,6 +18,8 @@ enum class FileKind : std::uint8_t {
   profile,
   /// A log whose start has a report but no record. Either kind of log may hold both.
   out_of_memory_report,
+  /// An `HloProto`, which XLA dumps as `*.hlo.pb`.
+  program,
 };
 
 enum class FileFormat : std::uint8_t { binary, json, text };
@@ -38,9 +40,14 @@ struct LoadOptions {
 
 /// Such as `RunMetadata` or `memory log`.
 constexpr std::string_view name_of(FileKind kind) {
-  constexpr std::string_view names[] = {
-      "RunMetadata", "StepStats",           "MemoryDump", "memory log", "TensorBoard event file",
-      "profile",     "out-of-memory report"};
+  constexpr std::string_view names[] = {"RunMetadata",
+                                        "StepStats",
+                                        "MemoryDump",
+                                        "memory log",
+                                        "TensorBoard event file",
+                                        "profile",
+                                        "out-of-memory report",
+                                        "compiled XLA program"};
   return names[static_cast<int>(kind)];
 }
 

@@ -2,6 +2,7 @@
 
 // The files that people mistake for those that tfmem reads, and what to do about each.
 
+#include <algorithm>
 #include <cstddef>
 #include <string>
 #include <string_view>
@@ -25,6 +26,18 @@ inline constexpr const char* pprof_profile =
 inline constexpr const char* quoted_message =
     "the message is inside a quoted string, as in Python's repr or a JSON log; write it to a file "
     "of its own, with open(path, 'wb').write(message.SerializeToString())";
+
+inline constexpr const char* xla_text_dump =
+    "another kind of file: one of XLA's text dumps; add --xla_dump_hlo_as_proto to XLA_FLAGS, and "
+    "give the file named *after_optimizations.hlo.pb";
+
+inline bool is_xla_text_dump(std::string_view start) {
+  start.remove_prefix(std::min(start.find_first_not_of("\xef\xbb\xbf \r\n"), start.size()));
+  static constexpr std::string_view openings[] = {
+      "HloModule ", "HloLiveRange ", "BufferAssignment:", "Memory Space: ", "Total bytes used: "};
+  return std::ranges::any_of(openings,
+                             [&](std::string_view opening) { return start.starts_with(opening); });
+}
 
 struct Signature {
   std::string_view start;

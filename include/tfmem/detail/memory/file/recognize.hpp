@@ -16,6 +16,7 @@
 #include "tfmem/detail/memory/file/outline_messages.hpp"
 #include "tfmem/detail/memory/file/text_outline.hpp"
 #include "tfmem/detail/memory/log/record.hpp"
+#include "tfmem/detail/memory/program/messages.hpp"
 #include "tfmem/detail/memory/trace/tfrecord.hpp"
 #include "tfmem/files/file_type.hpp"
 #include "tfmem/files/input_file.hpp"
@@ -67,21 +68,22 @@ inline std::optional<FileKind> kind_by_outline(std::string_view start,
   struct Candidate {
     FileKind kind;
     const MessageDescriptor* type;
-    /// Down to a trace's nodes, a profile's lines or a dump's chunks. Damage below those is for the
-    /// decoder to describe.
+    /// Down to a trace's nodes, a profile's lines, a dump's chunks or a program's computations.
+    /// Damage below those is for the decoder to describe.
     int levels;
   };
   static constexpr Candidate candidates[] = {{FileKind::run_metadata, &descriptor<RunOutline>(), 4},
                                              {FileKind::step_stats, &descriptor<StepStats>(), 3},
                                              {FileKind::memory_dump, &descriptor<MemoryDump>(), 2},
-                                             {FileKind::profile, &descriptor<XSpace>(), 3}};
+                                             {FileKind::profile, &descriptor<XSpace>(), 3},
+                                             {FileKind::program, &descriptor<XlaProgram>(), 3}};
   const bool could_be_text = !has_binary_characters(start) && is_utf8(start);
   std::optional<FileKind> best;
   int best_score = 0;
   for (const auto& [kind, type, levels] : candidates) {
     const OutlineMatch match(start, *type, levels);
     // A line break is also the tag of field 1, so text can pass for a name and unknown fields.
-    const bool is_mostly_names = kind == FileKind::memory_dump || kind == FileKind::profile;
+    const bool is_mostly_names = kind != FileKind::run_metadata && kind != FileKind::step_stats;
     if (could_be_text && (is_mostly_names || match.met_unknown_fields() || match.score() < 2)) {
       continue;
     }
@@ -107,7 +109,7 @@ inline const char* foreign_kind(std::string_view start, const TextOutline& text)
       OutlineMatch(start, descriptor<PprofOutline>(), 2).score() >= convincing) {
     return pprof_profile;
   }
-  return text.foreign;
+  return is_xla_text_dump(start) ? xla_text_dump : text.foreign;
 }
 
 inline Recognition recognize(std::string_view start, std::string_view name,

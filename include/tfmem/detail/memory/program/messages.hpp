@@ -119,9 +119,14 @@ constexpr auto tfmem_schema(Type<XlaFrames>) {
 /// Each computation comes after those that it calls.
 struct XlaModule {
   std::string name{};
-  std::string entry_computation_name{};
   std::vector<XlaComputation> computations{};
   std::optional<XlaFrames> stack_frame_index{};
+  /// These only serve to tell a program from other files.
+  std::string entry_computation_name{};
+  std::int64_t id = 0;
+  std::int64_t entry_computation_id = 0;
+  bool is_dynamic = false;
+  bool use_auto_spmd_partitioning = false;
 };
 
 constexpr auto tfmem_schema(Type<XlaModule>) {
@@ -130,6 +135,10 @@ constexpr auto tfmem_schema(Type<XlaModule>) {
                  field(1, "name", &T::name),
                  field(2, "entry_computation_name", &T::entry_computation_name),
                  field(3, "computations", &T::computations),
+                 field(5, "id", &T::id),
+                 field(6, "entry_computation_id", &T::entry_computation_id),
+                 field(11, "is_dynamic", &T::is_dynamic),
+                 field(16, "use_auto_spmd_partitioning", &T::use_auto_spmd_partitioning),
                  field(17, "stack_frame_index", &T::stack_frame_index));
 }
 

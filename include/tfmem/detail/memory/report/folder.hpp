@@ -126,7 +126,8 @@ inline ProfileRun newest_run_of(const ProfileFolders& folders) {
 inline Result<ProfileRun> find_newest_run(const std::string& folder) {
   namespace fs = std::filesystem;
   std::vector<std::string> profiles;
-  std::string events;
+  // A file that the report can read, for the error to suggest.
+  std::string other;
   std::error_code error;
   for (fs::recursive_directory_iterator entry(folder, fs::directory_options::skip_permission_denied,
                                               error);
@@ -134,8 +135,10 @@ inline Result<ProfileRun> find_newest_run(const std::string& folder) {
     const std::string path = entry->path().generic_string();
     // macOS adds a `._` file beside each one that it copies.
     if (base_name(path).starts_with("._")) continue;
-    if (base_name(path).find(".tfevents.") != std::string_view::npos)
-      events = std::max(events, path);
+    if (base_name(path).find(".tfevents.") != std::string_view::npos ||
+        path.ends_with("after_optimizations.hlo.pb")) {
+      other = std::max(other, path);
+    }
     if (path.ends_with(profile_suffix)) profiles.push_back(path);
   }
   if (!error && !profiles.empty()) return newest_run_of(sort_into_folders(profiles));
@@ -147,7 +150,7 @@ inline Result<ProfileRun> find_newest_run(const std::string& folder) {
   return Error{ErrorCode::io,
                sentence("{}: a directory with no profile (*.xplane.pb) in it; record one with "
                         "tf.profiler.experimental.Profile or jax.profiler.trace, or name a file{}",
-                        folder, events.empty() ? "" : ", such as " + events)};
+                        folder, other.empty() ? "" : ", such as " + other)};
 }
 
 }  // namespace tfmem::inline TFMEM_RELEASE::detail

@@ -85,6 +85,7 @@ class ReportReader {
     file().format = name_of(type->format);
     if (type->kind == FileKind::profile) return read_profile(std::move(input));
     if (type->kind == FileKind::event_file) return read_events(std::move(input));
+    if (type->kind == FileKind::program) return read_program(input);
     if (is_log(type->kind)) return read_log(std::move(input));
 
     // A trace or a dump that is printed may be only the start of a job's output.
@@ -133,6 +134,19 @@ class ReportReader {
     const Result<LoadedProfile> profile = load_profile(std::move(input), load_);
     if (!profile) return profile.error();
     gather(report_, *analyze_profile(profile->view()), host_);
+    return {};
+  }
+
+  Result<void> read_program(InputFile& input) {
+    constexpr FileKind kind = FileKind::program;
+    Result<FileContent> content = read_content(input, load_, kind, kind, name_of(kind));
+    if (!content) return content.error();
+    content->format = FileFormat::binary;
+    const Result<View<XlaProgram>> saved = view<XlaProgram>(content->bytes, load_.limits);
+    if (!saved) return in_file(input, *content, saved.error());
+    Result<ProgramMemory> program = memory_of(*saved);
+    if (!program) return input.named(program.error());
+    report_.programs.push_back(std::move(*program));
     return {};
   }
 
