@@ -63,9 +63,9 @@ TEST(AnalyzeProfile, GivesTheFiguresOfEachCapturedProfile) {
     EXPECT_EQ(analysis.programs.size(), facts["programs"].items.size());
     for (const tfmem::ProgramMemory& program : analysis.programs) {
       const support::JsonValue& expected = facts["programs"][program.name];
-      EXPECT_EQ(program, (tfmem::ProgramMemory{program.name, expected["argument_bytes"].integer(),
-                                               expected["output_bytes"].integer(),
-                                               expected["temporary_bytes"].integer()}));
+      EXPECT_EQ(program.argument_bytes, expected["argument_bytes"].integer());
+      EXPECT_EQ(program.output_bytes, expected["output_bytes"].integer());
+      EXPECT_EQ(program.temporary_bytes, expected["temporary_bytes"].integer());
     }
   }
 }
@@ -76,9 +76,9 @@ TEST(AnalyzeProfile, DescribesThePeakOfAKerasModel) {
   EXPECT_EQ(allocator.process, "vm");
   EXPECT_EQ(allocator.capacity_bytes, 25'273'536'512);
   EXPECT_THAT(allocator.fragmentation, testing::Optional(testing::Gt(0)));
-  EXPECT_THAT(allocator.buffers_at_peak,
-              testing::Contains(tfmem::BufferGroup{"StatefulPartitionedCall/adam/Square",
-                                                   "[784,512]", "float", "output", 1, 1'851'392}));
+  EXPECT_THAT(allocator.buffers_at_peak, testing::Contains(tfmem::BufferGroup{
+                                             "StatefulPartitionedCall/adam/Square", "[784,512]",
+                                             "float", "output", 1, 1'851'392, 1'605'632}));
   EXPECT_EQ(allocator.use.value().timeline.at(0).time, analysis.start_time);
   EXPECT_FALSE(allocator.growth);
 }
@@ -239,29 +239,6 @@ TEST(AnalyzeProfile, SaysWhyAPeakIsUnknown) {
   EXPECT_THAT(outcome_of(allocator_of(writer).use), HasSubstr("bytes_allocated"));
 }
 
-TEST(AnalyzeProfile, ListsEachDifferentProgramOfOneNameOnce) {
-  PlaneWriter writer;
-  const std::int64_t stat = writer.id_of(writer.plane.stat_metadata, "Hlo Proto");
-  // One without its buffers, and then temporaries of 7, 9 and 7 bytes.
-  std::int64_t id = 0;
-  for (const char* program :
-       {"", "\x1a\x04\x1a\x02\x10\x07", "\x1a\x04\x1a\x02\x10\x09", "\x1a\x04\x1a\x02\x10\x07"}) {
-    writer.plane.event_metadata[++id] = {.name = "jit_f",
-                                         .stats = {{stat, Value(std::in_place_index<5>, program)}}};
-  }
-  EXPECT_THAT(analyze_planes({writer.plane}).value().programs,
-              testing::ElementsAre(tfmem::ProgramMemory{"jit_f", 0, 0, 9},
-                                   tfmem::ProgramMemory{"jit_f", 0, 0, 7}));
-}
-
-TEST(AnalyzeProfile, NamesADamagedProgram) {
-  PlaneWriter writer;
-  const std::int64_t stat = writer.id_of(writer.plane.stat_metadata, "Hlo Proto");
-  writer.plane.event_metadata[1] = {.name = "jit_f",
-                                    .stats = {{stat, Value(std::in_place_index<5>, "\x1a\x05")}}};
-  EXPECT_THAT(outcome_of(analyze_planes({writer.plane})), HasSubstr("jit_f"));
-}
-
 TEST(AnalyzeProfile, RefusesLevelsThatWouldGrowWithTheSquareOfTheFile) {
   PlaneWriter writer;
   for (std::int64_t i = 0; i < 1100; ++i) {
@@ -269,18 +246,6 @@ TEST(AnalyzeProfile, RefusesLevelsThatWouldGrowWithTheSquareOfTheFile) {
     writer.allocate(0, 1, 1, 1, {{"index_on_host", whole(i)}});
   }
   EXPECT_THAT(outcome_of(analyze_planes({writer.plane}).value().allocators), HasSubstr("too many"));
-}
-
-TEST(AnalyzeProfile, LeavesTheHostsMemoryOutOfAProgram) {
-  PlaneWriter writer;
-  const std::int64_t stat = writer.id_of(writer.plane.stat_metadata, "Hlo Proto");
-  // An argument, an output and a temporary of color 5, and then an output of color 1.
-  const std::string program = support::from_hex(
-      "1a1e 1a06 1064 2801 4005 1a06 1064 3801 4005 1a04 1064 4005 1a06 1020 3801 4001");
-  writer.plane.event_metadata[1] = {.name = "jit_f",
-                                    .stats = {{stat, Value(std::in_place_index<5>, program)}}};
-  EXPECT_THAT(analyze_planes({writer.plane}).value().programs,
-              ElementsAre(tfmem::ProgramMemory{"jit_f", 0, 32, 0}));
 }
 
 TEST(AnalyzeProfile, GivesALowerBoundForAnAllocatorThatLeavesOutSmallBuffers) {

@@ -22,6 +22,13 @@ TEST(ProfileReport, SaysThatALevelKeepsRisingAndWhoKeepsTheMemory) {
   EXPECT_THAT(page.substr(page.find("Kept from step to step")), HasSubstr(" Fill"));
 }
 
+TEST(ProfileReport, SaysHowToMarkStepsWhereALevelRisesWithoutThem) {
+  std::string leak = profile("eager_leak");
+  EXPECT_THAT(report_on(leak), Not(HasSubstr("StepTraceAnnotation")));
+  leak.replace(leak.find("step_num"), 8, "unmarked");
+  EXPECT_THAT(report_on(leak), HasSubstr("StepTraceAnnotation"));
+}
+
 TEST(ProfileReport, ListsProgramsAndSaysHowToGetMemoryData) {
   EXPECT_THAT(prose_of("profiles/profile_jax_cpu.xplane.pb"),
               HasSubstr(" 1572864 1048576 524288 jit__lambda(7) "));

@@ -171,6 +171,18 @@ TEST(Report, EscapesControlCharactersAndShortensLongNames) {
   EXPECT_THAT(failure_of(run({"no\nsuch\x1b"})), HasSubstr(R"(no\x0asuch\x1b: cannot be opened)"));
 }
 
+TEST(Report, KeepsARowWithALongNameOnOneLine) {
+  EXPECT_THAT(report_on(device(1234, "cpu", "a", "first/" + std::string(80, 'x') + "/last")),
+              testing::ContainsRegex("\n +1234 +<0.1 +100.0% +first/x+[.]+x+/last\n"));
+}
+
+TEST(Report, PrintsItsVersion) {
+  const Outcome outcome = run({"--version"});
+  EXPECT_EQ(outcome.status, 0);
+  EXPECT_THAT(outcome.out,
+              StartsWith("memory_report (tfmem) " + std::to_string(TFMEM_VERSION_MAJOR) + "."));
+}
+
 TEST(Report, CopesWithExtremeNumbers) {
   EXPECT_THAT(report_on(R"(dev_stats { node_stats { memory {
       allocation_records { alloc_micros: -9223372036854775808 alloc_bytes: 9223372036854775807 }

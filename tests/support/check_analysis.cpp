@@ -3,6 +3,7 @@
 #include <sstream>
 #include <string>
 #include <string_view>
+#include <utility>
 
 #include "support/checks.hpp"
 #include "tfmem/analysis.hpp"
@@ -52,13 +53,38 @@ std::string check_each(const tfmem::Result<Allocators>& allocators) {
   return allocators->empty() ? "no allocators and no reason" : "";
 }
 
+std::string check_figures(const tfmem::ProgramMemory& program) {
+  for (const std::int64_t part : {program.argument_bytes, program.output_bytes}) {
+    if (program.aliased_bytes < 0 || program.aliased_bytes > part) return "too much is donated";
+  }
+  if (program.temporary_bytes > program.total_bytes) return "the total lacks temporaries";
+  if (program.reason && program.temporary_peak_bytes) return "a peak is both known and unknown";
+  std::int64_t left = program.temporary_peak_bytes.value_or(0);
+  std::int64_t last = INT64_MAX;
+  for (const tfmem::ProgramBuffer& buffer : program.buffers) {
+    if (buffer.bytes < 0 || buffer.bytes > std::exchange(last, buffer.bytes))
+      return "the buffers are out of order";
+    left -= buffer.bytes;
+  }
+  return left == 0 ? "" : "the buffers are not the peak";
+}
+
 }  // namespace
+
+std::string check_program(std::string_view input) {
+  const auto program = tfmem::analyze_program(input);
+  return program ? check_figures(*program) : "";
+}
 
 std::string check_profile(std::string_view input) {
   const auto profile = tfmem::view<tfmem::XSpace>(input);
   if (!profile) return {};
   const auto analysis = tfmem::analyze_profile(*profile);
-  return analysis ? check_each(analysis->allocators) : "";
+  if (!analysis) return "a sound profile has no analysis";
+  for (const tfmem::ProgramMemory& program : analysis->programs) {
+    if (std::string fault = check_figures(program); !fault.empty()) return fault;
+  }
+  return check_each(analysis->allocators);
 }
 
 std::string check_analysis(std::string_view input) {

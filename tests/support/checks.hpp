@@ -37,6 +37,8 @@ std::string check_load(std::string_view input);
 
 /// The figures of a profile agree with each other.
 std::string check_profile(std::string_view input);
+/// The same for an `HloProto`.
+std::string check_program(std::string_view input);
 /// The same for a `StepStats` or, if the input is none, for a log.
 std::string check_analysis(std::string_view input);
 
