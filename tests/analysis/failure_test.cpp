@@ -63,6 +63,20 @@ TEST(FailureAnalyzer, GivesARepeatedFailureOnceWithItsOperations) {
   EXPECT_EQ(analyzer.tolerated(), 1U);
 }
 
+TEST(FailureAnalyzer, KeepsTheLargestWarningOfEachKind) {
+  using tfmem::RequestKind;
+  FailureAnalyzer analyzer;
+  for (const int size : {2, 3, 1}) {
+    analyzer.add(
+        {.requested = about(size), .tolerated = true, .request = RequestKind::pool_growth});
+  }
+  analyzer.add({.requested = about(9), .tolerated = true, .request = RequestKind::program});
+  ASSERT_EQ(analyzer.warnings().size(), 2U);
+  EXPECT_EQ(analyzer.warnings()[0].count, 3U);
+  EXPECT_EQ(analyzer.warnings()[0].largest.requested, about(3));
+  EXPECT_EQ(analyzer.tolerated(), 0U);
+}
+
 TEST(FailureAnalyzer, HoldsBoundedMemory) {
   FailureAnalyzer analyzer;
   for (std::size_t i = 0; i < FailureAnalyzer::max_listed + 5; ++i) {

@@ -33,6 +33,10 @@ inline std::vector<AllocationFailure> failures_in(const std::string& log) {
   return failures;
 }
 
+inline std::string failure_log(const std::string& name) {
+  return support::read_file(TFMEM_TEST_DATA "/failures/" + name + ".log");
+}
+
 inline std::string shown(Figure figure) {
   if (figure.precision == Precision::unknown) return "?";
   const char* const marks[] = {"", ">=", "~", ""};

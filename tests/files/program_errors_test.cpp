@@ -13,10 +13,6 @@ using testing::ElementsAre;
 using testing::HasSubstr;
 using testing::IsEmpty;
 
-std::string failure_log(const std::string& name) {
-  return support::read_file(TFMEM_TEST_DATA "/failures/" + name + ".log");
-}
-
 /// The size of each request, with `warning` before one that was tolerated.
 Lines requests_in(const std::string& log) {
   Lines requests;
@@ -27,10 +23,7 @@ Lines requests_in(const std::string& log) {
 }
 
 TEST(ProgramError, IsAFailureWhateverItsWordingIfItSpeaksOfMemory) {
-  for (const char* name :
-       {"no_size", "tpu_vmem", "tpu_runtime_full", "tpu_compile_hbm", "tpu_one_tensor"}) {
-    EXPECT_THAT(requests_in(failure_log(name)), ElementsAre("?")) << name;
-  }
+  EXPECT_THAT(requests_in(failure_log("no_size")), ElementsAre("?"));
   for (const char* log :
        {"RESOURCE_EXHAUSTED: the program needs more HBM", "W a.cc:1] Resource exhausted: OOM\n",
         "Ran out of memory (RESOURCE_EXHAUSTED)\n",
@@ -80,9 +73,9 @@ TEST(ProgramError, IsNotDroppedForAnEarlierFailure) {
   EXPECT_THAT(requests_in(joined(keras(3, 213)) + failure_log("no_size")),
               ElementsAre("16777216", "?"));
   EXPECT_THAT(requests_in(joined(keras(3, 3)) + failure_log("tpu_runtime_full")),
-              ElementsAre("16777216", "?"));
+              ElementsAre("16777216", "~805306368"));
   EXPECT_THAT(requests_in(failure_log("tpu_vmem") + failure_log("tpu_runtime_full")),
-              ElementsAre("?", "?"));
+              ElementsAre("~22544384", "~805306368"));
   EXPECT_THAT(requests_in(failure_log("warning_hides_failure")),
               ElementsAre("warning ~734003200", "5368709120"));
   EXPECT_THAT(requests_in(joined(keras(), "[rank0]: ") + joined(keras(210, 210), "[rank1]: ")),
@@ -105,7 +98,8 @@ TEST(ProgramError, TurnsAWarningOfTheSameRequestIntoAFailure) {
   const std::string log = failure_log("warning_then_failure");
   EXPECT_THAT(requests_in(log), ElementsAre("9663676416"));
   EXPECT_EQ(failures_in(log).at(0).dump.allocator_name, "GPU_0_bfc");
-  EXPECT_THAT(requests_in(failure_log("driver_refusal")), ElementsAre("warning ~1879048192"));
+  EXPECT_THAT(requests_in(failure_log("driver_refusal")),
+              ElementsAre("warning 3221225472", "warning 2899102720", "warning ~1879048192"));
 }
 
 TEST(ProgramError, IsNewAfterAReportThatCannotHaveCausedIt) {
@@ -115,6 +109,13 @@ TEST(ProgramError, IsNewAfterAReportThatCannotHaveCausedIt) {
   EXPECT_THAT(requests_in("Out of memory while trying to allocate 8589934592 bytes.\n" +
                           failure_log("host_memory")),
               ElementsAre("8589934592", "~8589934592"));
+}
+
+TEST(ProgramError, GoesOnInLinesThatHaveLostItsTag) {
+  EXPECT_THAT(requests_in(failure_log("request_for") +
+                          "(f pid=7) ResourceExhaustedError: Graph execution error:\n\n"
+                          "failed to allocate memory\n"),
+              ElementsAre("19327352832", "?"));
 }
 
 TEST(ProgramError, IsFollowedForEachProcessAlone) {

@@ -31,20 +31,25 @@ std::string log_line(const tfmem::MemoryLogRecord& record) {
       record);
 }
 
-std::string fault_of(const tfmem::AllocationFailure& failure) {
+std::string fault_of(const tfmem::AllocationFailure& failure, std::string_view log) {
   using tfmem::Figure;
   for (const Figure figure : {failure.requested, failure.used, failure.free,
                               failure.largest_free_chunk, failure.pool, failure.limit}) {
     if (figure.bytes < 0) return "a negative figure";
   }
   if (failure.line == 0) return "a failure with no line";
+  if (!std::ranges::is_sorted(failure.buffers, std::greater(), &tfmem::ProgramBuffer::bytes)) {
+    return "the buffers are out of order";
+  }
   if (failure.dump.chunk.empty()) return {};
   const auto pool = tfmem::analyze_pool(failure.dump);
   if (!pool) return outcome_of(pool);
   const auto exactly = [](std::int64_t bytes) { return Figure{bytes, tfmem::Precision::exact}; };
-  const bool agree = failure.used == exactly(pool->used.bytes) &&
-                     failure.free == exactly(pool->free.bytes) &&
-                     failure.largest_free_chunk == exactly(pool->largest_free_chunk);
+  // In a pool with two ends, the largest free chunk may belong to the other end.
+  const bool has_two_ends = log.find("usable") != std::string_view::npos;
+  const bool agree =
+      failure.used == exactly(pool->used.bytes) && failure.free == exactly(pool->free.bytes) &&
+      (has_two_ends || failure.largest_free_chunk == exactly(pool->largest_free_chunk));
   return agree ? "" : "the figures differ from the chunks";
 }
 
@@ -80,7 +85,7 @@ std::string check_failures(std::string_view input) {
     const auto* const failure = entry ? std::get_if<tfmem::AllocationFailure>(&*entry) : nullptr;
     if (failure == nullptr) {
       ++records;
-    } else if (std::string fault = fault_of(*failure); !fault.empty()) {
+    } else if (std::string fault = fault_of(*failure, input); !fault.empty()) {
       return fault;
     } else {
       analyzer.add(*failure);

@@ -38,6 +38,13 @@ struct RepeatedFailure {
   std::vector<FailedOperation> operations{};
 };
 
+/// Warnings of one kind, which may come before a failure but are none themselves.
+struct RepeatedWarning {
+  /// The one with the largest request.
+  AllocationFailure largest{};
+  std::uint64_t count = 0;
+};
+
 /// Gathers a log's failures in bounded memory, each different one once.
 class FailureAnalyzer {
  public:
@@ -47,9 +54,12 @@ class FailureAnalyzer {
   static constexpr std::size_t max_chunks = 50'000;
 
   void add(AllocationFailure failure) {
-    if (failure.tolerated) {
+    if (failure.tolerated && failure.request == RequestKind::unknown) {
       ++tolerated_;
+    } else if (failure.tolerated) {
+      add_warning(std::move(failure));
     } else if (RepeatedFailure* const known = find(failure)) {
+      detail::add_details(known->first, failure);
       count(*known, failure.operation);
     } else if (has_room()) {
       RepeatedFailure& added = keep(std::move(failure));
@@ -62,10 +72,24 @@ class FailureAnalyzer {
   [[nodiscard]] std::vector<RepeatedFailure> failures() && { return std::move(failures_); }
   /// The failures that `max_listed` keeps out of `failures()`.
   [[nodiscard]] std::uint64_t left_out() const { return left_out_; }
-  /// The warnings about memory that the caller could do without. They are not in `failures()`.
+  /// The allocators' warnings about memory that the caller could do without. They are not in
+  /// `failures()`.
   [[nodiscard]] std::uint64_t tolerated() const { return tolerated_; }
+  /// The compiler's and the driver's warnings, one for each kind of request and of memory.
+  [[nodiscard]] const std::vector<RepeatedWarning>& warnings() const { return warnings_; }
 
  private:
+  void add_warning(AllocationFailure&& warning) {
+    const auto known = std::ranges::find_if(warnings_, [&](const RepeatedWarning& repeated) {
+      return repeated.largest.request == warning.request &&
+             repeated.largest.memory == warning.memory;
+    });
+    if (known == warnings_.end()) return warnings_.push_back({std::move(warning), 1});
+    ++known->count;
+    if (warning.requested.bytes > known->largest.requested.bytes)
+      known->largest = std::move(warning);
+  }
+
   RepeatedFailure* find(const AllocationFailure& failure) {
     const auto known = std::ranges::find_if(failures_, [&](const RepeatedFailure& repeated) {
       return detail::is_repeat(repeated.first, failure);
@@ -101,6 +125,7 @@ class FailureAnalyzer {
   }
 
   std::vector<RepeatedFailure> failures_;
+  std::vector<RepeatedWarning> warnings_;
   std::size_t listed_ = 0;
   std::size_t chunks_ = 0;
   std::uint64_t left_out_ = 0;

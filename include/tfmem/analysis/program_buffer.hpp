@@ -23,6 +23,10 @@ struct ProgramBuffer {
   /// For a value that the compiler added, and that so has no operation: the source or else the
   /// operation of the nearest work that it serves.
   std::optional<std::string> added_for{};
+  /// Its size without the padding, where an error tells that.
+  std::optional<std::int64_t> unpadded_bytes{};
+  /// Set to true if an error gave the sizes in short, as in `8.00G`.
+  std::optional<bool> approximate{};
 };
 
 // clang-format off
@@ -34,7 +38,9 @@ constexpr auto tfmem_schema(Type<ProgramBuffer>) {
                  field(3, "operation", &T::operation),
                  field(4, "instruction", &T::instruction),
                  field(5, "source", &T::source),
-                 field(6, "added_for", &T::added_for));
+                 field(6, "added_for", &T::added_for),
+                 field(7, "unpadded_bytes", &T::unpadded_bytes),
+                 field(8, "approximate", &T::approximate));
 }
 // clang-format on
 

@@ -22,6 +22,13 @@ struct FigureRange {
   }
 };
 
+constexpr bool is_known(Figure figure) { return figure.precision != Precision::unknown; }
+
+/// Keeps the figure that is better known.
+constexpr void improve_figure(Figure& figure, Figure other) {
+  if (other.precision > figure.precision) figure = other;
+}
+
 inline FigureRange range_of(Figure figure) {
   if (figure.precision == Precision::unknown) return {};
   if (figure.precision == Precision::lower_bound) return {.least = figure.bytes};

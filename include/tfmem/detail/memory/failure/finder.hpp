@@ -12,7 +12,7 @@
 #include <utility>
 
 #include "tfmem/analysis/allocation_failure.hpp"
-#include "tfmem/detail/memory/failure/exhausted_error.hpp"
+#include "tfmem/detail/memory/failure/open_errors.hpp"
 #include "tfmem/detail/memory/failure/program_errors.hpp"
 #include "tfmem/detail/memory/failure/report_assembler.hpp"
 #include "tfmem/detail/memory/failure/report_statement.hpp"
@@ -32,10 +32,11 @@ class FailureFinder {
     const bool has_statement = next_statement(text, statement_);
     const std::string_view before =
         has_statement ? std::string_view(all.data(), statement_.text.data()) : all;
-    if (has_statement && statement_.part == ReportPart::exception) {
-      exhausted_.drop(line.text);
-    } else if (std::optional<AllocationFailure> error = exhausted_.add_text(before, line.text)) {
-      add_error(std::move(*error));
+    const bool is_detail = has_statement && is_error_detail(statement_.part);
+    const bool is_wording = has_statement && statement_.part == ReportPart::exception;
+    // A detail does not divide the text of its line.
+    if (!std::exchange(follows_detail_, is_detail) && !is_wording) {
+      open_errors_.add_text(is_detail ? all : before, line.text);
     }
     if (has_statement && !may_be_cut(line)) add_statement(before, line);
     return has_statement;
@@ -43,9 +44,12 @@ class FailureFinder {
 
   /// The log has ended.
   void close_all() {
+    open_errors_.close_all();
+    add_finished_errors();
     release_all_warnings();
     ends_in_number_ = nullptr;
     reports_.close_all();
+    collect();
     errors_.close_all();
     collect();
     std::ranges::sort(finished_, {}, &AllocationFailure::line);
@@ -57,6 +61,8 @@ class FailureFinder {
     if (finished_.empty()) return std::nullopt;
     AllocationFailure failure = std::move(finished_.front());
     finished_.pop_front();
+    const MemoryKind memory = memory_of(failure.dump.allocator_name);
+    if (memory != MemoryKind::unknown) failure.memory = memory;
     return failure;
   }
 
@@ -68,14 +74,32 @@ class FailureFinder {
     const std::string_view prefix = line.text.substr(0, std::min(at, longest_affix));
     const std::string_view suffix = line.text.substr(at + statement_.text.size(), longest_affix);
     const LineWriter writer{process_of(prefix, suffix), thread_of(prefix), line.number};
-    if (statement_.part == ReportPart::exhausted) return exhausted_.begin(writer, before);
-    if (statement_.part >= ReportPart::closing_request) return add_request(writer);
+    const ReportPart part = statement_.part;
+    if (is_error_detail(part)) return open_errors_.add_detail(statement_, writer.process);
+    if (part == ReportPart::heading || part >= ReportPart::closing_request) {
+      guess_framework(line.text.substr(at - std::min(at, longest_affix / 2), longest_affix));
+    }
+    const bool is_error = part == ReportPart::exception || part == ReportPart::exhausted;
+    if (is_error) {
+      open_errors_.add(statement_, writer, before, suffix, framework_);
+    } else {
+      open_errors_.close_decided(writer.process);
+    }
+    add_finished_errors();
+    if (part == ReportPart::exhausted) return;
+    if (part >= ReportPart::closing_request) return add_request(writer);
     release_warning(writer.process);
     ends_in_number_ = nullptr;
     prefix_size_ = at;
     ReportDraft* const report = reports_.add(statement_, writer);
     if (report == nullptr) return;
-    if (statement_.part == ReportPart::heading ||
+    // JAX names its programs `jit_...`. Any other requester is one of TensorFlow's operations.
+    if (statement_.operation.starts_with("jit_")) {
+      report->failure.framework = framework_ = Framework::jax;
+    } else if (part == ReportPart::heading) {
+      report->failure.framework = statement_.operation.empty() ? framework_ : Framework::tensorflow;
+    }
+    if (part == ReportPart::heading ||
         (!report->is_known_to_errors && report->is_from_allocator())) {
       report->is_known_to_errors = true;
       errors_.note_report(report->failure);
@@ -84,14 +108,28 @@ class FailureFinder {
     if (ends_line && is_digit(statement_.text.back())) ends_in_number_ = report;
   }
 
+  /// A log is nearly always one framework's, so a line with no clue leaves the guess as it is.
+  void guess_framework(std::string_view text) {
+    const Framework named = framework_of(text);
+    if (named != Framework::unknown) framework_ = named;
+  }
+
   /// Takes one of the lines that give a request and nothing of the pool.
   void add_request(const LineWriter& writer) {
     AllocationFailure failure{.operation = std::string(statement_.operation),
                               .requested = statement_.size,
+                              .limit = statement_.limit,
                               .dump = {.allocator_name = std::string(statement_.allocator)},
-                              .tolerated = statement_.tolerated,
+                              .tolerated = statement_.meaning.tolerated,
                               .line = writer.line,
-                              .process = std::string(writer.process)};
+                              .process = std::string(writer.process),
+                              .memory = statement_.meaning.memory,
+                              .request = statement_.meaning.request,
+                              .framework = framework_};
+    if (statement_.part == ReportPart::notice) {
+      failure.tolerated = true;
+      return finished_.push_back(std::move(failure));
+    }
     if (failure.tolerated) {
       release_warning(writer.process);
       if (warnings_.size() > max_processes) release_all_warnings();
@@ -100,22 +138,26 @@ class FailureFinder {
     }
     const ReportDraft* const report = reports_.add_request(statement_, writer);
     if (report != nullptr) errors_.note_report(report->failure);
-    if (statement_.part == ReportPart::exception) {
-      failure.message = statement_.text;
-      add_error(std::move(failure));
-    } else if (report == nullptr && !errors_.is_reported(failure)) {
+    if (statement_.part == ReportPart::exception) return;
+    if (report == nullptr && !errors_.is_reported(failure)) {
       errors_.note_report(failure);
       finished_.push_back(std::move(failure));
     }
   }
 
-  void add_error(AllocationFailure error) {
-    const auto warning = warnings_.find(identity_of(error.process));
-    if (warning != warnings_.end() && ProgramErrors::is_same_request(error, warning->second)) {
-      // The program could not do without the memory after all.
-      error.dump = std::move(warnings_.extract(warning).mapped().dump);
+  void add_finished_errors() {
+    for (AllocationFailure& error : open_errors_.take_finished()) {
+      auto warning = warnings_.find(identity_of(error.process));
+      if (warning == warnings_.end()) {
+        warning = std::ranges::find_if(
+            warnings_, [&](const auto& other) { return may_be_numbered(other.second, error); });
+      }
+      if (warning != warnings_.end() && ProgramErrors::is_same_request(error, warning->second)) {
+        // The program could not do without the memory after all.
+        error.dump = std::move(warnings_.extract(warning).mapped().dump);
+      }
+      errors_.add(std::move(error));
     }
-    errors_.add(std::move(error));
   }
 
   void release_warning(std::string_view process) {
@@ -138,6 +180,7 @@ class FailureFinder {
     if (statement_.part == ReportPart::chunk) {
       return is_last && text.find("next", text.find("of size")) == std::string_view::npos;
     }
+    if (statement_.part == ReportPart::remark) return is_last && is_digit(text.back());
     if (!is_counter(statement_.part)) return false;
     const std::size_t width = std::exchange(counter_width_, text.size());
     if (statement_.part == ReportPart::limit) return is_last;
@@ -157,14 +200,22 @@ class FailureFinder {
   }
 
   void collect() {
-    for (std::deque<AllocationFailure>* const from : {&reports_.finished(), &errors_.finished()}) {
-      for (; !from->empty(); from->pop_front()) finished_.push_back(std::move(from->front()));
+    for (auto& reports = reports_.finished(); !reports.empty(); reports.pop_front()) {
+      open_errors_.close_decided(reports.front().process);
+      add_finished_errors();
+      errors_.add_details_to(reports.front());
+      finished_.push_back(std::move(reports.front()));
+    }
+    for (auto& errors = errors_.finished(); !errors.empty(); errors.pop_front()) {
+      finished_.push_back(std::move(errors.front()));
     }
   }
 
   Statement statement_;
+  Framework framework_ = Framework::unknown;
+  bool follows_detail_ = false;
   ReportAssembler reports_;
-  ExhaustedErrors exhausted_;
+  OpenErrors open_errors_;
   ProgramErrors errors_;
   /// Each process's last warning waits, since an error for the same request may follow it.
   ByName<AllocationFailure> warnings_;

@@ -1,13 +1,15 @@
 #pragma once
 
-// Whether a piece of prose is about memory.
+// What the words around a statement tell: whether they are about memory, and whose they are.
 
 #include <algorithm>
 #include <cstddef>
 #include <initializer_list>
 #include <string>
 #include <string_view>
+#include <utility>
 
+#include "tfmem/analysis/allocation_failure.hpp"
 #include "tfmem/detail/textual/characters.hpp"
 
 namespace tfmem::inline TFMEM_RELEASE::detail {
@@ -41,7 +43,6 @@ class Prose {
                      "rate limit"}) != absent;
   }
 
- private:
   using Phrases = std::initializer_list<std::string_view>;
 
   [[nodiscard]] std::size_t find_any(Phrases phrases) const {
@@ -50,6 +51,7 @@ class Prose {
     return first;
   }
 
+ private:
   /// A part of a name or of a path is no word.
   [[nodiscard]] std::size_t find_any_word(Phrases words) const {
     const auto joins = [](char character) {
@@ -66,5 +68,37 @@ class Prose {
 
   std::string lower_;
 };
+
+/// A guess from the paths and names in `text`.
+inline Framework framework_of(std::string_view text) {
+  using enum Framework;
+  // The surest come first. Both frameworks are built from XLA, which once was part of TensorFlow.
+  static constexpr std::pair<std::string_view, Framework> clues[] = {
+      {"XlaRuntimeError", jax},
+      {"JaxRuntimeError", jax},
+      {"org_tensorflow", jax},
+      {"tensorflow", tensorflow},
+      {"external/local_", tensorflow},
+      {"ResourceExhaustedError", tensorflow},
+      {"/device:", tensorflow},
+      {"PartitionedCall", tensorflow},
+      {"op_kernel.cc", tensorflow},
+      {"jax", jax},
+      {"external/xla/", jax},
+      {"external/tsl/", jax},
+      {"pjrt_", jax},
+      {"xla_gpu_host", jax}};
+  for (const auto& [clue, framework] : clues) {
+    if (text.find(clue) != std::string_view::npos) return framework;
+  }
+  return unknown;
+}
+
+/// The memory that an allocator with this name manages.
+inline MemoryKind memory_of(std::string_view allocator) {
+  const Prose name(allocator);
+  if (name.find_any({"host", "cpu"}) != Prose::absent) return MemoryKind::host;
+  return name.find_any({"gpu"}) == 0 ? MemoryKind::device : MemoryKind::unknown;
+}
 
 }  // namespace tfmem::inline TFMEM_RELEASE::detail

@@ -13,11 +13,16 @@
 
 #include "tfmem/analysis/allocation_failure.hpp"
 #include "tfmem/detail/memory/failure/cause.hpp"
-#include "tfmem/detail/memory/failure/report_statement.hpp"
+#include "tfmem/detail/memory/failure/wordings.hpp"
 #include "tfmem/detail/memory/log/line_prefix.hpp"
 #include "tfmem/detail/memory/log/writers.hpp"
 
 namespace tfmem::inline TFMEM_RELEASE::detail {
+
+/// Whether the tags of two failures may be line numbers.
+inline bool may_be_numbered(const AllocationFailure& left, const AllocationFailure& right) {
+  return may_count_lines({left.process, {}, left.line}, {right.process, {}, right.line});
+}
 
 class ProgramErrors {
  public:
@@ -32,8 +37,10 @@ class ProgramErrors {
     // Standard output and standard error are often saved out of order.
     if (unreported_ != 0 && has_size(failure)) {
       unreported_ -= std::erase_if(known_, [&](const Known& error) {
-        return !error.is_reported && is_same_request(error.failure, failure) &&
-               may_share_process(error.failure, report);
+        const bool is_same = !error.is_reported && is_same_request(error.failure, failure) &&
+                             may_share_process(error.failure, report);
+        if (is_same) add_details(report.failure, error.failure);
+        return is_same;
       });
     }
     keep(std::move(report));
@@ -61,12 +68,27 @@ class ProgramErrors {
       return keep({std::move(error)});
     }
     AllocationFailure& failure = known->failure;
+    add_details(failure, error);
     if (known->is_reported && failure.line == error.line) return;
     if (failure.message.size() < error.message.size()) failure.message = error.message;
     if (failure.operation.empty()) failure.operation = error.operation;
     if (failure.dump.allocator_name.empty()) failure.dump = error.dump;
-    if (failure.requested.precision < error.requested.precision)
-      failure.requested = error.requested;
+    for (const auto figure : {&AllocationFailure::requested, &AllocationFailure::limit,
+                              &AllocationFailure::free, &AllocationFailure::largest_free_chunk}) {
+      improve_figure(failure.*figure, error.*figure);
+    }
+  }
+
+  /// Adds to a finished report what the errors that repeated it have said.
+  void add_details_to(AllocationFailure& report) const {
+    const auto earlier = std::find_if(known_.rbegin(), known_.rend(), [&](const Known& known) {
+      return known.is_reported && known.failure.line < report.line;
+    });
+    std::for_each(known_.rbegin(), earlier, [&](const Known& known) {
+      if (known.failure.line == report.line && is_same_request(known.failure, report)) {
+        add_details(report, known.failure);
+      }
+    });
   }
 
   /// The log has ended.
@@ -94,9 +116,7 @@ class ProgramErrors {
     bool is_reported = false;
   };
 
-  static bool has_size(const AllocationFailure& failure) {
-    return failure.requested.precision != Precision::unknown;
-  }
+  static bool has_size(const AllocationFailure& failure) { return is_known(failure.requested); }
 
   /// Either name may be missing, or cut at the end of its line.
   static bool may_be_same_name(std::string_view left, std::string_view right) {
@@ -108,13 +128,14 @@ class ProgramErrors {
     return left.find(right) != std::string_view::npos || right.find(left) != std::string_view::npos;
   }
 
-  /// Whether nothing in their tags says that two processes wrote them.
+  /// Whether nothing in their tags says that two processes wrote them. Ranks that write one after
+  /// the other look like line numbers, but they write the same words.
   static bool may_share_process(const AllocationFailure& error, const Known& known) {
     const AllocationFailure& failure = known.failure;
     return error.process.empty() || failure.process.empty() ||
            identity_of(error.process) == identity_of(failure.process) ||
-           (known.is_reported &&
-            may_count_lines({failure.process, {}, failure.line}, {error.process, {}, error.line}));
+           (may_be_numbered(failure, error) &&
+            (known.is_reported || failure.message != error.message));
   }
 
   /// Whether `error`, which gives no size, is what a program says when an allocator has refused it.
@@ -122,14 +143,25 @@ class ProgramErrors {
     // Only an operation says this, and then the report has its name.
     if (is_same_text(error.message, "failed to allocate memory")) return !report.operation.empty();
     // Another wording has lost its size if its line was wrapped.
-    return std::ranges::any_of(openings, [&](const Opening& opening) {
-      return opening.part == ReportPart::exception && is_same_text(error.message, opening.words);
+    return std::ranges::any_of(wording::rows, [&](const Wording& row) {
+      return row.part == ReportPart::exception &&
+             is_same_text(error.message, row.pattern.opening());
     });
+  }
+
+  /// A TPU's error also tells the state of its memory, which a repeat must share.
+  static bool may_be_same_state(const AllocationFailure& left, const AllocationFailure& right) {
+    return left.memory == right.memory && range_of(left.free).overlaps(range_of(right.free)) &&
+           range_of(left.limit).overlaps(range_of(right.limit));
   }
 
   /// Requires `may_share_process`.
   static bool repeats(const AllocationFailure& error, const Known& known) {
     const AllocationFailure& failure = known.failure;
+    if ((is_on_tpu(error.memory) || is_on_tpu(failure.memory)) &&
+        !may_be_same_state(error, failure)) {
+      return false;
+    }
     if (has_size(error) && has_size(failure)) {
       const auto is_host = [](std::string_view message) {
         return message.starts_with("Out of host");

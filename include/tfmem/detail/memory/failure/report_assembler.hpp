@@ -16,7 +16,7 @@ namespace tfmem::inline TFMEM_RELEASE::detail {
 
 class ReportAssembler {
  public:
-  /// Takes any statement up to `ReportPart::largest_free_chunk`. Gives the report that has it, or
+  /// Takes any statement up to `ReportPart::remark`. Gives the report that has it, or
   /// null. That stays valid until the next call.
   ReportDraft* add(const Statement& statement, const LineWriter& writer) {
     OpenReport* const report = statement.part == ReportPart::heading

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <limits>
+#include <set>
 #include <string>
 #include <utility>
 #include <vector>
@@ -12,7 +13,7 @@
 #include "tfmem/detail/memory/dump/chunks.hpp"
 #include "tfmem/detail/memory/failure/cause.hpp"
 #include "tfmem/detail/memory/failure/figure_range.hpp"
-#include "tfmem/detail/memory/failure/report_statement.hpp"
+#include "tfmem/detail/memory/failure/statement.hpp"
 #include "tfmem/detail/memory/log/writers.hpp"
 #include "tfmem/detail/memory/saturating.hpp"
 
@@ -91,18 +92,20 @@ class ReportDraft {
     }
     if (part == ReportPart::chunk) return add_chunk(statement, memory_left);
     if (part == ReportPart::bin) return add_bin(statement);
+    if (part == ReportPart::remark) return add_remark(statement);
     if (part == ReportPart::region) add_saturating(region_bytes_, statement.size.bytes);
     if (part == ReportPart::limit) add_limit(statement);
-    if (part == ReportPart::used) improve(failure.limit, unconfirmed_limit_);
+    if (part == ReportPart::used) improve_figure(failure.limit, unconfirmed_limit_);
     if (part == ReportPart::used_total) stated_used_ = statement.size;
     if (part == ReportPart::pool_total) stated_limit_ = statement.limit;
     if (part == ReportPart::heading) {
       failure.operation = statement.operation;
-      ignores_limit_ = statement.ignores_limit;
+      ignores_limit_ = statement.meaning.is_async;
     }
-    if (Figure* const figure = figure_for(part)) improve(*figure, statement.size);
-    improve(failure.limit, statement.limit);
-    improve(failure.free, statement.free);
+    if (Figure* const figure = figure_for(part)) improve_figure(*figure, statement.size);
+    improve_figure(failure.limit, statement.limit);
+    improve_figure(failure.free, statement.free);
+    improve_figure(largest_usable_, statement.largest);
   }
 
   /// Hands on a `Limit` that came just before the counters of a new report.
@@ -140,7 +143,7 @@ class ReportDraft {
   void finish() {
     if (is_garbled()) {
       failure.used = failure.free = failure.largest_free_chunk = Figure{};
-      failure.pool = failure.limit = failure.peak = Figure{};
+      failure.pool = failure.limit = failure.peak = failure.device_total = Figure{};
       return drop_chunks();
     }
     // These are printed as 0 where the allocator does not keep them.
@@ -156,16 +159,17 @@ class ReportDraft {
         if (whole) return Figure{bytes, Precision::exact};
         return Figure{bytes, bytes == 0 ? Precision::unknown : Precision::lower_bound};
       };
-      improve(failure.used, sum(sums_.used.bytes));
-      improve(failure.free, sum(sums_.free.bytes));
-      improve(failure.largest_free_chunk, sum(sums_.largest_free_chunk));
-      improve(failure.pool, sum(least_pool_bytes()));
+      improve_figure(failure.used, sum(sums_.used.bytes));
+      improve_figure(failure.free, sum(sums_.free.bytes));
+      improve_figure(failure.largest_free_chunk, sum(sums_.largest_free_chunk));
+      improve_figure(failure.pool, sum(least_pool_bytes()));
     }
     if (failure.pool.precision == Precision::exact && failure.used.precision == Precision::exact &&
         failure.used.bytes <= failure.pool.bytes) {
       failure.free = {failure.pool.bytes - failure.used.bytes, Precision::exact};
       if (failure.free.bytes == 0) failure.largest_free_chunk = failure.free;
     }
+    if (is_known(largest_usable_)) failure.largest_free_chunk = largest_usable_chunk(whole);
     finish_dump(whole);
   }
 
@@ -175,11 +179,7 @@ class ReportDraft {
 
   /// Any program may print these words, so they say nothing of where the report stands.
   static bool is_common(ReportPart part) {
-    return part == ReportPart::counters || part == ReportPart::limit;
-  }
-
-  static void improve(Figure& figure, Figure other) {
-    if (other.precision > figure.precision) figure = other;
+    return part == ReportPart::counters || part == ReportPart::limit || part == ReportPart::remark;
   }
 
   Figure* figure_for(ReportPart part) {
@@ -216,11 +216,20 @@ class ReportDraft {
     }
   }
 
+  void add_remark(const Statement& remark) {
+    if (!has(ReportPart::heading)) return;
+    if (ignores_limit_) improve_figure(failure.device_total, remark.size);
+    if (remark.meaning.cause) failure.stated_cause = remark.meaning.cause;
+    if (!remark.picture.empty() && !failure.empty_hundredths) {
+      failure.empty_hundredths = static_cast<int>(std::ranges::count(remark.picture, '_'));
+    }
+  }
+
   void add_bin(const Statement& bin) {
     ++bins_;
     last_bin_size_ = bin.size.bytes;
-    add_saturating(used_in_bins_, bin.chunks_in_use);
-    add_saturating(free_in_bins_, bin.chunks - bin.chunks_in_use);
+    add_saturating(used_in_bins_, static_cast<std::int64_t>(bin.chunks_in_use));
+    add_saturating(free_in_bins_, static_cast<std::int64_t>(bin.chunks - bin.chunks_in_use));
   }
 
   void add_chunk(const Statement& statement, std::size_t memory_left) {
@@ -233,10 +242,10 @@ class ReportDraft {
 
     MemChunk chunk{.address = statement.address,
                    .size = statement.size.bytes,
-                   .bin = statement.in_use ? -1 : bin_for(statement.size.bytes),
+                   .bin = statement.meaning.is_free ? bin_for(statement.size.bytes) : -1,
                    .freed_at_count = statement.freed_at_count,
                    .action_count = statement.action_count,
-                   .in_use = statement.in_use,
+                   .in_use = !statement.meaning.is_free,
                    .step_id = statement.step_id};
     overflows_ = !sums_.add(chunk) || overflows_;
     const std::size_t cost = sizeof chunk + statement.operation.size();
@@ -265,14 +274,15 @@ class ReportDraft {
         std::max({used, range_of(failure.peak).least, range_of(largest_allocation_).least});
     const std::int64_t limit = std::max(
         {peak, range_of(failure.pool).least, least_pool_bytes(), range_of(stated_limit_).least});
-    return is_below(failure.used, used) || is_below(failure.peak, peak) ||
-           (!ignores_limit_ && is_below(failure.limit, limit));
+    return is_below(failure.used, used) || is_below(failure.device_total, used) ||
+           is_below(failure.peak, peak) || (!ignores_limit_ && is_below(failure.limit, limit));
   }
 
   /// The counters' lines are equally long, so if one was cut then all may have been.
   void discard_counters() {
     failure.used = stated_used_;
     failure.limit = stated_limit_;
+    failure.device_total = {};
     failure.peak = failure.largest_free_chunk = allocations_ = largest_allocation_ = Figure{};
     if (!failure.flaw.empty()) return;
     failure.flaw =
@@ -290,6 +300,17 @@ class ReportDraft {
   [[nodiscard]] std::int64_t least_pool_bytes() const {
     const std::int64_t used = std::max(range_of(failure.used).least, sums_.used.bytes);
     return std::max(saturated_sum(sums_.free.bytes, used), region_bytes_);
+  }
+
+  /// A pool that is used from both ends keeps each end's free chunks for that end. The report gives
+  /// the largest usable one in short, and the list of chunks may have its exact size.
+  [[nodiscard]] Figure largest_usable_chunk(bool whole) const {
+    const FigureRange usable = range_of(largest_usable_);
+    std::set<std::int64_t> sizes;
+    for (const MemChunk& chunk : failure.dump.chunk) {
+      if (!chunk.in_use && usable.holds(chunk.size)) sizes.insert(chunk.size);
+    }
+    return whole && sizes.size() == 1 ? Figure{*sizes.begin(), Precision::exact} : largest_usable_;
   }
 
   void finish_dump(bool whole) {
@@ -316,6 +337,7 @@ class ReportDraft {
   Figure unconfirmed_limit_;
   Figure allocations_;
   Figure largest_allocation_;
+  Figure largest_usable_;
   /// What the sentences before the counters say. Words follow these numbers, so they are whole.
   Figure stated_used_;
   Figure stated_limit_;

@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include "tfmem/detail/memory/failure/report_statement.hpp"
+#include "tfmem/detail/memory/failure/statement.hpp"
 
 namespace tfmem::inline TFMEM_RELEASE::detail {
 

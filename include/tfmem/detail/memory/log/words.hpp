@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <charconv>
 #include <cstddef>
 #include <cstdint>
@@ -20,7 +21,8 @@ class Words {
 
   [[nodiscard]] std::string_view rest() const { return rest_; }
 
-  /// A space in `phrase` stands for any white space or none, since pasting changes it.
+  /// A space in `phrase` stands for any white space or none, since pasting changes it. A quote may
+  /// be escaped.
   bool accept(std::string_view phrase) {
     Words ahead = *this;
     for (const char character : phrase) {
@@ -28,6 +30,8 @@ class Words {
         ahead.skip_space();
       } else if (ahead.rest_.starts_with(character)) {
         ahead.rest_.remove_prefix(1);
+      } else if (character == '"' && ahead.rest_.starts_with("\\\"")) {
+        ahead.rest_.remove_prefix(2);
       } else {
         return false;
       }
@@ -39,21 +43,38 @@ class Words {
   /// Passes `phrase` and what is before it, if it comes soon.
   bool skip_past(std::string_view phrase) {
     constexpr std::size_t soon = 128;
-    const std::size_t at = rest_.substr(0, soon).find(phrase);
-    if (at != std::string_view::npos) rest_.remove_prefix(at + phrase.size());
-    return at != std::string_view::npos;
+    for (std::size_t at = 0; at < std::min(soon, rest_.size()); ++at) {
+      if (Words ahead(rest_.substr(at)); ahead.accept(phrase)) {
+        *this = ahead;
+        return true;
+      }
+    }
+    return false;
   }
 
-  /// Up to white space, `stop`, or the quote or escape of a string around the log; possibly empty.
+  /// The next `size` characters, or as many as there are.
+  std::string_view take(std::size_t size) {
+    const std::string_view taken = rest_.substr(0, size);
+    rest_.remove_prefix(taken.size());
+    return taken;
+  }
+
+  /// Up to white space, `stop`, or the punctuation of what holds the name; possibly empty.
   std::string_view name(char stop = ' ') {
-    std::size_t size = 0;
-    while (size < rest_.size() && size < longest_name && rest_[size] != stop &&
-           rest_[size] != '"' && rest_[size] != '\\' && byte_at(&rest_[size]) > ' ') {
-      ++size;
-    }
-    const std::string_view found = rest_.substr(0, size);
-    rest_.remove_prefix(size);
-    return found;
+    const auto ends_name = [stop](char character) {
+      return character == stop || character == '"' || character == '\'' || character == '\\' ||
+             character == ',' || character == '}' || character == no_break_space.front() ||
+             byte_at(&character) <= ' ';
+    };
+    const std::string_view start = rest_.substr(0, longest_name);
+    return take(static_cast<std::size_t>(std::ranges::find_if(start, ends_name) - start.begin()));
+  }
+
+  /// Up to a closing quote, which may be escaped.
+  std::string_view quoted() {
+    std::string_view text = rest_.substr(0, rest_.substr(0, longest_name).find('"'));
+    if (text.ends_with('\\')) text.remove_suffix(1);
+    return take(std::min(text.size(), longest_name));
   }
 
   bool number(std::uint64_t& value, int base = 10) {
@@ -72,7 +93,7 @@ class Words {
     return true;
   }
 
-  /// A size with a unit, such as `512B`, `1.2KiB`, `16.00MiB` or `4096 bytes`.
+  /// A size with a unit, such as `512B`, `1.2KiB`, `16.00MiB`, `19.50G` or `4096 bytes`.
   bool size_with_unit(Figure& figure) {
     Words ahead = *this;
     std::int64_t whole = 0;
@@ -89,7 +110,9 @@ class Words {
     const std::size_t places = decimals.size() - ahead.rest_.size();
     const std::size_t power = std::string_view("KMGTPE").find(ahead.rest_.front());
     ahead.rest_.remove_prefix(1);
-    if (places > 2 || power == std::string_view::npos || !ahead.accept("iB")) return false;
+    // XLA's `G` is a power of 1,024 too, but `GB` comes from some other program.
+    if (places > 2 || power == std::string_view::npos || ahead.accept("B")) return false;
+    ahead.accept("iB");
     const std::int64_t unit = std::int64_t{1024} << 10 * power;
     if (whole >= INT64_MAX / unit) return false;
     const std::int64_t scale = places == 1 ? 10 : 100;
@@ -111,10 +134,17 @@ class Words {
   }
 
  private:
+  static constexpr std::string_view no_break_space = "\xc2\xa0";
+
   void skip_space() {
-    constexpr std::string_view no_break_space = "\xc2\xa0";
-    while (rest_.starts_with(' ') || rest_.starts_with('\t') || rest_.starts_with(no_break_space)) {
-      rest_.remove_prefix(rest_.starts_with(no_break_space) ? no_break_space.size() : 1);
+    while (!rest_.empty()) {
+      if (rest_.front() == ' ' || rest_.front() == '\t') {
+        rest_.remove_prefix(1);
+      } else if (rest_.front() == no_break_space.front() && rest_.starts_with(no_break_space)) {
+        rest_.remove_prefix(no_break_space.size());
+      } else {
+        return;
+      }
     }
   }
 
