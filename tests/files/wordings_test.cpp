@@ -35,7 +35,7 @@ Lines facts_in(const std::string& log) {
     for (const tfmem::ProgramBuffer& buffer : failure.buffers) {
       std::string& text = facts.emplace_back(std::to_string(buffer.bytes));
       for (const std::string& word :
-           {buffer.shape, buffer.operation, buffer.instruction, buffer.source}) {
+           {buffer.shape, buffer.operation, buffer.instruction, buffer.source.value_or("")}) {
         if (!word.empty()) text += " " + word;
       }
       if (buffer.unpadded_bytes) text += " unpadded " + std::to_string(*buffer.unpadded_bytes);

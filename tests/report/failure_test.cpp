@@ -85,5 +85,71 @@ TEST(FailureReport, QuotesAnErrorAndNeverDeniesItsFailure) {
   EXPECT_THAT(prose_of("failures/driver_refusal.log"), HasSubstr("no failure"));
 }
 
+std::string failure_prose(const std::string& name) {
+  return unwrapped(report_on(support::read_file(data_path("failures/" + name + ".log"))));
+}
+
+TEST(FailureReport, NamesTheMemoryThatRanOut) {
+  EXPECT_THAT(
+      failure_prose("tpu_compile_hbm"),
+      HasSubstr("(HBM) because a compiled program is too large: it needs about 20937965568"));
+  EXPECT_THAT(failure_prose("tpu_vmem"),
+              AllOf(HasSubstr("(VMEM)"), HasSubstr("vmem_limit_bytes"), Not(HasSubstr("HBM"))));
+  EXPECT_THAT(failure_prose("tpu_runtime_full"), HasSubstr("found only about 222822400 bytes"));
+  for (const char* name : {"host_memory", "host_pool", "jax_cpu"}) {
+    EXPECT_THAT(failure_prose(name),
+                AllOf(HasSubstr("host"), Not(HasSubstr("device")), Not(HasSubstr("FRACTION"))));
+  }
+}
+
+TEST(FailureReport, NamesTheLargestBuffersAndTheirPadding) {
+  EXPECT_THAT(failure_prose("tpu_compile_hbm"),
+              AllOf(HasSubstr("router/one_hot, at /srv/job/router.py:41."),
+                    HasSubstr("Most of f32[16777216,16] is padding: about 7516192768 bytes"),
+                    HasSubstr("4096.0 0.0% f32[32768,32768] head.py:17 ")));
+  EXPECT_THAT(failure_prose("peak_buffers"),
+              AllOf(HasSubstr("pairs/sub, at /srv/job/pairs.py:23."), HasSubstr("temporaries"),
+                    Not(HasSubstr("padding"))));
+  const std::string page = report_on(keras_log());
+  EXPECT_LT(page.find("The tensor is float["), page.find("Use by bin"));
+
+  const JsonValue found =
+      json_of({data_path("failures/tpu_compile_hbm.log")})["failures"].items.at(0);
+  EXPECT_EQ(found["memory"].text, "hbm");
+  const JsonValue& buffer = found["buffers"].items.at(0);
+  EXPECT_EQ(buffer["bytes"].text, "8589934592");
+  EXPECT_EQ(buffer["unpadded_bytes"].text, "1073741824");
+  EXPECT_EQ(buffer["source"].text, "/srv/job/router.py:41");
+}
+
+TEST(FailureReport, FitsItsAdviceToTheFrameworkAndTheAllocator) {
+  EXPECT_THAT(failure_prose("jax_full"),
+              AllOf(HasSubstr("XLA_CLIENT_MEM_FRACTION"), HasSubstr("jit_step")));
+  EXPECT_THAT(failure_prose("two_ended_pool"),
+              AllOf(HasSubstr("no piece larger than 25165824"), HasSubstr("the other end"),
+                    HasSubstr("=cuda_async"), Not(HasSubstr("TF_GPU_ALLOCATOR"))));
+  EXPECT_THAT(unwrapped(report_on(failure(768, 512, 256, 1536))),
+              AllOf(HasSubstr("TF_GPU_ALLOCATOR"), Not(HasSubstr("JAX"))));
+  EXPECT_THAT(failure_prose("async_jax"), Not(HasSubstr("=cuda_async")));
+  EXPECT_THAT(failure_prose("tpu_runtime_fragmented"), Not(HasSubstr("cuda")));
+  EXPECT_THAT(failure_prose("keras_jit"),
+              AllOf(HasSubstr("temporaries as one block"), Not(HasSubstr("that tensor"))));
+  EXPECT_THAT(failure_prose("tpu_one_tensor"), HasSubstr("make that tensor smaller"));
+  EXPECT_THAT(failure_prose("host_memory"), HasSubstr("XLA_PJRT_GPU_HOST_MEMORY_LIMIT_GB"));
+  EXPECT_THAT(failure_prose("occupancy"),
+              AllOf(HasSubstr("0 of the pool's 100 parts"), HasSubstr("TF_CPP_MIN_LOG_LEVEL=0")));
+  EXPECT_THAT(report_on("InternalError: Dst tensor is not initialized."), HasSubstr("in batches"));
+}
+
+TEST(FailureReport, GivesAWarningAsNoFailure) {
+  EXPECT_THAT(failure_prose("remat"),
+              AllOf(HasSubstr("needs 27917287424 bytes"), HasSubstr("is 11811160064 bytes"),
+                    HasSubstr("no failure")));
+  EXPECT_THAT(failure_prose("driver_refusal"), HasSubstr("the device refused 2 requests"));
+  const JsonValue found = json_of({data_path("failures/remat.log")});
+  EXPECT_TRUE(found["failures"].items.empty());
+  EXPECT_EQ(found["memory_warnings"].items.at(0)["limit_bytes"].text, "11811160064");
+}
+
 }  // namespace
 }  // namespace report_test

@@ -102,10 +102,11 @@ struct Report {
   std::vector<UnknownProgram> unknown_programs{};
   /// Set by `narrow_to_programs`. Each program's total then stands for a peak.
   bool is_about_programs = false;
-  /// These three are those of a `FailureAnalyzer`.
+  /// These four are those of a `FailureAnalyzer`.
   std::vector<RepeatedFailure> failures{};
   std::uint64_t failures_left_out = 0;
   std::uint64_t tolerated_failures = 0;
+  std::vector<RepeatedWarning> memory_warnings{};
   /// For an event file, those of the trace with the highest peak.
   std::vector<OperationMemory> operations{};
   /// An event file's traces that name no allocator. Each `use` says why.

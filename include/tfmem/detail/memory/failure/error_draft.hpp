@@ -170,8 +170,8 @@ class ErrorDraft {
     if (buffer.shape.empty()) buffer.shape = detail.shape;
     if (buffer.operation.empty()) buffer.operation = detail.operation;
     if (buffer.instruction.empty()) buffer.instruction = detail.instruction;
-    if (buffer.source.empty() && !detail.file.empty()) {
-      buffer.source.append(detail.file).append(":").append(std::to_string(detail.number));
+    if (!buffer.source && !detail.file.empty()) {
+      buffer.source = std::string(detail.file) + ":" + std::to_string(detail.number);
     }
     if (!buffer.unpadded_bytes && is_known(detail.unpadded)) {
       buffer.unpadded_bytes = detail.unpadded.bytes;

@@ -79,6 +79,7 @@ inline void gather(Report& report, MemoryDump dump) {
 inline void gather(Report& report, FailureAnalyzer failures) {
   report.failures_left_out = failures.left_out();
   report.tolerated_failures = failures.tolerated();
+  report.memory_warnings = failures.warnings();
   report.failures = std::move(failures).failures();
 }
 

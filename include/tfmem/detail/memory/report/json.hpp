@@ -107,6 +107,7 @@ inline void write_keys(ResultsJson& json, const Report& report) {
   json.list("failures", [&] { write_failures(json, report.failures); });
   json.key("failures_left_out", report.failures_left_out);
   json.key("tolerated_failures", report.tolerated_failures);
+  json.key("memory_warnings", report.memory_warnings);
   json.key("operations", report.operations);
   json.key("empty_traces", report.empty_traces);
   json.key("baseline_files", report.baseline_files);

@@ -27,6 +27,18 @@ inline void write_figures(ResultsJson& json, const AllocationFailure& failure) {
   json.key("lower_bounds", lower_bounds);
 }
 
+inline void write_request(ResultsJson& json, const AllocationFailure& failure) {
+  if (failure.memory != MemoryKind::unknown) json.key("memory", name_of(failure.memory));
+  if (failure.request != RequestKind::unknown) json.key("request", name_of(failure.request));
+  write_figures(json, failure);
+}
+
+inline void write_keys(ResultsJson& json, const RepeatedWarning& warning) {
+  json.key("count", warning.count);
+  json.key("line", warning.largest.line);
+  write_request(json, warning.largest);
+}
+
 inline void write_pool(ResultsJson& json, const MemoryDump& dump) {
   if (dump.stats) write_counters(json, *dump.stats);
   write_chunks(json, dump,
@@ -48,7 +60,9 @@ inline void write_failure(ResultsJson& json, const RepeatedFailure& failure,
   } else {
     json.key("reason", failure.cause.error().message());
   }
-  write_figures(json, first);
+  write_request(json, first);
+  if (!is_repeat && !first.buffers.empty()) json.key("buffers", first.buffers);
+  json.key("empty_hundredths", first.empty_hundredths);
   if (!is_repeat) json.object("pool", [&] { write_pool(json, first.dump); });
   if (!first.message.empty()) json.key("message", first.message);
 }

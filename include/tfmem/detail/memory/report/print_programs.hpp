@@ -25,7 +25,7 @@ inline std::string place_words(const ProgramPlace& place) {
   // An operation's name begins with all the functions around it, so its end says the most.
   std::string_view work = largest.operation.empty() ? largest.instruction : largest.operation;
   while (std::ranges::count(work, '/') > 1) work.remove_prefix(work.find('/') + 1);
-  return sentence("{}  {}", name.substr(name.find_last_of("/\\") + 1), work);
+  return sentence("{}  {}", without_folders(name), work);
 }
 
 inline void print_temporaries(Page& page, const ProgramMemory& program) {

@@ -208,7 +208,8 @@ class ReportReader {
       }
     }
     gather(report_, std::move(failures));
-    if (records == 0 && report_.failures.empty() && report_.tolerated_failures == 0) {
+    if (records == 0 && report_.failures.empty() && report_.tolerated_failures == 0 &&
+        report_.memory_warnings.empty()) {
       return Error{.code = ErrorCode::wrong_type, .cause = why_no_log(), .file = name};
     }
     report_.timed_by_line = true;

@@ -36,6 +36,11 @@ inline std::string counted(std::integral auto number, std::string_view noun) {
   return sentence(number == 1 ? "{} {}" : "{} {}s", number, noun);
 }
 
+/// `train.py:18` for `/src/train.py:18`.
+inline std::string_view without_folders(std::string_view source) {
+  return source.substr(source.find_last_of("/\\") + 1);
+}
+
 /// `+400` or `-400`.
 inline std::string with_sign(std::int64_t number) {
   return sentence(number < 0 ? "{}" : "+{}", number);
