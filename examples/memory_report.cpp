@@ -246,30 +246,26 @@ Status run(std::span<const std::string_view> words, const Console& console) {
   auto report = read(arguments.files[0], {.load = arguments.load}, console);
   if (!report) return unreadable;
   const bool has_gate = arguments.gate.max_peak || arguments.gate.max_growth;
-  const auto found = arguments.programs.empty()
-                         ? tfmem::check_allocators(*report, arguments.allocators)
-                         : tfmem::check_programs(*report, arguments.programs);
-  if (!found) {
-    if (!has_gate) {
-      console.complain(found.error().message());
-      return wrong_arguments;
-    }
-    report->gate_reasons.push_back(found.error().message());
+  const auto narrowed = arguments.programs.empty()
+                            ? tfmem::narrow(*report, arguments.allocators)
+                            : tfmem::narrow_to_programs(*report, arguments.programs);
+  if (!narrowed && !has_gate) {
+    console.complain(narrowed.error().message());
+    return wrong_arguments;
   }
-  tfmem::narrow(*report, arguments.allocators);
-  tfmem::narrow_to_programs(*report, arguments.programs);
   if (arguments.baseline) {
-    auto baseline =
+    const auto baseline =
         read(*arguments.baseline, {.load = arguments.load, .is_baseline = true}, console);
     if (!baseline) return unreadable;
-    tfmem::narrow(*baseline, arguments.allocators);
     tfmem::compare(*report, *baseline);
   }
   const bool is_met = !has_gate || tfmem::apply_gate(*report, arguments.gate);
 
   if (!(arguments.wants_json ? console.write(*tfmem::to_json(*report)) : console.write(*report)))
     return unreadable;
-  for (const std::string& warning : report->warnings) console.complain("warning: " + warning);
+  for (const auto* warnings : {&report->warnings, &report->baseline_warnings}) {
+    for (const std::string& warning : *warnings) console.complain("warning: " + warning);
+  }
   for (const std::string& reason : report->gate_reasons) console.complain("gate: " + reason);
   return is_met ? reported : gate_not_met;
 }

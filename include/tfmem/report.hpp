@@ -2,10 +2,12 @@
 
 // From any file to its answers, as `memory_report` gives them.
 //
-//   analyze_file(path)          Result<Report>, for any file that tfmem reads, or a folder stream
-//   << report            the report in prose to_json(report)             every figure of it
-//   narrow(report, names)       leaves only those allocators compare(report, baseline)   adds the
-//   change in each peak apply_gate(report, gate)    adds whether the peaks keep their limits
+//   analyze_file(path)          Result<Report>, for a file of any kind or a folder
+//   stream << report            the report in prose
+//   to_json(report)             every figure of it
+//   narrow(report, names)       leaves only those allocators
+//   compare(report, baseline)   adds the change in each peak
+//   apply_gate(report, gate)    adds whether the peaks keep their limits
 //
 // <tfmem/tfmem.hpp> leaves this header out, since it takes long to compile.
 
@@ -43,24 +45,15 @@ inline Result<Report> analyze_file(std::istream& stream, std::string name,
   return detail::ReportReader(options).read_stream(InputFile(stream, std::move(name)));
 }
 
-/// Fails if one of `names` is no allocator of the report. The error lists those that it has.
-inline Result<void> check_allocators(const Report& report, std::span<const std::string> names) {
-  return detail::check_allocator_names(report, names);
+/// Drops the other allocators and their failures, and all programs and operations. No names keep
+/// all. If a name matches nothing, the error lists those that there are, and no gate will be met.
+inline Result<void> narrow(Report& report, std::span<const std::string> names) {
+  return detail::keep_allocators(report, names);
 }
 
-/// Drops what concerns only other allocators than those in `names`. No names keep all.
-inline void narrow(Report& report, std::span<const std::string> names) {
-  detail::keep_allocators(report, names);
-}
-
-/// Fails if one of `names` is no program of the report. A name may lack its `(id)`.
-inline Result<void> check_programs(const Report& report, std::span<const std::string> names) {
-  return detail::check_program_names(report, names);
-}
-
-/// Drops all but the programs in `names`, whose totals a gate then checks. No names keep all.
-inline void narrow_to_programs(Report& report, std::span<const std::string> names) {
-  detail::keep_programs(report, names);
+/// The same for compiled programs, whose totals a gate then checks. A name may lack its `(id)`.
+inline Result<void> narrow_to_programs(Report& report, std::span<const std::string> names) {
+  return detail::keep_programs(report, names);
 }
 
 /// Pairs the allocators by name and process, and those that are left by name, in order. It pairs
@@ -70,15 +63,16 @@ inline void compare(Report& report, const Report& baseline) {
   detail::add_program_changes(report, baseline);
 }
 
-/// Gives whether the gate is met, which it is only if all that could fail it is known exactly. It
-/// adds to `report.gate_reasons`, and fails for any that are there already.
+/// Gives whether the gate is met, which it is only if all that could fail it is known exactly.
 inline bool apply_gate(Report& report, const Gate& gate) {
+  report.gate_reasons.clear();
   detail::GateCheck(report).apply(gate);
   report.gate_met = report.gate_reasons.empty();
   return report.gate_reasons.empty();
 }
 
 /// One object, in which an unknown figure is left out. Bytes that are not UTF-8 become `\xNN`.
+/// It never fails, and gives a `Result` only as every `to_json` does.
 inline Result<std::string> to_json(const Report& report) { return detail::json_of(report); }
 
 /// Control characters in names become `\xNN`, so that a file cannot command a terminal.

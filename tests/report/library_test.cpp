@@ -44,6 +44,38 @@ TEST(ApplyGate, NeverPassesWithNothingToCheck) {
       tfmem::apply_gate(not_compared, {.max_growth = tfmem::Allowance::parse("5%").value()}));
 }
 
+TEST(ApplyGate, JudgesAnewEachTime) {
+  tfmem::Report report = report_of_text(device(100));
+  EXPECT_FALSE(tfmem::apply_gate(report, {.max_peak = 1}));
+  EXPECT_TRUE(tfmem::apply_gate(report, {.max_peak = 100}));
+}
+
+TEST(Narrow, FailsEveryGateAfterANameThatMatchesNothing) {
+  tfmem::Report report = report_of_text(device(100));
+  EXPECT_FALSE(tfmem::narrow(report, std::vector<std::string>{"cpu", "gpu"}));
+  EXPECT_FALSE(tfmem::apply_gate(report, {.max_peak = 100}));
+}
+
+TEST(Narrow, MayComeBeforeOrAfterCompare) {
+  const std::vector<std::string> names = {"cpu"};
+  const tfmem::Report baseline = report_of_text(device(100) + device(1, "other"));
+  tfmem::Report before = report_of_text(device(100) + device(9, "other"));
+  tfmem::Report after = before;
+  ASSERT_TRUE(tfmem::narrow(before, names));
+  tfmem::compare(before, baseline);
+  tfmem::compare(after, baseline);
+  ASSERT_TRUE(tfmem::narrow(after, names));
+  EXPECT_EQ(before.changes.size(), 1U);
+  EXPECT_EQ(tfmem::to_json(before).value(), tfmem::to_json(after).value());
+}
+
+TEST(AnalyzeFile, AppliesTheLimitsToALogsRecords) {
+  std::istringstream log(exact_log());
+  EXPECT_TRUE(tfmem::analyze_file(log, "log"));
+  log = std::istringstream(exact_log());
+  EXPECT_FALSE(tfmem::analyze_file(log, "log", {.load = {.limits = {.max_bytes = 10}}}));
+}
+
 TEST(ApplyGate, ChecksTheGrowthThatCompareFound) {
   const tfmem::Gate gate{.max_growth = tfmem::Allowance::parse("5%").value()};
   for (const std::int64_t bytes : {105, 106}) {

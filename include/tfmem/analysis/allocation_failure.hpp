@@ -106,7 +106,7 @@ struct AllocationFailure {
   /// What a launcher wrote on its lines, such as `rank3`; otherwise empty.
   std::string process{};
   /// What is wrong with the way the log was saved, such as wrapped lines. The figures that this
-  /// puts in doubt are unknown. Empty if nothing is wrong.
+  /// may have changed are unknown. Empty if nothing is wrong.
   std::string flaw{};
   /// The start of the program's error, for a failure that the log shows in no other way.
   std::string message{};

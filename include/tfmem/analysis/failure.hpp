@@ -61,7 +61,7 @@ class FailureAnalyzer {
     } else if (RepeatedFailure* const known = find(failure)) {
       detail::add_details(known->first, failure);
       count(*known, failure.operation);
-    } else if (has_room()) {
+    } else if (claim_room()) {
       RepeatedFailure& added = keep(std::move(failure));
       count(added, added.first.operation);
     }
@@ -97,8 +97,8 @@ class FailureAnalyzer {
     return known != failures_.end() ? &*known : nullptr;
   }
 
-  /// Counts the failure as left out if there is none.
-  bool has_room() {
+  /// Whether one more can be listed. If not, this counts it as left out.
+  bool claim_room() {
     if (listed_ == max_listed) ++left_out_;
     return listed_ < max_listed;
   }
@@ -116,7 +116,7 @@ class FailureAnalyzer {
   void count(RepeatedFailure& failure, const std::string& name) {
     auto operation = std::ranges::find(failure.operations, name, &FailedOperation::name);
     if (operation == failure.operations.end()) {
-      if (!has_room()) return;
+      if (!claim_room()) return;
       operation = failure.operations.insert(operation, {.name = name});
       ++listed_;
     }

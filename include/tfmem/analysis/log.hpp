@@ -20,7 +20,7 @@ class LogAnalyzer {
  public:
   /// `line` serves as the record's time, and rises from call to call. `process` tells apart the
   /// programs that wrote to one log; where several share a value, their figures are unknown.
-  /// Values that prove to be one program, by freeing each other's buffers, are passed over.
+  /// Where the values prove to be one program, by freeing each other's buffers, they are ignored.
   /// A log may have 4,096 processes.
   void add(const MemoryLogRecord& record, std::size_t line, std::string_view process = {}) {
     log_.add(record, line, process);

@@ -45,7 +45,7 @@ struct MemoryUse {
   std::vector<Holder> holders_at_peak{};
   std::int64_t bytes_at_end = 0;
   std::vector<Holder> holders_at_end{};
-  /// In order of time; never empty.
+  /// In order of time. Never empty for a profile, a trace or a log.
   std::vector<Sample> timeline{};
 
   /// The part of the peak that was allocated before a profile began. 0 in a trace or a log, whose

@@ -11,7 +11,7 @@
 #include "tfmem/analysis/program_memory.hpp"
 #include "tfmem/core/result.hpp"
 #include "tfmem/detail/memory/profile/errors.hpp"
-#include "tfmem/detail/memory/profile/hosts.hpp"
+#include "tfmem/detail/memory/profile/walk.hpp"
 #include "tfmem/messages/xplane.hpp"
 #include "tfmem/view.hpp"
 
@@ -39,16 +39,16 @@ struct ProfileAnalysis {
 /// profile, the highest of each stretch. `steps` has the events with a `step_num`, from the
 /// allocator's first event on. What the profile cannot tell is unknown inside the result.
 inline Result<ProfileAnalysis> analyze_profile(const View<XSpace>& profile) {
-  detail::ProfiledHosts hosts(profile);
-  hosts.read();
-  detail::rank_programs(hosts.programs().known);
-  ProfileAnalysis analysis{hosts.name(),
-                           hosts.take_allocators(),
-                           std::move(hosts.programs().known),
-                           hosts.start_time(),
+  detail::ProfileWalk walk(profile);
+  walk.read();
+  detail::rank_programs(walk.programs().known);
+  ProfileAnalysis analysis{walk.name(),
+                           walk.take_allocators(),
+                           std::move(walk.programs().known),
+                           walk.start_time(),
                            detail::distinct_texts(get<&XSpace::errors>(profile)),
                            detail::distinct_texts(get<&XSpace::warnings>(profile)),
-                           std::move(hosts.programs().unknown)};
+                           std::move(walk.programs().unknown)};
   if (analysis.allocators && !analysis.errors.empty()) {
     detail::allow_for_lost_events(*analysis.allocators);
   }

@@ -54,9 +54,23 @@ constexpr auto tfmem_schema(Type<ReportedFile>) {
 struct TracedStep {
   std::int64_t step = 0;
   std::string tag{};
-  /// It has no holders and no timeline.
-  Result<MemoryUse> use{};
+  std::optional<std::int64_t> peak_bytes{};
+  /// Why the peak is unknown or a lower bound.
+  std::optional<std::string> reason{};
+  std::optional<std::int64_t> bytes_at_end{};
 };
+
+// clang-format off
+constexpr auto tfmem_schema(Type<TracedStep>) {
+  using T = TracedStep;
+  return message("tfmem.TracedStep",
+                 field(1, "step", &T::step),
+                 field(2, "tag", &T::tag),
+                 field(3, "peak_bytes", &T::peak_bytes),
+                 field(4, "reason", &T::reason),
+                 field(5, "bytes_at_end", &T::bytes_at_end));
+}
+// clang-format on
 
 /// An allocator from any kind of file. What that kind does not tell is empty. Times count from the
 /// file's first allocation or free.
@@ -67,9 +81,9 @@ struct ReportedAllocator : ProfiledAllocator {
   std::vector<TracedStep> traces{};
   /// Names the highest of `traces`, which the other figures are of.
   std::optional<std::string> peak_trace{};
-  /// The dump, if the file is one.
+  /// The dump, if the file is one and is no baseline.
   std::optional<MemoryDump> dump{};
-  /// False for a dump, whose `use` has only the height of the peak.
+  /// False for a dump, whose `use` has its two levels but no times, holders or timeline.
   bool has_history = true;
 };
 
@@ -100,8 +114,6 @@ struct Report {
   /// The largest total first.
   std::vector<ProgramMemory> programs{};
   std::vector<UnknownProgram> unknown_programs{};
-  /// Set by `narrow_to_programs`. Each program's total then stands for a peak.
-  bool is_about_programs = false;
   /// These four are those of a `FailureAnalyzer`.
   std::vector<RepeatedFailure> failures{};
   std::uint64_t failures_left_out = 0;
@@ -109,12 +121,20 @@ struct Report {
   std::vector<RepeatedWarning> memory_warnings{};
   /// For an event file, those of the trace with the highest peak.
   std::vector<OperationMemory> operations{};
-  /// An event file's traces that name no allocator. Each `use` says why.
+  /// An event file's traces that name no allocator. Each `reason` says why.
   std::vector<TracedStep> empty_traces{};
   /// The first five damaged records of each file.
   std::vector<std::string> warnings{};
 
-  /// `compare` sets these three.
+  /// The names that `narrow` was given.
+  std::vector<std::string> narrowed_to{};
+  /// Set by `narrow_to_programs`. Each program's total then stands for a peak.
+  bool is_about_programs = false;
+  /// Set by either if a name matched nothing.
+  std::optional<Error> unmatched_name{};
+
+  /// `compare` sets these four.
+  std::vector<std::string> baseline_warnings{};
   std::vector<ReportedFile> baseline_files{};
   std::vector<PeakChange> changes{};
   std::vector<PeakChange> program_changes{};

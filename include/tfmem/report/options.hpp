@@ -51,7 +51,7 @@ class Allowance {
 /// Limits that every peak must keep.
 struct Gate {
   std::optional<std::int64_t> max_peak{};
-  /// Requires a report that `compare` has had.
+  /// Call `compare` first, or this is not met.
   std::optional<Allowance> max_growth{};
 };
 

@@ -88,7 +88,7 @@ class Ledger {
   /// The level before the first change, where that is not 0.
   void start_at(std::int64_t level) { level_ = level; }
 
-  /// Comes last, where the level before the first change was above all later ones.
+  /// Call this after the last change, if the level before the first was above all later ones.
   void peak_at_start(Sample start) {
     peak_ = start;
     timeline_.put_first(start);

@@ -152,41 +152,15 @@ constexpr auto tfmem_schema(Type<PprofValueType>) {
                  field(2, "unit", &T::unit));
 }
 
-struct PprofFunction {
-  std::int64_t id = 0;
-  std::int64_t name = 0;
-  std::int64_t system_name = 0;
-  std::int64_t filename = 0;
-  std::int64_t start_line = 0;
-};
-
-constexpr auto tfmem_schema(Type<PprofFunction>) {
-  using T = PprofFunction;
-  return message("perftools.profiles.Function", field(1, "id", &T::id), field(2, "name", &T::name),
-                 field(3, "system_name", &T::system_name), field(4, "filename", &T::filename),
-                 field(5, "start_line", &T::start_line));
-}
-
 struct PprofOutline {
   std::vector<PprofValueType> sample_type;
-  std::vector<PprofFunction> function;
   std::vector<std::string> string_table;
-  std::int64_t drop_frames = 0;
-  std::int64_t keep_frames = 0;
-  std::int64_t time_nanos = 0;
-  std::int64_t duration_nanos = 0;
-  std::optional<PprofValueType> period_type;
-  std::int64_t period = 0;
 };
 
 constexpr auto tfmem_schema(Type<PprofOutline>) {
   using T = PprofOutline;
   return message("perftools.profiles.Profile", field(1, "sample_type", &T::sample_type),
-                 field(5, "function", &T::function), field(6, "string_table", &T::string_table),
-                 field(7, "drop_frames", &T::drop_frames), field(8, "keep_frames", &T::keep_frames),
-                 field(9, "time_nanos", &T::time_nanos),
-                 field(10, "duration_nanos", &T::duration_nanos),
-                 field(11, "period_type", &T::period_type), field(12, "period", &T::period));
+                 field(6, "string_table", &T::string_table));
 }
 
 }  // namespace tfmem::inline TFMEM_RELEASE::detail

@@ -87,6 +87,8 @@ inline std::optional<FileKind> kind_by_outline(std::string_view start,
     if (could_be_text && (is_mostly_names || match.met_unknown_fields() || match.score() < 2)) {
       continue;
     }
+    // A dump that is cut inside its allocator's name can pass for the start of a program.
+    if (kind == FileKind::program && match.score() < 4) continue;
     if (kind == preferred && match.score() > 0) return kind;
     if (match.score() > best_score) {
       best = kind;

@@ -47,7 +47,7 @@ struct LoggedBuffer {
 /// Pairs one allocator's allocations and frees by their ids.
 class BufferPairing {
  public:
-  /// Comes before each of the four calls that take a record.
+  /// Call this before each of the four calls that take a record.
   void move_to(const LogPlace& place) {
     line_ = place.line;
     if (!place.step || step_line_ == place.step->line) return;

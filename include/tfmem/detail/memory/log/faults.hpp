@@ -42,7 +42,7 @@ struct IdClash {
       "the ids begin anew while buffers are live, so several runs or processes wrote this log; "
       "split it. The second begins";
 
-  /// An error's message goes on from this with "at line".
+  /// It ends in mid-sentence, since `Error::message` appends "at line" and the number.
   std::string_view reason;
   std::int64_t line = 0;
 };

@@ -18,7 +18,7 @@ class LogWindow {
  public:
   Ledger ledger;
 
-  void begin_step(std::int64_t line, std::int64_t id) { add({start_of(line), id, step}); }
+  void begin_step(std::int64_t line, std::int64_t id) { add({start_of(line), id, step_account}); }
 
   void post(std::int64_t line, std::int64_t bytes, std::size_t account) {
     add({start_of(line), bytes, account});
@@ -57,7 +57,7 @@ class LogWindow {
     for (; done + kept < pending_.size(); ++done) {
       const Change& change = pending_[done];
       posted_until_ = change.time;
-      if (change.account == step) {
+      if (change.account == step_account) {
         ledger.begin_step(change.bytes);
       } else if (done + 1 < pending_.size() && is_resumed(change, pending_[done + 1])) {
         ++done;
@@ -77,10 +77,10 @@ class LogWindow {
     std::int64_t line = 0;
   };
 
-  static constexpr std::size_t size = 1 << 15;
+  static constexpr std::size_t max_pending = 1 << 15;
   /// The account of a change that only begins a step, whose id is in `bytes`. A variant would make
   /// every window a third larger.
-  static constexpr std::size_t step = SIZE_MAX;
+  static constexpr std::size_t step_account = SIZE_MAX;
 
   // A change's time counts half lines, so that a buffer can be live from the start of a line to its
   // end.
@@ -102,7 +102,7 @@ class LogWindow {
 
   void add(const Change& change) {
     pending_.push_back(change);
-    if (pending_.size() == size) flush(size / 2);
+    if (pending_.size() == max_pending) flush(max_pending / 2);
   }
 
   std::vector<Change> pending_;

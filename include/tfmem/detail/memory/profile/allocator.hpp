@@ -61,7 +61,7 @@ class AllocatorEvents {
   /// The bytes that its holders' names take.
   [[nodiscard]] std::size_t text_size() const { return ledger_.text_size(); }
 
-  /// Comes last. `allocator` has its name already.
+  /// Call this once, after the last `add`. `allocator` has its name already.
   void write_to(ProfiledAllocator& allocator, const ProfileEvents& events,
                 ResultBudget& text_budget) {
     allocator.allocations = allocations_;

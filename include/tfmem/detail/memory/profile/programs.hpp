@@ -104,7 +104,7 @@ class ProfiledPrograms {
     }
   }
 
-  /// Comes after each process's planes, since each numbers its programs anew.
+  /// Call this after each process's planes, since each numbers its programs anew.
   void finish_process() {
     const std::vector<View<XPlane>> planes = std::exchange(planes_with_events_, {});
     if (marked_ == known.size()) return;

@@ -16,6 +16,7 @@
 #include <vector>
 
 #include "tfmem/detail/memory/answers.hpp"
+#include "tfmem/detail/memory/report/narrow.hpp"
 #include "tfmem/detail/memory/report/peaks.hpp"
 #include "tfmem/report/contents.hpp"
 
@@ -112,13 +113,15 @@ inline void add_changes(Report& report, const Report& baseline) {
     return std::tie(allocator.name, allocator.process);
   };
   report.baseline_files = baseline.files;
-  report.warnings.insert(report.warnings.end(), baseline.warnings.begin(), baseline.warnings.end());
+  report.baseline_warnings = baseline.warnings;
   report.changes.clear();
   if (report.is_about_programs) return;
   for (const auto pair :
        pair_versions(baseline.allocators, report.allocators, name_and_process, name)) {
     report.changes.push_back(change_of(pair, report.includes_earlier == baseline.includes_earlier));
   }
+  std::erase_if(report.changes,
+                [&](const auto& change) { return is_narrowed_out(report, change.name); });
 }
 
 }  // namespace tfmem::inline TFMEM_RELEASE::detail

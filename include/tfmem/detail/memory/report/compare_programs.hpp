@@ -55,6 +55,7 @@ inline void add_program_changes(Report& report, const Report& baseline) {
     return std::pair(name(program), program.argument_bytes);
   };
   report.program_changes.clear();
+  if (!report.narrowed_to.empty()) return;
   for (const auto pair :
        pair_versions(baseline.programs, report.programs, name_and_arguments, name)) {
     if (pair.now != nullptr || !report.is_about_programs)

@@ -29,7 +29,7 @@ class EventSteps {
         add(trace, reported(std::move(found), analysis.start_time));
       }
     } else {
-      report_.empty_traces.push_back({trace.step, trace.tag, analysis.allocators.error()});
+      report_.empty_traces.push_back(step_of(trace, analysis.allocators.error()));
     }
     if (highest_peak_ > highest_before || report_.operations.empty()) {
       report_.operations = std::move(analysis.operations);
@@ -40,8 +40,8 @@ class EventSteps {
   void finish(std::int64_t damaged_records) {
     for (ReportedAllocator& allocator : report_.allocators) {
       for (const TracedStep& trace : allocator.traces) {
-        if (is_exact(trace.use) || !is_exact(allocator.use)) continue;
-        mark_lower_bound(allocator, sentence("in step {}, {}", trace.step, why_inexact(trace.use)));
+        if (!trace.reason || !is_exact(allocator.use)) continue;
+        mark_lower_bound(allocator, sentence("in step {}, {}", trace.step, *trace.reason));
       }
       if (damaged_records == 0 || !is_exact(allocator.use)) continue;
       mark_lower_bound(allocator,
@@ -50,18 +50,18 @@ class EventSteps {
   }
 
  private:
-  static Result<MemoryUse> without_details(const Result<MemoryUse>& use) {
-    if (!use) return use;
-    return MemoryUse{.peak = use->peak,
-                     .bytes_at_end = use->bytes_at_end,
-                     .lower_bound_reason = use->lower_bound_reason};
+  static TracedStep step_of(const EventTrace& trace, const Result<MemoryUse>& use) {
+    TracedStep step{trace.step, trace.tag, peak_bytes_of(use)};
+    if (!is_exact(use)) step.reason = why_inexact(use);
+    if (use) step.bytes_at_end = use->bytes_at_end;
+    return step;
   }
 
   void add(const EventTrace& trace, ReportedAllocator now) {
     const auto [place, is_new] = places_.try_emplace({now.name, now.process}, places_.size());
     if (is_new) report_.allocators.emplace_back();
     ReportedAllocator& kept = report_.allocators[place->second];
-    kept.traces.push_back({trace.step, trace.tag, without_details(now.use)});
+    kept.traces.push_back(step_of(trace, now.use));
     kept.highest_reported_bytes = std::max(kept.highest_reported_bytes, now.highest_reported_bytes);
     highest_peak_ = std::max(highest_peak_, peak_bytes_of(now.use));
     if (!is_new && peak_bytes_of(now.use) <= peak_bytes_of(kept.use)) return;

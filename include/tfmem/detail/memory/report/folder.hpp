@@ -47,7 +47,7 @@ inline std::optional<std::chrono::seconds> time_in_name(std::string_view folder)
 struct ProfileFolder {
   std::string path{};
   /// Such as `host0.xplane.pb`.
-  std::set<std::string> hosts{};
+  std::set<std::string> host_files{};
   /// Only the difference between two folders' times has a meaning.
   std::chrono::microseconds time{};
 };
@@ -73,7 +73,7 @@ inline ProfileFolders sort_into_folders(const std::vector<std::string>& profiles
     const std::chrono::microseconds time = named ? *named : written;
     ProfileFolder& folder =
         by_path.try_emplace(path, ProfileFolder{std::string(path), {}, time}).first->second;
-    folder.hosts.emplace(base_name(profile));
+    folder.host_files.emplace(base_name(profile));
     folder.time = std::max(folder.time, time);
   }
   for (const auto& [path, folder] : by_path) folders.newest_first.push_back(folder);
@@ -104,9 +104,9 @@ inline ProfileRun newest_run_of(const ProfileFolders& folders) {
     const auto is_known = [&](const std::string& host) { return hosts.contains(host); };
     const bool joins =
         run.files.empty() || (folders.named_by_time && is_close && !has_met_older_run &&
-                              std::ranges::none_of(folder.hosts, is_known));
+                              std::ranges::none_of(folder.host_files, is_known));
     const bool is_beside_run = log_directories.contains(folder_of(folder.path));
-    for (const std::string& host : folder.hosts) {
+    for (const std::string& host : folder.host_files) {
       const std::string path = folder.path + "/" + host;
       if (joins) {
         run.files.insert(path);
@@ -116,7 +116,7 @@ inline ProfileRun newest_run_of(const ProfileFolders& folders) {
     }
     has_met_older_run = has_met_older_run || (!joins && is_beside_run);
     if (!joins) continue;
-    hosts.insert(folder.hosts.begin(), folder.hosts.end());
+    hosts.insert(folder.host_files.begin(), folder.host_files.end());
     log_directories.insert(folder_of(folder.path));
     start = folder.time;
   }

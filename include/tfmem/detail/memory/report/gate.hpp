@@ -19,6 +19,7 @@ class GateCheck {
   explicit GateCheck(Report& report) : report_(report), labels_(report) {}
 
   void apply(const Gate& gate) {
+    if (report_.unmatched_name) fail("{}", report_.unmatched_name->message());
     if (gate.max_growth && report_.baseline_files.empty())
       fail("there is no baseline to measure the growth from");
     if (report_.is_about_programs) return check_programs(gate);
@@ -30,7 +31,7 @@ class GateCheck {
         0) {
       fail("a dump is written when a request fails, so the peak that the program needs is unknown");
     }
-    if (gate.max_peak) check_peaks(*gate.max_peak);
+    if (gate.max_peak || !gate.max_growth) check_peaks(gate.max_peak.value_or(INT64_MAX));
     if (gate.max_growth) {
       check_files(report_.baseline_files);
       for (const PeakChange& change : report_.changes)

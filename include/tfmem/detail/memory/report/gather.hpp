@@ -10,7 +10,7 @@
 #include <utility>
 
 #include "tfmem/analysis.hpp"
-#include "tfmem/detail/memory/report/dump.hpp"
+#include "tfmem/detail/memory/report/dump_figures.hpp"
 #include "tfmem/detail/memory/report/words.hpp"
 #include "tfmem/report/contents.hpp"
 

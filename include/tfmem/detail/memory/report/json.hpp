@@ -13,14 +13,6 @@
 
 namespace tfmem::inline TFMEM_RELEASE::detail {
 
-inline void write_keys(ResultsJson& json, const TracedStep& trace) {
-  json.key("step", trace.step);
-  json.key("tag", trace.tag);
-  json.key("peak_bytes", peak_bytes_of(trace.use));
-  if (!is_exact(trace.use)) json.key("reason", why_inexact(trace.use));
-  if (trace.use) json.key("bytes_at_end", trace.use->bytes_at_end);
-}
-
 inline void write_steps(ResultsJson& json, const ReportedAllocator& allocator) {
   for (const TracedStep& trace : allocator.traces) json.element([&] { write_keys(json, trace); });
   for (std::size_t i = 0; i < allocator.steps.size(); ++i) {
@@ -87,7 +79,7 @@ inline void write_keys(ResultsJson& json, const PeakChange& change) {
   json.key("process", change.process);
   json.key("baseline_peak_bytes", change.baseline_peak_bytes);
   json.key("peak_bytes", change.peak_bytes);
-  json.key("change_bytes", change.change_bytes);
+  json.key_or_reason("change_bytes", change.change_bytes);
   json.key("earlier_change_bytes", change.earlier_change_bytes);
   json.key("reserved_change_bytes", change.reserved_change_bytes);
   json.key("holders", change.holders);
@@ -113,7 +105,9 @@ inline void write_keys(ResultsJson& json, const Report& report) {
   json.key("baseline_files", report.baseline_files);
   json.key("changes", report.is_about_programs ? report.program_changes : report.changes);
   json.key("program_changes", report.program_changes);
-  json.key("warnings", report.warnings);
+  std::vector<std::string> warnings = report.warnings;
+  warnings.insert(warnings.end(), report.baseline_warnings.begin(), report.baseline_warnings.end());
+  json.key("warnings", warnings);
   json.key("gate_met", report.gate_met);
   json.key("gate_reasons", report.gate_reasons);
 }

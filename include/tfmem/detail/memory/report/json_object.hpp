@@ -38,9 +38,9 @@ class ResultsJson : JsonLayout {
     if (content) key(name, *content);
   }
 
-  /// Has the key `reason` stand in for what is unknown.
+  /// Writes the key `reason` in place of what is unknown.
   template <class T>
-  void key(std::string_view name, const Result<T>& content) {
+  void key_or_reason(std::string_view name, const Result<T>& content) {
     content ? key(name, *content) : key("reason", content.error().message());
   }
 

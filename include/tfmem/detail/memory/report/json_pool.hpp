@@ -2,7 +2,7 @@
 
 // The JSON keys of a pool, from a dump or a failure.
 
-#include "tfmem/detail/memory/report/dump.hpp"
+#include "tfmem/detail/memory/report/dump_figures.hpp"
 #include "tfmem/detail/memory/report/json_object.hpp"
 
 namespace tfmem::inline TFMEM_RELEASE::detail {

@@ -12,6 +12,7 @@
 #include "tfmem/detail/memory/report/print_failures.hpp"
 #include "tfmem/detail/memory/report/print_pool.hpp"
 #include "tfmem/detail/memory/report/print_programs.hpp"
+#include "tfmem/files/file_type.hpp"
 #include "tfmem/report/contents.hpp"
 
 namespace tfmem::inline TFMEM_RELEASE::detail {
@@ -23,8 +24,9 @@ inline void print_notes(Page& page, const char* kind, const std::vector<std::str
 
 inline void print_file(Page& page, const char* role, const ReportedFile& file) {
   // A path is never shortened or broken, so that it can be copied.
-  page.add(file.records || file.kind == "profile" ? "{}{}: {}\n" : "{}{}: {} ({})\n", role,
-           file.name, file.kind, file.format);
+  page.add(
+      file.records || file.kind == name_of(FileKind::profile) ? "{}{}: {}\n" : "{}{}: {} ({})\n",
+      role, file.name, file.kind, file.format);
   print_notes(page, "Error", file.errors);
   print_notes(page, "Warning", file.warnings);
   const std::int64_t records = file.records.value_or(0);
@@ -80,7 +82,7 @@ inline void print_traces(Page& page, const std::vector<TracedStep>& traces,
                          const std::string& label) {
   for (const TracedStep& trace : traces) {
     page.say("  step {}, {}, {}{}", trace.step, abridged(trace.tag, 24), label,
-             peak_words(trace.use));
+             peak_words(trace.peak_bytes, trace.reason.value_or("")));
   }
 }
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -16,9 +17,13 @@
 namespace tfmem::inline TFMEM_RELEASE::detail {
 
 /// Such as `peak 340161496 bytes (324.4 MiB)`, `peak at least ...` or `peak unknown: ...`.
+inline std::string peak_words(std::optional<std::int64_t> bytes, const std::string& reason) {
+  if (!bytes) return "peak unknown: " + reason;
+  return "peak " + amount(*bytes, reason.empty() ? "" : "at least ");
+}
+
 inline std::string peak_words(const Result<MemoryUse>& use) {
-  if (!use) return "peak unknown: " + why_inexact(use);
-  return "peak " + amount(use->peak.bytes, use->exact() ? "" : "at least ");
+  return peak_words(peak_bytes_of(use), why_inexact(use));
 }
 
 /// Such as `line 12` or `602.123 ms`.

@@ -82,7 +82,7 @@ inline void print_holders(Page& page, std::string_view title, const std::vector<
   }
   std::int64_t rest = 0;
   for (std::size_t i = table_rows; i < holders.size(); ++i) add_saturating(rest, holders[i].bytes);
-  add(rest, sentence("({})", counted(holders.size() - table_rows, "other")));
+  if (rest != 0) add(rest, sentence("({})", counted(holders.size() - table_rows, "other")));
   table.print(page);
 }
 

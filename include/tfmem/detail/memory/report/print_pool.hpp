@@ -6,7 +6,7 @@
 #include <optional>
 #include <string>
 
-#include "tfmem/detail/memory/report/dump.hpp"
+#include "tfmem/detail/memory/report/dump_figures.hpp"
 #include "tfmem/detail/memory/report/page.hpp"
 #include "tfmem/detail/memory/report/print_holders.hpp"
 

@@ -34,7 +34,7 @@ class BorrowedText : public std::streambuf {
   }
 };
 
-/// Serves for one call.
+/// Makes one report. Each call of `analyze_file` has a reader of its own.
 class ReportReader {
  public:
   explicit ReportReader(const ReportOptions& options) : options_(options), load_(options.load) {}
@@ -106,7 +106,7 @@ class ReportReader {
     std::istream stream(&text);
     FailureAnalyzer failures;
     std::int64_t records = 0;
-    for (Result<LogEntry>& entry : LogReader(stream)) {
+    for (Result<LogEntry>& entry : LogReader(stream, load_.limits)) {
       if (auto* const failure = entry ? std::get_if<AllocationFailure>(&*entry) : nullptr) {
         failures.add(std::move(*failure));
       } else {
@@ -154,6 +154,8 @@ class ReportReader {
     Result<MemoryDump> dump = load_memory_dump(std::move(input), load_);
     if (!dump) return dump.error();
     gather(report_, std::move(*dump));
+    // A comparison needs only the peak, and a dump may be large.
+    if (options_.is_baseline) report_.allocators.back().dump.reset();
     return {};
   }
 
@@ -165,7 +167,7 @@ class ReportReader {
   }
 
   Result<void> read_events(InputFile input) {
-    EventReader reader(std::move(input));
+    EventReader reader(std::move(input), load_.limits);
     EventSteps steps(report_);
     std::int64_t traces = 0;
     for (const Result<EventTrace>& trace : reader) {
@@ -185,14 +187,14 @@ class ReportReader {
           "no event holds a trace; if the run was profiled, give its log directory, or else "
           "record a profile with tf.profiler.experimental.Profile";
     } else if (report_.allocators.empty()) {
-      file().reason = why_inexact(report_.empty_traces.back().use);
+      file().reason = report_.empty_traces.back().reason;
     }
     return {};
   }
 
   Result<void> read_log(InputFile input) {
     const std::string name = input.name();
-    LogReader reader(std::move(input));
+    LogReader reader(std::move(input), load_.limits);
     LogAnalyzer levels;
     FailureAnalyzer failures;
     std::int64_t records = 0;

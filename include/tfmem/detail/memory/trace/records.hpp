@@ -119,7 +119,8 @@ class AllocatorRecords {
     std::ranges::stable_sort(inferred_, {}, &RunChange::time);
     auto next_level = proven.begin();
     const auto post = [&](const Change& change) {
-      while (next_level != proven.end() && next_level->time < change.time) touch(*next_level++);
+      while (next_level != proven.end() && next_level->time < change.time)
+        rise_briefly_to(*next_level++);
       ledger_.post(change);
       lowest_ = std::min(lowest_, ledger_.level());
     };
@@ -129,11 +130,11 @@ class AllocatorRecords {
       post(record);
     }
     while (next != inferred_.end()) post(*next++);
-    while (next_level != proven.end()) touch(*next_level++);
+    while (next_level != proven.end()) rise_briefly_to(*next_level++);
   }
 
   /// Rises to a proven level for a moment. Nothing says who held the rest, or for how long.
-  void touch(Sample level) {
+  void rise_briefly_to(Sample level) {
     if (level.bytes <= ledger_.level()) return;
     const std::int64_t rest = saturated_difference(level.bytes, ledger_.level());
     ledger_.post({level.time, rest, ledger_.account_of("")});

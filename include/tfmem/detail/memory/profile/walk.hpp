@@ -12,27 +12,27 @@
 #include <vector>
 
 #include "tfmem/detail/memory/profile/allocator.hpp"
-#include "tfmem/detail/memory/profile/parts.hpp"
+#include "tfmem/detail/memory/profile/host_boundaries.hpp"
 #include "tfmem/detail/memory/profile/programs.hpp"
 
 namespace tfmem::inline TFMEM_RELEASE::detail {
 
 /// Goes through a profile, host by host and process by process.
-class ProfiledHosts {
+class ProfileWalk {
  public:
-  explicit ProfiledHosts(const View<XSpace>& profile)
+  explicit ProfileWalk(const View<XSpace>& profile)
       : profile_(profile),
-        parts_(profile),
+        hosts_(profile),
         events_(profile),
         result_budget_((32 << 20) + 2 * std::uint64_t{profile.bytes().size()}),
         buffer_text_budget_((1 << 20) + profile.bytes().size()) {}
 
-  /// Comes first.
+  /// Call this before the other members.
   void read() {
     std::size_t host = 0;
     std::size_t number = 0;
     for (const View<XPlane>& plane : get<&XSpace::planes>(profile_)) {
-      if (parts_.begins(host + 1, number++)) finish_host(host++);
+      if (hosts_.begins(host + 1, number++)) finish_host(host++);
       if (const std::string_view pid = subprocess_of(get<&XPlane::name>(plane)); !pid.empty()) {
         subprocess_planes_[pid].push_back(plane);
       } else {
@@ -90,10 +90,10 @@ class ProfiledHosts {
         "TF_CPU_ALLOCATOR_USE_BFC=true and TF_ENABLE_ONEDNN_OPTS=0; JAX on a CPU writes none");
   }
 
-  /// Comes once the planes of the host's main process are read.
+  /// Call this once the planes of the host's main process are read.
   void finish_host(std::size_t host) {
-    const std::string host_name = parts_.name_of(host);
-    if (parts_.size() == 1) name_ = host_name;
+    const std::string host_name = hosts_.name_of(host);
+    if (hosts_.size() == 1) name_ = host_name;
     const std::size_t allocators_before = allocators_.size();
     finish_process(host_name);
     for (const auto& [pid, planes] : std::exchange(subprocess_planes_, {})) {
@@ -158,7 +158,7 @@ class ProfiledHosts {
   }
 
   const View<XSpace>& profile_;
-  ProfileParts parts_;
+  HostBoundaries hosts_;
   /// Of the current process.
   ProfileEvents events_;
   /// The current host's, by pid. They wait until its main process is done.

@@ -13,37 +13,38 @@
 namespace tfmem::inline TFMEM_RELEASE::detail {
 
 /// Goes through a profile's planes, and notes where each host's begin.
-class ProfileParts {
+class HostBoundaries {
  public:
-  explicit ProfileParts(const View<XSpace>& profile) {
+  explicit HostBoundaries(const View<XSpace>& profile) {
     for (const std::string_view name : get<&XSpace::hostnames>(profile)) names_.push_back(name);
     for (const View<XPlane>& plane : get<&XSpace::planes>(profile)) add(plane);
-    // One host may have two planes of a name too, but its threads are in one.
-    if (parts_.empty() || (names_.size() < 2 && thread_planes_ < 2)) parts_ = {Part{}};
+    // A repeated plane name alone is weak evidence. Several hosts also show in a second host name,
+    // or in a second plane of CPU threads.
+    if (hosts_.empty() || (names_.size() < 2 && thread_planes_ < 2)) hosts_ = {Host{}};
   }
 
   /// At least 1.
-  [[nodiscard]] std::size_t size() const { return parts_.size(); }
+  [[nodiscard]] std::size_t size() const { return hosts_.size(); }
 
   /// Whether the plane with this number is the first of a host.
   [[nodiscard]] bool begins(std::size_t host, std::size_t plane) const {
-    return host < size() && parts_[host].first_plane == plane;
+    return host < size() && hosts_[host].first_plane == plane;
   }
 
   /// Ask once for each host. A repeated name gets the host's number, as in `vm #2`.
   std::string name_of(std::size_t host) {
     // A program that has parsed the file writes all the names last.
-    const std::size_t first = names_.size() == size() ? host : parts_[host].names_before;
+    const std::size_t first = names_.size() == size() ? host : hosts_[host].names_before;
     const bool has_name =
         names_.size() == size() ||
-        first < (host + 1 < size() ? parts_[host + 1].names_before : names_.size());
+        first < (host + 1 < size() ? hosts_[host + 1].names_before : names_.size());
     std::string name(has_name ? clean_name(names_[first]) : std::string_view());
     if (!given_.insert(name).second) name += (name.empty() ? "#" : " #") + std::to_string(host + 1);
     return name;
   }
 
  private:
-  struct Part {
+  struct Host {
     std::size_t first_plane = 0;
     std::size_t names_before = 0;
   };
@@ -56,8 +57,8 @@ class ProfileParts {
     }
     const std::string_view name = get<&XPlane::name>(plane);
     const bool is_source = !name.empty() && !get<&XPlane::lines>(plane).empty();
-    if (parts_.empty() || names_passed_ != passed || (is_source && sources_.contains(name))) {
-      parts_.push_back({planes_, names_passed_});
+    if (hosts_.empty() || names_passed_ != passed || (is_source && sources_.contains(name))) {
+      hosts_.push_back({planes_, names_passed_});
       sources_.clear();
     }
     if (is_source) sources_.insert(name);
@@ -66,7 +67,7 @@ class ProfileParts {
   }
 
   std::vector<std::string_view> names_;
-  std::vector<Part> parts_;
+  std::vector<Host> hosts_;
   std::set<std::string> given_;
   /// The names of the current host's planes that have events.
   std::set<std::string_view> sources_;

@@ -13,8 +13,8 @@
 
 namespace tfmem::inline TFMEM_RELEASE::detail {
 
-/// The allocator's own peak, unless the rest of the dump contradicts it. Only `peak.bytes` and
-/// `lower_bound_reason` are set.
+/// The allocator's own peak, unless the rest of the dump contradicts it. It has no times and
+/// no holders.
 inline Result<MemoryUse> peak_of_dump(const MemoryDump& dump) {
   if (!dump.stats) return no_answer("the dump has no stats, and may be cut short");
   const std::int64_t peak = dump.stats->peak_bytes_in_use;
@@ -27,6 +27,7 @@ inline Result<MemoryUse> peak_of_dump(const MemoryDump& dump) {
         sentence("the dump's stats give {}, but more than that is in use", amount(peak)));
   }
   return MemoryUse{.peak = {.bytes = peak},
+                   .bytes_at_end = in_use,
                    .lower_bound_reason = std::string(uncounted_memory(dump.allocator_name))};
 }
 
