@@ -46,6 +46,15 @@ TEST(EventReport, DetailsEachAllocatorAtItsOwnHighestStep) {
                     HasSubstr("100.0% late")));
 }
 
+TEST(EventReport, TakesAnEventThatIsMalformedInsideForOneDamagedRecord) {
+  const std::string bytes = payload_field(5, payload_field(1, "\x0a\x7f"));
+  const std::string malformed =
+      with_checksum(little_endian(bytes.size(), 8)) + with_checksum(bytes);
+  EXPECT_THAT(unwrapped(run({"-"}, event(1, device(30)) + malformed).out),
+              AllOf(HasSubstr("1 event read, with 1 trace; the figures leave out 1 damaged record"),
+                    HasSubstr("cpu: peak at least 30 bytes")));
+}
+
 TEST(EventReport, ShowsTheFiguresOfTracesThatHaveNoPeak) {
   EXPECT_THAT(unwrapped(report_on(event(1, without_records()))),
               AllOf(HasSubstr("cpu: peak unknown"), HasSubstr("included: 888 bytes"),

@@ -8,6 +8,7 @@
 #include <cstdint>
 #include <map>
 #include <optional>
+#include <set>
 #include <string_view>
 #include <tuple>
 #include <utility>
@@ -33,9 +34,8 @@ class ProfileEvents {
 
   void add(const View<XPlane>& plane, PlaneNames names) {
     if (!names.events.has(EventKind::allocation) && !names.events.has(EventKind::deallocation) &&
-        !names.stats.has(Stat::step)) {
+        !has_marks(names))
       return;
-    }
     const std::size_t before = threads_.size();
     for (const View<XLine>& line : get<&XPlane::lines>(plane)) scan(line, names);
     if (threads_.size() != before) planes_.push_back(std::move(names));
@@ -75,6 +75,9 @@ class ProfileEvents {
   /// In order of their ends.
   [[nodiscard]] const std::vector<ProfileStep>& steps() const { return steps_; }
 
+  /// The compiled programs whose work some event is, as a CPU and a GPU mark it.
+  [[nodiscard]] const std::set<std::uint64_t>& program_ids() const { return program_ids_; }
+
  private:
   struct Event {
     // A `ProfileTime` in place of these two would add padding.
@@ -92,9 +95,14 @@ class ProfileEvents {
     ThreadCalls calls;
   };
 
+  /// Whether any event may mark a step, or a piece of a program's work.
+  static bool has_marks(const PlaneNames& names) {
+    return names.stats.has(Stat::step) || names.stats.has(Stat::program_id);
+  }
+
   void scan(const View<XLine>& line, const PlaneNames& names) {
     const std::int64_t line_ns = get<&XLine::timestamp_ns>(line);
-    const bool wants_steps = names.stats.has(Stat::step);
+    const bool reads_stats = has_marks(names);
     const std::size_t events_before = events_.size();
     std::vector<FunctionCall> calls;
     EventStats stats;
@@ -109,8 +117,10 @@ class ProfileEvents {
             {micros, picos, static_cast<std::uint32_t>(threads_.size()), event.bytes()});
       } else if (const std::string_view function = called_function(name); !function.empty()) {
         calls.push_back({function, time_of(line_ns, offset), end()});
-      } else if (wants_steps && !get<&XEvent::stats>(event).empty()) {
+      } else if (reads_stats && !get<&XEvent::stats>(event).empty()) {
         stats.read(event, names.stats);
+        if (const auto id = stats.integer(Stat::program_id))
+          program_ids_.insert(static_cast<std::uint64_t>(*id));
         if (const auto id = stats.integer(Stat::step))
           steps_.push_back({*id, time_of(line_ns, offset), end()});
       }
@@ -150,6 +160,7 @@ class ProfileEvents {
   std::vector<Thread> threads_;
   std::vector<Event> events_;
   std::vector<ProfileStep> steps_;
+  std::set<std::uint64_t> program_ids_;
 };
 
 }  // namespace tfmem::inline TFMEM_RELEASE::detail

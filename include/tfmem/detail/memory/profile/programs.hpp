@@ -5,7 +5,6 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <optional>
 #include <set>
 #include <span>
 #include <string>
@@ -24,6 +23,9 @@ namespace tfmem::inline TFMEM_RELEASE::detail {
 /// What the events of one process show to have run.
 class ProgramRuns {
  public:
+  /// `ids` are those of the programs that are known to have run.
+  explicit ProgramRuns(std::set<std::uint64_t> ids) : ids_(std::move(ids)) {}
+
   /// Finds the programs that a TPU names in its events, and the functions that JAX called.
   void add_names(const View<XPlane>& plane) {
     for (const auto& [id, metadata] : get<&XPlane::event_metadata>(plane)) {
@@ -34,18 +36,6 @@ class ProgramRuns {
                  program && get<&XPlane::name>(plane).starts_with("/device:TPU")) {
         ids_.insert(*program);
       }
-    }
-  }
-
-  /// On a CPU or a GPU, each piece of a program's work has the stat `program_id`.
-  void add_events(const View<XPlane>& plane) {
-    std::optional<std::int64_t> wanted;
-    for (const auto& [id, metadata] : get<&XPlane::stat_metadata>(plane)) {
-      if (clean_name(get<&XStatMetadata::name>(metadata)) == "program_id") wanted = id;
-    }
-    if (!wanted) return;
-    for (const View<XLine>& line : get<&XPlane::lines>(plane)) {
-      for (const View<XEvent>& event : get<&XLine::events>(line)) add_event(event, *wanted);
     }
   }
 
@@ -69,16 +59,6 @@ class ProgramRuns {
     std::string letters(name.substr(name.starts_with("jit_") || name.starts_with("jit(") ? 4 : 0));
     std::erase_if(letters, [](char letter) { return !is_letter(letter) && !is_digit(letter); });
     return letters;
-  }
-
-  void add_event(const View<XEvent>& event, std::int64_t program_id_stat) {
-    for (const View<XStat>& stat : get<&XEvent::stats>(event)) {
-      if (get<&XStat::metadata_id>(stat) != program_id_stat) continue;
-      if (has<"uint64_value">(stat)) ids_.insert(get<"uint64_value">(stat));
-      if (has<"int64_value">(stat))
-        ids_.insert(static_cast<std::uint64_t>(get<"int64_value">(stat)));
-      return;
-    }
   }
 
   std::set<std::uint64_t> ids_;
@@ -105,14 +85,11 @@ class ProfiledPrograms {
   }
 
   /// Call this after each process's planes, since each numbers its programs anew.
-  void finish_process() {
+  void finish_process(const std::set<std::uint64_t>& ids_in_events) {
     const std::vector<View<XPlane>> planes = std::exchange(planes_with_events_, {});
     if (marked_ == known.size()) return;
-    ProgramRuns runs;
-    for (const View<XPlane>& plane : planes) {
-      runs.add_names(plane);
-      runs.add_events(plane);
-    }
+    ProgramRuns runs(ids_in_events);
+    for (const View<XPlane>& plane : planes) runs.add_names(plane);
     runs.mark(std::span(known).subspan(std::exchange(marked_, known.size())));
   }
 

@@ -18,17 +18,22 @@ namespace tfmem::inline TFMEM_RELEASE::detail {
 inline std::string word_for(std::string_view text) { return escaped(text); }
 inline std::string word_for(std::integral auto number) { return std::to_string(number); }
 
-/// Puts a word in the place of each `{}`, and ignores the words that are left over. Unlike
-/// `std::format` it escapes them, so nothing from a file reaches a terminal as it is.
-inline std::string sentence(std::string_view pattern, const auto&... words) {
+/// Puts a word in the place of each `{}`, and ignores the words that are left over.
+inline std::string filled_in(std::string_view pattern, std::initializer_list<std::string> words) {
   std::string line;
-  for (const std::string& word : std::initializer_list<std::string>{word_for(words)...}) {
+  for (const std::string& word : words) {
     const std::size_t gap = pattern.find("{}");
     if (gap == std::string_view::npos) break;
     line.append(pattern.substr(0, gap)).append(word);
     pattern.remove_prefix(gap + 2);
   }
   return line.append(pattern);
+}
+
+/// Unlike `std::format`, this escapes the words, so nothing from a file reaches a terminal as it
+/// is.
+inline std::string sentence(std::string_view pattern, const auto&... words) {
+  return filled_in(pattern, {word_for(words)...});
 }
 
 /// `1 chunk` or `2 chunks`.
