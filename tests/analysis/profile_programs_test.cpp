@@ -42,8 +42,9 @@ TEST(ProfiledPrograms, ListsEachDifferentProgramOfOneNameOnce) {
        {"", seven_temporary_bytes, "\x1a\x04\x1a\x02\x10\x09", seven_temporary_bytes}) {
     add_program(writer, "jit_f", program);
   }
-  EXPECT_THAT(analyze_planes({writer.plane}).value().programs,
-              ElementsAre(has_sizes(0, 0, 9), has_sizes(0, 0, 7)));
+  const tfmem::ProfileAnalysis analysis = analyze_planes({writer.plane}).value();
+  EXPECT_THAT(analysis.programs, ElementsAre(has_sizes(0, 0, 9), has_sizes(0, 0, 7)));
+  EXPECT_THAT(analysis.unknown_programs.at(0).reason.message(), HasSubstr("without the plan"));
 }
 
 TEST(ProfiledPrograms, LeavesTheHostsMemoryOutOfAllButItsOwnFigure) {
@@ -84,11 +85,16 @@ TEST(ProfiledPrograms, MarksThoseThatDidNotRunWhereTheEventsShowIt) {
   PlaneWriter host;
   host.event("idle", 0, {});
   EXPECT_THAT(runs_shown_by(host), ElementsAre(std::nullopt, std::nullopt));
-  host.event("fusion", 0, {{"program_id", whole(1)}});
+  host.event("fusion", 0, {{"program_id", whole(1)}, {"hlo_module", text("jit_f")}});
   host.event("PjitFunction(f)", 0, {});
   EXPECT_THAT(runs_shown_by(host), ElementsAre(true, false));
   host.event("PjitFunction(jit(<lambda>))", 0, {});
   EXPECT_THAT(runs_shown_by(host), ElementsAre(true, std::nullopt));
+
+  // A program from JAX's cache keeps the id that it was compiled with.
+  PlaneWriter cached;
+  cached.event("fusion", 0, {{"program_id", whole(1)}, {"hlo_module", text("jit__lambda")}});
+  EXPECT_THAT(runs_shown_by(cached), ElementsAre(false, std::nullopt));
 
   PlaneWriter tpu{.plane = {.name = "/device:TPU:0"}};
   tpu.event("jit__lambda(2)", 0, {});

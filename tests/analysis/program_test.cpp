@@ -19,7 +19,7 @@ using tfmem::detail::XlaInstruction;
 /// Writes a program with one block of temporaries and one trace.
 struct ProgramWriter {
   tfmem::detail::XlaModule module{.computations = {{}}};
-  tfmem::detail::XlaAssignment plan{.buffer_allocations = {{.size = 1000}},
+  tfmem::detail::XlaAssignment plan{.buffer_allocations = {{.size = 100'000}},
                                     .heap_simulator_traces = {{}}};
 
   /// Its id is the number of those before it, and its instruction is named like `i0`.
@@ -35,6 +35,11 @@ struct ProgramWriter {
   void free(std::int64_t id) { plan.heap_simulator_traces.back().events.push_back({1, id}); }
   void share(std::int64_t id, std::int64_t with) {
     plan.heap_simulator_traces.back().events.push_back({2, id, with});
+  }
+
+  [[nodiscard]] std::string outcome() const {
+    return support::outcome_of(
+        tfmem::analyze_program(tfmem::encode(tfmem::detail::XlaProgram{module, plan}).value()));
   }
 
   [[nodiscard]] tfmem::ProgramMemory analyze() const {
@@ -106,8 +111,34 @@ TEST(AnalyzeProgram, KeepsTheSumsWhereThePeakIsUnknown) {
   writer.allocate(0);
   writer.allocate(99);
   EXPECT_THAT(writer.peak(), HasSubstr("does not fit its buffers"));
-  EXPECT_EQ(writer.analyze().total_bytes, 1000);
+  EXPECT_EQ(writer.analyze().total_bytes, 100'000);
   EXPECT_EQ(writer.analyze().temporary_peak_bytes, std::nullopt);
+}
+
+TEST(AnalyzeProgram, GivesNoSumsWhereABlockIsLostOrTooSmall) {
+  ProgramWriter writer = with_buffers({10});
+  writer.allocate(0);
+  writer.plan.buffer_allocations[0].size = 9;
+  EXPECT_THAT(writer.outcome(), HasSubstr("do not fit their blocks"));
+  writer.plan.buffer_allocations[0].index = 1;
+  EXPECT_THAT(writer.outcome(), HasSubstr("a block is missing"));
+  writer.plan.buffer_allocations.clear();
+  EXPECT_THAT(writer.outcome(), HasSubstr("in no block"));
+}
+
+TEST(AnalyzeProgram, ClimbsFromAnInstalledPackageToTheUsersLineButNotRoundARing) {
+  ProgramWriter writer;
+  writer.module.stack_frame_index = {
+      {"train.py", "site-packages/layers.py"}, {{1, 5}, {2, 9}}, {{1}, {2, 1}, {2, 3}}};
+  for (std::int32_t frame = 1; frame <= 3; ++frame) {
+    writer.buffer(1).metadata = {.stack_frame_id = frame};
+    writer.allocate(frame - 1);
+  }
+  const auto buffers = writer.analyze().buffers;
+  EXPECT_EQ(buffers.at(0).called_from, std::nullopt);
+  EXPECT_EQ(buffers.at(1).source, "site-packages/layers.py:9");
+  EXPECT_EQ(buffers.at(1).called_from, "train.py:5");
+  EXPECT_EQ(buffers.at(2).called_from, std::nullopt);
 }
 
 TEST(AnalyzeProgram, ComesOutOfARingOfSharing) {

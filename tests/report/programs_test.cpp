@@ -48,9 +48,11 @@ TEST(ProgramReport, LeadsWithTheLineThatMakesThePeak) {
 }
 
 TEST(ProgramReport, GroupsByOperationForTensorFlowAndShowsARequestBesideALargerChunk) {
-  EXPECT_THAT(prose_of("programs/keras_jit.xplane.pb"),
-              AllOf(HasSubstr("net_1/c1_1/convolution"), Not(HasSubstr("ops.py")),
-                    HasSubstr(" 67109888 64.0 99.9% 39946428 ")));
+  EXPECT_THAT(
+      prose_of("programs/keras_jit.xplane.pb"),
+      AllOf(
+          HasSubstr("or operation 15745024 15.0 39.4% f32[32,62,62,16] +1 net_1/c1_1/convolution "),
+          Not(HasSubstr("ops.py")), HasSubstr(" 67109888 64.0 99.9% 39946428 ")));
 }
 
 TEST(ProgramReport, ShowsDonationAndConstants) {
@@ -96,7 +98,7 @@ TEST(ProgramReport, NamesTheFileToUseInPlaceOfATextDumpOrAFolder) {
 }
 
 TEST(ProgramOption, HoldsTheTotalToTheByteWithOrWithoutTheId) {
-  for (const char* name : {"jit_train_step", "jit_train_step(0)"}) {
+  for (const char* name : {"jit_train_step", "jit_train_step(0)", "train_step"}) {
     EXPECT_EQ(run({program_path("scan"), "--program", name, "--max-peak=144654936"}).status, 0);
     EXPECT_EQ(run({program_path("scan"), "--program", name, "--max-peak=144654935"}).status, 3);
   }
@@ -109,7 +111,7 @@ TEST(ProgramOption, NarrowsTheReportAndNeverPassesOnANameThatMatchesNothing) {
   EXPECT_THAT(
       run({path, "--program=jit_embed"}).out,
       AllOf(HasSubstr("jit_embed(2)"), Not(HasSubstr("score")), Not(HasSubstr("GPU_0_bfc"))));
-  EXPECT_THAT(failure_of(run({path, "--program=embed"}), 2),
+  EXPECT_THAT(failure_of(run({path, "--program=jit_emb"}), 2),
               HasSubstr("the file has jit_embed(2), jit_score(3)"));
   EXPECT_EQ(run({path, "--program=jit_embed(3)", "--max-peak=1TiB"}).status, 3);
   EXPECT_THAT(failure_of(run({path, "--program=jit_embed", "--allocator=a"}), 2),
@@ -140,6 +142,56 @@ TEST(ProgramBaseline, MayBeASavedReportWhosePartsAddUp) {
   std::int64_t sum = 0;
   for (const JsonValue& part : changes.items.at(0)["holders"].items) sum += part["bytes"].integer();
   EXPECT_EQ(sum, -118'489'316);
+}
+
+tfmem::ProgramMemory step_program(std::int64_t arguments, std::int64_t temporaries) {
+  return {.name = "jit_step(1)",
+          .argument_bytes = arguments,
+          .temporary_bytes = temporaries,
+          .total_bytes = arguments + temporaries};
+}
+
+/// Each program's change, or `?`.
+std::string changes_between(const std::vector<tfmem::ProgramMemory>& before,
+                            const std::vector<tfmem::ProgramMemory>& now) {
+  tfmem::Report report{.programs = now, .is_about_programs = true};
+  tfmem::compare(report, {.programs = before});
+  std::string text;
+  for (const tfmem::PeakChange& change : report.program_changes) {
+    text += change.change_bytes ? std::to_string(*change.change_bytes) + " " : "? ";
+  }
+  return text;
+}
+
+TEST(ProgramBaseline, PairsProgramsOfOneNameOnlyWhereThereIsNoChoice) {
+  const auto large = step_program(100, 900);
+  const auto small = step_program(10, 90);
+  EXPECT_EQ(changes_between({large, small}, {large, step_program(14, 500)}), "0 414 ");
+  EXPECT_EQ(changes_between({large, small}, {step_program(100, 1), step_program(10, 500)}),
+            "-899 410 ");
+  EXPECT_EQ(changes_between({large, small}, {step_program(14, 500)}), "? ");
+  EXPECT_EQ(changes_between({large, step_program(100, 1)}, {step_program(100, 1)}), "0 ");
+  EXPECT_EQ(changes_between({small}, {small, small}), "0 ");
+}
+
+TEST(ProgramBaseline, SeesNoChangeInLinesThatOnlyMovedNorInTensorFlowsCounters) {
+  tfmem::Report before{.programs = {step_program(0, 8)}};
+  before.programs[0].name = "a_inference_step_1092__XlaMustCompile_true_.536(72)";
+  before.programs[0].buffers = {{8, "f32[2]", "step/add", "add.1", "/a/train.py:3"}};
+  tfmem::Report now = before;
+  now.programs[0].name = "a_inference_step_977__XlaMustCompile_true_.410(3)";
+  now.programs[0].buffers[0].source = "/b/train.py:4";
+  tfmem::compare(now, before);
+  ASSERT_EQ(now.program_changes.size(), 1U);
+  EXPECT_EQ(now.program_changes[0].change_bytes, 0);
+  EXPECT_THAT(now.program_changes[0].holders, testing::IsEmpty());
+}
+
+TEST(ProgramBaseline, TakesATotalOfZeroForKnown) {
+  const Folder folder;
+  const std::string path = data_path("programs/empty.hlo.pb");
+  const std::string saved = folder.write("saved.json", run({path, "--json"}).out);
+  EXPECT_EQ(run({path, "--baseline", saved, "--program=jit_noth", "--max-growth=0"}).status, 0);
 }
 
 TEST(ProgramBaseline, PairsWithoutTheIdAndNeverPassesWithoutATotal) {

@@ -12,6 +12,7 @@
 #include "tfmem/core/result.hpp"
 #include "tfmem/detail/memory/profile/errors.hpp"
 #include "tfmem/detail/memory/profile/walk.hpp"
+#include "tfmem/detail/memory/program/rank.hpp"
 #include "tfmem/messages/xplane.hpp"
 #include "tfmem/view.hpp"
 
@@ -30,7 +31,8 @@ struct ProfileAnalysis {
   /// What the profiler says of its own work. An error makes every peak a lower bound.
   std::vector<std::string> errors{};
   std::vector<std::string> warnings{};
-  /// The programs that are damaged, and so are not in `programs`.
+  /// The programs that are damaged or were saved without their memory, and so are not in
+  /// `programs`.
   std::vector<UnknownProgram> unknown_programs{};
 };
 

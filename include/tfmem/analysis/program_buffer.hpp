@@ -27,6 +27,8 @@ struct ProgramBuffer {
   std::optional<std::int64_t> unpadded_bytes{};
   /// Set to true if an error gave the sizes in short, as in `8.00G`.
   std::optional<bool> approximate{};
+  /// Where `source` is in an installed package, the user's own line that led there.
+  std::optional<std::string> called_from{};
 };
 
 // clang-format off
@@ -40,7 +42,8 @@ constexpr auto tfmem_schema(Type<ProgramBuffer>) {
                  field(5, "source", &T::source),
                  field(6, "added_for", &T::added_for),
                  field(7, "unpadded_bytes", &T::unpadded_bytes),
-                 field(8, "approximate", &T::approximate));
+                 field(8, "approximate", &T::approximate),
+                 field(9, "called_from", &T::called_from));
 }
 // clang-format on
 

@@ -127,7 +127,7 @@ struct Report {
   std::vector<std::string> warnings{};
 
   /// The names that `narrow` was given.
-  std::vector<std::string> narrowed_to{};
+  std::vector<std::string> chosen_allocators{};
   /// Set by `narrow_to_programs`. Each program's total then stands for a peak.
   bool is_about_programs = false;
   /// Set by either if a name matched nothing.

@@ -60,7 +60,9 @@ class ThreadCalls {
   }
 
  private:
-  /// In order of their ends. A time belongs to the first stretch that has not ended by then.
+  /// In order of their ends. Each is a call, with its `end` moved up to where another call
+  /// interrupts it. A time belongs to the first that has not ended by then, if that call had
+  /// started.
   std::vector<FunctionCall> stretches_;
 };
 

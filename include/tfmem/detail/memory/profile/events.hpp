@@ -4,6 +4,7 @@
 // each memory event, and reads the event's stats only when they are asked for.
 
 #include <algorithm>
+#include <compare>
 #include <cstddef>
 #include <cstdint>
 #include <map>
@@ -24,6 +25,14 @@ struct ProfileStep {
   std::int64_t id = 0;
   ProfileTime start{};
   ProfileTime end{};
+};
+
+/// How an event names the compiled program whose work it is.
+struct ProgramRun {
+  std::uint64_t id = 0;
+  std::string_view module{};
+
+  auto operator<=>(const ProgramRun&) const = default;
 };
 
 /// The events of one process. An event's position is its place in order of time.
@@ -76,7 +85,7 @@ class ProfileEvents {
   [[nodiscard]] const std::vector<ProfileStep>& steps() const { return steps_; }
 
   /// The compiled programs whose work some event is, as a CPU and a GPU mark it.
-  [[nodiscard]] const std::set<std::uint64_t>& program_ids() const { return program_ids_; }
+  [[nodiscard]] const std::set<ProgramRun>& programs_run() const { return programs_run_; }
 
  private:
   struct Event {
@@ -120,7 +129,7 @@ class ProfileEvents {
       } else if (reads_stats && !get<&XEvent::stats>(event).empty()) {
         stats.read(event, names.stats);
         if (const auto id = stats.integer(Stat::program_id))
-          program_ids_.insert(static_cast<std::uint64_t>(*id));
+          programs_run_.insert({static_cast<std::uint64_t>(*id), stats.text(Stat::program_module)});
         if (const auto id = stats.integer(Stat::step))
           steps_.push_back({*id, time_of(line_ns, offset), end()});
       }
@@ -160,7 +169,7 @@ class ProfileEvents {
   std::vector<Thread> threads_;
   std::vector<Event> events_;
   std::vector<ProfileStep> steps_;
-  std::set<std::uint64_t> program_ids_;
+  std::set<ProgramRun> programs_run_;
 };
 
 }  // namespace tfmem::inline TFMEM_RELEASE::detail

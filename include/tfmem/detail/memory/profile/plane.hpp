@@ -42,6 +42,7 @@ enum class Stat : std::uint8_t {
   step,
   program,
   program_id,
+  program_module,
   other
 };
 inline constexpr std::string_view stat_names[] = {
@@ -49,7 +50,7 @@ inline constexpr std::string_view stat_names[] = {
     "bytes_reserved", "bytes_available", "peak_bytes_in_use", "fragmentation",
     "addr",           "requested_bytes", "allocation_bytes",  "tf_op",
     "shape",          "data_type",       "region_type",       "step_num",
-    "Hlo Proto",      "program_id"};
+    "Hlo Proto",      "program_id",      "hlo_module"};
 
 /// Without the zero byte that a name from Windows may begin with, and empty for a null pointer.
 inline std::string_view clean_name(std::string_view name) {

@@ -4,66 +4,63 @@
 // looks for signs of which ones ran.
 
 #include <cstddef>
-#include <cstdint>
+#include <optional>
 #include <set>
-#include <span>
 #include <string>
 #include <string_view>
 #include <utility>
 #include <vector>
 
 #include "tfmem/detail/memory/profile/calls.hpp"
-#include "tfmem/detail/memory/profile/plane.hpp"
+#include "tfmem/detail/memory/profile/events.hpp"
 #include "tfmem/detail/memory/program/name.hpp"
 #include "tfmem/detail/memory/program/sums.hpp"
 #include "tfmem/detail/textual/characters.hpp"
 
 namespace tfmem::inline TFMEM_RELEASE::detail {
 
-/// What the events of one process show to have run.
+/// Tells from the events of one process which of its programs ran.
 class ProgramRuns {
  public:
-  /// `ids` are those of the programs that are known to have run.
-  explicit ProgramRuns(std::set<std::uint64_t> ids) : ids_(std::move(ids)) {}
+  ProgramRuns(std::set<ProgramRun> runs, const std::vector<View<XPlane>>& planes)
+      : runs_(std::move(runs)) {
+    for (const View<XPlane>& plane : planes) add_names(plane);
+    for (const ProgramRun& run : runs_) active_.insert(function_key(run.module));
+  }
 
-  /// Finds the programs that a TPU names in its events, and the functions that JAX called.
+  /// Empty where a function of that name was active, but no event has this program's id. One from
+  /// JAX's compilation cache runs under an older id, and one that only returns its arguments does
+  /// no work.
+  [[nodiscard]] std::optional<bool> ran(const ProgramName& program) const {
+    if (runs_.empty() || !program.id) return std::nullopt;
+    if (runs_.contains({*program.id, program.module}) || runs_.contains({*program.id})) return true;
+    return active_.contains(function_key(program.module)) ? std::nullopt : std::optional(false);
+  }
+
+ private:
+  /// Finds the functions that JAX called, and the programs that a TPU's events are named after.
   void add_names(const View<XPlane>& plane) {
+    const bool is_tpu = get<&XPlane::name>(plane).starts_with("/device:TPU");
     for (const auto& [id, metadata] : get<&XPlane::event_metadata>(plane)) {
-      const std::string_view name = get<&XEventMetadata::name>(metadata);
+      const std::string_view name = clean_name(get<&XEventMetadata::name>(metadata));
       if (const std::string_view function = called_function(name); !function.empty()) {
-        called_.insert(letters_of(function));
-      } else if (const auto program = ProgramName(name).id;
-                 program && get<&XPlane::name>(plane).starts_with("/device:TPU")) {
-        ids_.insert(*program);
+        active_.insert(function_key(function));
+      } else if (const ProgramName program(name); is_tpu && program.id) {
+        runs_.insert({*program.id, program.module});
       }
     }
   }
 
-  /// Sets `ran` where the events tell.
-  void mark(std::span<ProgramMemory> programs) {
-    if (ids_.empty()) return;
-    for (ProgramMemory& program : programs) {
-      const ProgramName name(program.name);
-      if (name.id) program.ran = ids_.contains(*name.id);
-      if (program.ran == true) called_.erase(letters_of(name.base));
-    }
-    // A program that only hands its arguments back does no work, so a call is all that shows of it.
-    for (ProgramMemory& program : programs) {
-      if (called_.contains(letters_of(ProgramName(program.name).base))) program.ran.reset();
-    }
-  }
-
- private:
   /// The same for the function `<lambda>` or `jit(<lambda>)`, and for its program `jit__lambda`.
-  static std::string letters_of(std::string_view name) {
-    std::string letters(name.substr(name.starts_with("jit_") || name.starts_with("jit(") ? 4 : 0));
-    std::erase_if(letters, [](char letter) { return !is_letter(letter) && !is_digit(letter); });
-    return letters;
+  static std::string function_key(std::string_view name) {
+    std::string key(name.substr(name.starts_with("jit_") || name.starts_with("jit(") ? 4 : 0));
+    std::erase_if(key, [](char letter) { return !is_letter(letter) && !is_digit(letter); });
+    return key;
   }
 
-  std::set<std::uint64_t> ids_;
-  /// By their `letters_of`.
-  std::set<std::string> called_;
+  std::set<ProgramRun> runs_;
+  /// The functions that were called or did work, by their `function_key`.
+  std::set<std::string> active_;
 };
 
 class ProfiledPrograms {
@@ -85,26 +82,24 @@ class ProfiledPrograms {
   }
 
   /// Call this after each process's planes, since each numbers its programs anew.
-  void finish_process(const std::set<std::uint64_t>& ids_in_events) {
+  void finish_process(const std::set<ProgramRun>& runs_in_events) {
     const std::vector<View<XPlane>> planes = std::exchange(planes_with_events_, {});
     if (marked_ == known.size()) return;
-    ProgramRuns runs(ids_in_events);
-    for (const View<XPlane>& plane : planes) runs.add_names(plane);
-    runs.mark(std::span(known).subspan(std::exchange(marked_, known.size())));
+    const ProgramRuns runs(runs_in_events, planes);
+    for (; marked_ < known.size(); ++marked_)
+      known[marked_].ran = runs.ran(ProgramName(known[marked_].name));
   }
 
  private:
   void add(std::string name, std::string_view bytes) {
     const Result<View<XlaProgram>> saved = view<XlaProgram>(bytes);
-    // A profile may list a program without its memory.
-    if (saved && !has<"buffer_assignment">(*saved)) return;
-    Result<ProgramMemory> program = saved ? memory_of(*saved) : saved.error();
+    Result<ProgramMemory> program =
+        saved ? memory_of(*saved) : damaged_program(saved.error().message());
     if (program) {
       program->name = std::move(name);
       known.push_back(std::move(*program));
     } else {
-      unknown.push_back(
-          {std::move(name), no_answer("the program is damaged: " + program.error().message())});
+      unknown.push_back({std::move(name), program.error()});
     }
   }
 

@@ -106,7 +106,7 @@ class ProfileWalk {
   }
 
   void finish_process(const std::string& process) {
-    programs_.finish_process(events_.program_ids());
+    programs_.finish_process(events_.programs_run());
     events_.sort();
     if (events_.size() != 0) {
       start_time_ = std::min(start_time_.value_or(INT64_MAX), events_.time_at(0).micros);

@@ -15,19 +15,19 @@
 
 namespace tfmem::inline TFMEM_RELEASE::detail {
 
-/// A program's logical buffers, by id.
-using XlaBuffers = std::map<std::int64_t, View<XlaBuffer>>;
-
-/// A buffer that is live at the peak.
-struct PeakBuffer {
+/// One of a program's values.
+struct PlannedBuffer {
   std::int64_t bytes = 0;
   View<XlaOrigin> origin{};
 };
 
+/// By id.
+using PlannedBuffers = std::map<std::int64_t, PlannedBuffer>;
+
 /// The memory in use after some of a trace's events.
 class HeapReplay {
  public:
-  explicit HeapReplay(const XlaBuffers& buffers) : buffers_(buffers) {}
+  explicit HeapReplay(const PlannedBuffers& buffers) : buffers_(buffers) {}
 
   /// Gives false for an event that makes no sense.
   bool play(const View<XlaHeapEvent>& event) {
@@ -44,10 +44,10 @@ class HeapReplay {
   [[nodiscard]] std::int64_t level() const { return level_; }
 
   /// Appends what is live, in the order in which it came.
-  void append_live(std::vector<PeakBuffer>& live) const {
-    std::map<std::uint64_t, PeakBuffer> by_start;
+  void append_live(std::vector<PlannedBuffer>& live) const {
+    std::map<std::uint64_t, PlannedBuffer> by_start;
     for (const auto& [owner, piece] : live_) {
-      by_start[piece.start] = {piece.bytes, get<"defined_at">(*piece.first_user)};
+      by_start[piece.start] = {piece.bytes, piece.first_user->origin};
     }
     for (const auto& [start, buffer] : by_start) live.push_back(buffer);
   }
@@ -57,7 +57,7 @@ class HeapReplay {
   struct Piece {
     std::int64_t bytes = 0;
     /// The buffer that made it live this time.
-    const View<XlaBuffer>* first_user = nullptr;
+    const PlannedBuffer* first_user = nullptr;
     std::uint64_t start = 0;
     std::uint64_t users = 0;
   };
@@ -71,7 +71,7 @@ class HeapReplay {
     const auto owner = buffers_.find(owner_id);
     const auto user = buffers_.find(user_id);
     if (owner == buffers_.end() || user == buffers_.end()) return false;
-    const std::int64_t bytes = get<"size">(owner->second);
+    const std::int64_t bytes = owner->second.bytes;
     Piece& piece = live_.try_emplace(owner_id, Piece{bytes, &user->second, ++takes_}).first->second;
     return ++piece.users > 1 || (bytes >= 0 && add_saturating(level_, bytes));
   }
@@ -85,7 +85,7 @@ class HeapReplay {
     return true;
   }
 
-  const XlaBuffers& buffers_;
+  const PlannedBuffers& buffers_;
   /// For each buffer that uses another's memory, the id of that one.
   std::map<std::int64_t, std::int64_t> owners_;
   /// By the owner's id.
@@ -96,8 +96,8 @@ class HeapReplay {
 
 /// Appends the buffers that are live at the trace's first highest level. It plays the trace twice,
 /// since to copy them at each new high would take quadratic time.
-inline Result<void> append_peak(const View<XlaHeapTrace>& trace, const XlaBuffers& buffers,
-                                std::vector<PeakBuffer>& live) {
+inline Result<void> append_peak(const View<XlaHeapTrace>& trace, const PlannedBuffers& buffers,
+                                std::vector<PlannedBuffer>& live) {
   std::int64_t highest = 0;
   HeapReplay whole(buffers);
   for (const View<XlaHeapEvent>& event : get<"events">(trace)) {

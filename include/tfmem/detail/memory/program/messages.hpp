@@ -50,6 +50,7 @@ struct XlaInstruction {
   std::int64_t id = 0;
   std::vector<std::int64_t> operand_ids{};
   std::vector<std::int64_t> called_computation_ids{};
+  std::int64_t parameter_number = 0;
 };
 
 constexpr auto tfmem_schema(Type<XlaInstruction>) {
@@ -59,6 +60,7 @@ constexpr auto tfmem_schema(Type<XlaInstruction>) {
                  field(2, "opcode", &T::opcode),
                  field(3, "shape", &T::shape),
                  field(7, "metadata", &T::metadata),
+                 field(9, "parameter_number", &T::parameter_number),
                  field(35, "id", &T::id),
                  field(36, "operand_ids", &T::operand_ids),
                  field(38, "called_computation_ids", &T::called_computation_ids));
@@ -93,12 +95,14 @@ constexpr auto tfmem_schema(Type<XlaFileLine>) {
 
 struct XlaFrame {
   std::int32_t file_location_id = 0;
+  std::int32_t parent_frame_id = 0;
 };
 
 constexpr auto tfmem_schema(Type<XlaFrame>) {
   using T = XlaFrame;
   return message("xla.StackFrameIndexProto.StackFrame",
-                 field(1, "file_location_id", &T::file_location_id));
+                 field(1, "file_location_id", &T::file_location_id),
+                 field(2, "parent_frame_id", &T::parent_frame_id));
 }
 
 /// The ids into its lists count from 1.
@@ -191,17 +195,24 @@ struct XlaBlock {
   std::int64_t color = 0;
   std::vector<XlaPlacement> assigned{};
   bool is_constant = false;
+  std::int64_t index = 0;
+  /// These only serve to tell a program from other files.
+  std::int64_t parameter_number = 0;
+  bool is_tuple = false;
 };
 
 constexpr auto tfmem_schema(Type<XlaBlock>) {
   using T = XlaBlock;
   return message("xla.BufferAllocationProto",
+                 field(1, "index", &T::index),
                  field(2, "size", &T::size),
                  field(3, "is_thread_local", &T::is_thread_local),
                  field(5, "is_entry_computation_parameter", &T::is_entry_computation_parameter),
+                 field(6, "parameter_number", &T::parameter_number),
                  field(7, "maybe_live_out", &T::maybe_live_out),
                  field(8, "color", &T::color),
                  field(9, "assigned", &T::assigned),
+                 field(11, "is_tuple", &T::is_tuple),
                  field(12, "is_constant", &T::is_constant));
 }
 

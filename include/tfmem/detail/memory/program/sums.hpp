@@ -2,15 +2,10 @@
 
 // Adds up the blocks of memory that XLA planned for a program, and lists its temporaries.
 
-#include <algorithm>
-#include <cstddef>
 #include <cstdint>
-#include <functional>
 #include <map>
-#include <optional>
-#include <set>
 #include <string>
-#include <tuple>
+#include <string_view>
 #include <utility>
 #include <vector>
 
@@ -49,91 +44,105 @@ inline void add_block(const View<XlaBlock>& block, ProgramMemory& program) {
   if (!get<"is_thread_local">(block)) program.total_bytes += size;
 }
 
-/// Each memory space has a trace of its own. A trace's first buffer tells whether it is about
-/// temporaries, since the block that it names itself is not reliable.
-inline Result<std::vector<PeakBuffer>> temporaries_at_peak(const View<XlaAssignment>& assignment) {
-  std::set<std::int64_t> temporaries;
-  for (const View<XlaBlock>& block : get<"buffer_allocations">(assignment)) {
-    if (!is_temporary(block)) continue;
-    for (const View<XlaPlacement>& placed : get<"assigned">(block))
-      temporaries.insert(get<"logical_buffer_id">(placed));
-  }
-  XlaBuffers buffers;
-  for (const View<XlaBuffer>& buffer : get<"logical_buffers">(assignment))
-    buffers.emplace(get<"id">(buffer), buffer);
-  std::vector<PeakBuffer> live;
-  bool has_trace = false;
-  for (const View<XlaHeapTrace>& trace : get<"heap_simulator_traces">(assignment)) {
-    const auto events = get<"events">(trace);
-    if (events.empty() || !temporaries.contains(get<"buffer_id">(events.front()))) continue;
-    has_trace = true;
-    if (const Result<void> played = append_peak(trace, buffers, live); !played)
-      return played.error();
-  }
-  if (!has_trace) return no_answer("the program has no heap trace of its temporaries");
-  return sorted_by_bytes(std::move(live));
+inline Error damaged_program(std::string_view sign) {
+  return no_answer("the program is damaged: " + std::string(sign));
 }
 
-inline Result<void> add_temporaries(const View<XlaProgram>& saved, ProgramMemory& program) {
-  const Result<std::vector<PeakBuffer>> live = temporaries_at_peak(get<"buffer_assignment">(saved));
-  if (!live) return live.error();
+/// The traces that are about temporaries, of which each memory space has one. A trace's first
+/// buffer tells, since the block that it names itself is not reliable.
+inline Result<std::vector<View<XlaHeapTrace>>> traces_of_temporaries(
+    const View<XlaAssignment>& plan, const PlannedBuffers& buffers) {
+  std::map<std::int64_t, bool> is_in_temporary_block;
+  for (const View<XlaBlock>& block : get<"buffer_allocations">(plan)) {
+    for (const View<XlaPlacement>& placed : get<"assigned">(block)) {
+      is_in_temporary_block[get<"logical_buffer_id">(placed)] = is_temporary(block);
+    }
+  }
+  std::vector<View<XlaHeapTrace>> traces;
+  for (const View<XlaHeapTrace>& trace : get<"heap_simulator_traces">(plan)) {
+    if (get<"events">(trace).empty()) continue;
+    const std::int64_t first = get<"buffer_id">(get<"events">(trace).front());
+    if (buffers.contains(first) && !is_in_temporary_block.contains(first))
+      return damaged_program("a buffer is in no block");
+    if (is_in_temporary_block[first]) traces.push_back(trace);
+  }
+  return traces;
+}
+
+/// The buffers that are live at each trace's peak, largest first.
+inline Result<std::vector<ProgramBuffer>> buffers_at_peak(
+    const View<XlaProgram>& saved, const std::vector<View<XlaHeapTrace>>& traces,
+    const PlannedBuffers& planned) {
+  if (traces.empty()) {
+    return no_answer(
+        "the program has no heap trace of its temporaries; if JAX loaded it from its "
+        "compilation cache, compile it with the cache off");
+  }
+  std::vector<PlannedBuffer> live;
+  for (const View<XlaHeapTrace>& trace : traces) {
+    if (const Result<void> played = append_peak(trace, planned, live); !played)
+      return played.error();
+  }
   BufferOrigins origins(get<"hlo_module">(saved));
   ResultBudget text_budget((64 << 10) + 16 * std::uint64_t{saved.bytes().size()});
   std::vector<ProgramBuffer> buffers;
-  std::int64_t peak = 0;
-  for (const PeakBuffer& one : *live) {
-    if (!add_saturating(peak, one.bytes)) return overflow_error();
+  for (const PlannedBuffer& one : live) {
     const ProgramBuffer& buffer = buffers.emplace_back(origins.describe(one));
-    if (!text_budget.spend(buffer.shape.size() + buffer.operation.size() +
-                           buffer.instruction.size() + buffer.source.value_or("").size() +
-                           buffer.added_for.value_or("").size())) {
+    text_budget.spend(buffer.shape.size() + buffer.operation.size() + buffer.instruction.size());
+    for (const auto* line : {&buffer.source, &buffer.called_from, &buffer.added_for})
+      text_budget.spend(line->value_or("").size());
+    if (text_budget.is_spent())
       return no_answer("the names of the program's buffers are too long for its size");
+  }
+  return sorted_by_bytes(std::move(buffers));
+}
+
+/// Sets the peak and its buffers, or the reason why they are unknown. It fails only if they show
+/// that the program's sums cannot be right.
+inline Result<void> add_temporaries(const View<XlaProgram>& saved, ProgramMemory& program) {
+  const View<XlaAssignment> plan = get<"buffer_assignment">(saved);
+  PlannedBuffers planned;
+  for (const View<XlaBuffer>& buffer : get<"logical_buffers">(plan)) {
+    planned.emplace(get<"id">(buffer),
+                    PlannedBuffer{get<"size">(buffer), get<"defined_at">(buffer)});
+  }
+  const Result<std::vector<View<XlaHeapTrace>>> traces = traces_of_temporaries(plan, planned);
+  if (!traces) return traces.error();
+  if (traces->empty() && program.temporary_bytes == 0) return {};
+  Result<std::vector<ProgramBuffer>> buffers = buffers_at_peak(saved, *traces, planned);
+  if (!buffers) {
+    program.reason = buffers.error().message();
+    return {};
+  }
+  std::int64_t peak = 0;
+  for (const ProgramBuffer& buffer : *buffers) {
+    if (!add_saturating(peak, buffer.bytes) || peak > program.temporary_bytes) {
+      return damaged_program("its temporaries do not fit their blocks");
     }
   }
   program.temporary_peak_bytes = peak;
-  program.buffers = std::move(buffers);
+  program.buffers = std::move(*buffers);
   return {};
 }
 
 inline Result<ProgramMemory> memory_of(const View<XlaProgram>& saved) {
   if (!has<"buffer_assignment">(saved)) {
     return no_answer(
-        "the program was saved before XLA planned its memory; of a dump's files, give "
-        "the one named *after_optimizations.hlo.pb");
+        "the program was saved without the plan of its memory; of a dump's files, only "
+        "*after_optimizations.hlo.pb has that");
   }
   ProgramMemory program{std::string(shortened(get<"name">(get<"hlo_module">(saved))))};
   std::int64_t all = 0;
+  std::int64_t position = 0;
   for (const View<XlaBlock>& block : get<"buffer_allocations">(get<"buffer_assignment">(saved))) {
     const std::int64_t size = get<"size">(block);
-    if (size < 0 || !add_saturating(all, size)) return no_answer("a buffer has an impossible size");
+    if (size < 0 || !add_saturating(all, size))
+      return damaged_program("a block has an impossible size");
+    if (get<"index">(block) > position++) return damaged_program("a block is missing");
     add_block(block, program);
   }
-  if (program.temporary_bytes == 0) return program;
-  if (const Result<void> added = add_temporaries(saved, program); !added)
-    program.reason = added.error().message();
+  if (const Result<void> added = add_temporaries(saved, program); !added) return added.error();
   return program;
-}
-
-/// Puts the largest total first. Each device and each host may list the same program, which this
-/// keeps once. One name may also be compiled for several shapes, and those stay.
-inline void rank_programs(std::vector<ProgramMemory>& programs) {
-  std::vector<ProgramMemory> distinct;
-  std::map<std::tuple<std::string, std::int64_t, std::int64_t, std::int64_t>, std::size_t> places;
-  for (ProgramMemory& program : programs) {
-    const auto [place, is_new] = places.try_emplace(
-        {program.name, program.total_bytes, program.argument_bytes, program.temporary_bytes},
-        distinct.size());
-    if (is_new) {
-      distinct.push_back(std::move(program));
-    } else if (std::optional<bool>& ran = distinct[place->second].ran;
-               ran != true && program.ran != false) {
-      ran = program.ran;
-    }
-  }
-  std::ranges::stable_sort(distinct, std::greater(), [](const ProgramMemory& program) {
-    return std::pair(program.total_bytes, program.temporary_bytes);
-  });
-  programs = std::move(distinct);
 }
 
 }  // namespace tfmem::inline TFMEM_RELEASE::detail

@@ -29,7 +29,7 @@ inline Result<void> check_names(Report& report, std::string_view noun,
   std::string cause = sentence("no {} is named {}; the file has", noun, *unmatched);
   std::size_t listed = 0;
   for (const std::string_view name : present) {
-    if (++listed <= most_listed) cause += (listed == 1 ? " " : ", ") + abridged(name, 40);
+    if (++listed <= most_listed) cause += (listed == 1 ? " " : ", ") + abridged(name, 200);
   }
   if (listed == 0 || listed > most_listed) cause += listed == 0 ? " none" : " and more";
   return report.unmatched_name.emplace(Error{.code = ErrorCode::unknown_name, .cause = cause});
@@ -37,7 +37,7 @@ inline Result<void> check_names(Report& report, std::string_view noun,
 
 /// What names no allocator may be about any, such as a program's error or a host with no data.
 inline bool is_narrowed_out(const Report& report, const std::string& allocator) {
-  const std::vector<std::string>& names = report.narrowed_to;
+  const std::vector<std::string>& names = report.chosen_allocators;
   return !names.empty() && !allocator.empty() && std::ranges::find(names, allocator) == names.end();
 }
 
@@ -50,7 +50,7 @@ inline Result<void> keep_allocators(Report& report, std::span<const std::string>
   present.erase("");
   Result<void> checked = check_names(report, "allocator", names, present, std::equal_to());
 
-  report.narrowed_to = {names.begin(), names.end()};
+  report.chosen_allocators = {names.begin(), names.end()};
   const auto is_another = [&](const auto& named) { return is_narrowed_out(report, named.name); };
   std::erase_if(report.allocators, is_another);
   std::erase_if(report.changes, is_another);
@@ -67,7 +67,8 @@ inline Result<void> keep_allocators(Report& report, std::span<const std::string>
 inline Result<void> keep_programs(Report& report, std::span<const std::string> names) {
   if (names.empty()) return {};
   const auto matches = [](std::string_view program, std::string_view name) {
-    return program == name || ProgramName(program).base == name;
+    const ProgramName parts(program);
+    return name == program || name == parts.module || name == parts.function;
   };
   std::set<std::string_view> present;
   for (const ProgramMemory& program : report.programs) present.insert(program.name);

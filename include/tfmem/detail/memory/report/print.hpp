@@ -69,12 +69,15 @@ inline void print_program_changes(Page& page, std::vector<PeakChange> changes) {
   const std::size_t unchanged = std::erase_if(changes, [](const PeakChange& change) {
     return change.change_bytes == 0 && change.holders.empty();
   });
+  const std::size_t gone =
+      std::erase_if(changes, [](const PeakChange& change) { return !change.peak_bytes; });
   page.title("Change in each program's total since the baseline", changes.size());
   for (const PeakChange& change : first_rows(changes)) {
     print_change(page, change, abridged(change.name, 40), "change",
                  "source line, operation or part");
   }
   if (unchanged != 0) page.say("  No change in {}", counted(unchanged, "program"));
+  if (gone != 0) page.say("  Only in the baseline: {}", counted(gone, "program"));
 }
 
 /// `label` is an allocator's with its colon, or empty.
@@ -131,7 +134,7 @@ inline std::string prose_of(const Report& report) {
     if (!file.reason) continue;
     page.say();
     if (report.files.size() > 1) page.add("{}: ", abridged(file.name, 40));
-    page.say("peak unknown: {}", *file.reason);
+    page.say("{}peak unknown: {}", report.programs.empty() ? "" : "allocators: ", *file.reason);
   }
   for (const ReportedAllocator& allocator : report.allocators) {
     print_allocator(page, report, allocator, labels.of(allocator));

@@ -12,7 +12,7 @@
 #include <vector>
 
 #include "tfmem/detail/memory/report/page.hpp"
-#include "tfmem/detail/memory/report/program_parts.hpp"
+#include "tfmem/detail/memory/report/program_places.hpp"
 #include "tfmem/report/contents.hpp"
 
 namespace tfmem::inline TFMEM_RELEASE::detail {
@@ -21,9 +21,10 @@ namespace tfmem::inline TFMEM_RELEASE::detail {
 inline std::string place_words(const ProgramPlace& place) {
   const ProgramBuffer& largest = *place.largest;
   const std::string& name = place.name;
-  if (name.find(':') == std::string::npos) return largest.added_for ? name + " (added)" : name;
+  const bool is_added = largest.added_for.has_value();
+  if (!is_source_line(name)) return is_added ? name + " (added)" : name;
   // An operation's name begins with all the functions around it, so its end says the most.
-  std::string_view work = largest.operation.empty() ? largest.instruction : largest.operation;
+  std::string_view work = is_added ? "(added)" : std::string_view(largest.operation);
   while (std::ranges::count(work, '/') > 1) work.remove_prefix(work.find('/') + 1);
   return sentence("{}  {}", without_folders(name), work);
 }
@@ -34,8 +35,8 @@ inline void print_temporaries(Page& page, const ProgramMemory& program) {
   if (!program.temporary_peak_bytes) return;
   const std::int64_t peak = *program.temporary_peak_bytes;
   const std::vector<ProgramPlace> places = places_of(program);
-  page.title(sentence("  Temporaries at their peak of {}, by origin", amount(peak)), places.size());
-  Table table("bytes", "MiB", "share", "largest +others", "source line or operation");
+  page.title(sentence("  Temporaries at their peak of {}", amount(peak)), places.size());
+  Table table("bytes", "MiB", "share", "tensor +others", "source line or operation");
   for (const ProgramPlace& place : first_rows(places)) {
     table.add(place.bytes, mebibytes(place.bytes), percent(place.bytes, peak),
               sentence(place.buffers > 1 ? "{} +{}" : "{}",
@@ -44,6 +45,12 @@ inline void print_temporaries(Page& page, const ProgramMemory& program) {
               place_words(place));
   }
   table.print(page);
+  if (std::ranges::any_of(first_rows(places),
+                          [](const auto& place) { return place.largest->added_for.has_value(); })) {
+    page.say(
+        "  (added): the compiler made that tensor for the work that is named, as a copy or for a "
+        "loop.");
+  }
 }
 
 inline void print_program(Page& page, const ProgramMemory& program) {
@@ -74,8 +81,8 @@ inline void print_program_table(Page& page, const std::vector<ProgramMemory>& pr
   constexpr auto constants = &ProgramMemory::constant_bytes;
   constexpr auto donated = &ProgramMemory::aliased_bytes;
   page.title("Compiled XLA programs, in bytes", programs.size());
-  Table table("total", cell(host, "host"), cell(constants, "constant"), cell(donated, "donated"),
-              "arguments", "output", "temporary", "program");
+  Table table("total", cell(host, "host"), cell(constants, "constants"), cell(donated, "donated"),
+              "arguments", "outputs", "temporaries", "program");
   for (const ProgramMemory& program : listed) {
     table.add(program.total_bytes, cell(host, program.*host), cell(constants, program.*constants),
               cell(donated, program.*donated), program.argument_bytes, program.output_bytes,

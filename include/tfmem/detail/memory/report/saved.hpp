@@ -82,6 +82,11 @@ inline ReportedAllocator restored(SavedAllocator saved) {
   return allocator;
 }
 
+/// A damaged program has none, nor has any in a report from before version 1.4. It then reads as 0.
+inline bool has_total(const ProgramMemory& saved) {
+  return saved.total_bytes > 0 || saved == ProgramMemory{.name = saved.name, .ran = saved.ran};
+}
+
 /// `baseline` has its one file already.
 inline Result<void> restore_baseline(std::string_view json, Report& baseline) {
   Result<SavedReport> saved = from_json<SavedReport>(json, {.ignore_unknown_fields = true});
@@ -97,9 +102,14 @@ inline Result<void> restore_baseline(std::string_view json, Report& baseline) {
   for (SavedAllocator& allocator : saved->allocators) {
     baseline.allocators.push_back(restored(std::move(allocator)));
   }
-  // A damaged program has no total, nor has any in a report from before version 1.4.
-  baseline.programs = std::move(saved->programs);
-  std::erase_if(baseline.programs, [](const auto& program) { return program.total_bytes <= 0; });
+  for (ProgramMemory& program : saved->programs) {
+    if (has_total(program)) {
+      baseline.programs.push_back(std::move(program));
+    } else {
+      baseline.unknown_programs.push_back(
+          {program.name, no_answer("the saved report has no total")});
+    }
+  }
   return {};
 }
 

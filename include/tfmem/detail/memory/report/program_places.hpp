@@ -1,10 +1,11 @@
 #pragma once
 
-// Groups a program's memory by what its author can change.
+// Groups a program's buffers by what its author can change.
 
 #include <cstddef>
 #include <cstdint>
 #include <string>
+#include <string_view>
 #include <utility>
 #include <vector>
 
@@ -15,9 +16,14 @@ namespace tfmem::inline TFMEM_RELEASE::detail {
 
 /// The user's source line if the buffer has one, or else its operation.
 inline std::string place_of(const ProgramBuffer& buffer) {
-  if (is_users_source(buffer.source)) return buffer.source.value_or("");
-  if (!buffer.operation.empty()) return buffer.operation;
-  return buffer.added_for.value_or("(added by the compiler)");
+  std::string place = own_place_of(buffer);
+  return !place.empty() ? place : buffer.added_for.value_or("(added by the compiler)");
+}
+
+/// Whether a place is `file:line`, and not an operation.
+inline bool is_source_line(std::string_view place) {
+  const std::size_t last = place.find_last_not_of("0123456789");
+  return last != std::string_view::npos && place[last] == ':';
 }
 
 /// The buffers at a program's peak that come from one place.
@@ -41,21 +47,6 @@ inline std::vector<ProgramPlace> places_of(const ProgramMemory& program) {
   std::vector<ProgramPlace> places;
   for (auto& [name, place] : by_name) places.push_back(std::move(place));
   return sorted_by_bytes(std::move(places));
-}
-
-/// Parts that add up to the program's total. With `by_place`, the temporaries are split up.
-inline std::vector<Holder> parts_of(const ProgramMemory& program, bool by_place) {
-  std::vector<Holder> parts = {{"(arguments)", program.argument_bytes},
-                               {"(outputs that reuse no argument)",
-                                saturated_difference(program.output_bytes, program.aliased_bytes)},
-                               {"(constants)", program.constant_bytes}};
-  std::int64_t rest = program.temporary_bytes;
-  for (ProgramPlace& place : by_place ? places_of(program) : std::vector<ProgramPlace>()) {
-    rest = saturated_difference(rest, place.bytes);
-    parts.push_back({std::move(place.name), place.bytes});
-  }
-  parts.push_back({by_place ? "(gaps between temporaries)" : "(temporaries)", rest});
-  return parts;
 }
 
 }  // namespace tfmem::inline TFMEM_RELEASE::detail
