@@ -55,6 +55,9 @@ TEST(ProgramError, IsNoFailureIfAnotherResourceRanOut) {
         "ResourceExhaustedError: /srv/memory_test/a is not writable\n",
         "RESOURCE_EXHAUSTED: Quota exceeded\nstep 2\nA smaller batch avoids OOM\n",
         "    except tf.errors.ResourceExhaustedError:  # out of memory\n",
+        "    if 'RESOURCE_EXHAUSTED' in str(error):\n      print('out of memory')\n",
+        "    if \"Dst tensor is not initialized\" in str(error):\n",
+        "RESOURCE_EXHAUSTED: Shared memory size limit exceeded: requested 9, available: 8\n",
         "W bfc_allocator.cc:1] RESOURCE_EXHAUSTED: message larger than max\n"}) {
     EXPECT_THAT(requests_in(log), IsEmpty()) << log;
   }
@@ -109,6 +112,15 @@ TEST(ProgramError, IsNewAfterAReportThatCannotHaveCausedIt) {
   EXPECT_THAT(requests_in("Out of memory while trying to allocate 8589934592 bytes.\n" +
                           failure_log("host_memory")),
               ElementsAre("8589934592", "~8589934592"));
+  EXPECT_THAT(requests_in("Out of memory allocating 512 bytes.\n"
+                          "Out of memory while trying to allocate 512 bytes.\n"),
+              ElementsAre("512", "512"));
+}
+
+// This takes minutes if each error looks through the rest of the line.
+TEST(ProgramError, IsReadInLinearTimeAmongManyOnOneLine) {
+  const std::string line = joined(Lines(20'000, "RESOURCE_EXHAUSTED a Size: 4B"), "", " ");
+  EXPECT_THAT(requests_in(line + "\n" + failure_log("request_for")), ElementsAre("19327352832"));
 }
 
 TEST(ProgramError, GoesOnInLinesThatHaveLostItsTag) {

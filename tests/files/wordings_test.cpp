@@ -155,6 +155,11 @@ TEST(Wordings, OfATpuGiveACauseOnlyWhereTheTextSettlesIt) {
        "by 4.6K.",
        "smem program ~1048576 limit ~1048576: too_large"},
       {"Ran out of memory in memory space vmem. It should not be possible", "vmem program ?"},
+      {"CompileTimeScopedVmemOom: Scoped allocation with size 36.25M and limit 32.00M exceeded "
+       "scoped vmem limit by 4.25M.",
+       "vmem program ~38010880 limit ~33554432: too_large"},
+      {"Ran out of memory in memory space host. Used 2.00G of 1.00G host.",
+       "host program ~2147483648 limit ~1073741824: too_large"},
       {"Ran out of memory on HBM, the total memory required for HLO temporaries (20.00G) exceeds "
        "available HBM (16.00G).",
        "hbm all_temporaries ~21474836480 limit ~17179869184: too_large"},
@@ -192,6 +197,30 @@ TEST(Wordings, OfWarningsAreNoFailures) {
        "warning host pool_growth 4096"},
   };
   for (const auto& [words, facts] : cases) EXPECT_THAT(facts_in(words), ElementsAre(facts));
+}
+
+TEST(Wordings, GiveTheCompilersLimitToARequestThatNoDeviceOfThatSizeCouldMeet) {
+  const auto after_limit = [](const char* limit) {
+    return facts_in(std::string("The byte size of input/output arguments (9000000000) exceeds the "
+                                "base limit (") +
+                    limit + ").\n" + failure_log("occupancy"))
+        .back();
+  };
+  EXPECT_EQ(after_limit("500000000"), "device xla_block 671088640 limit 500000000: too_large");
+  EXPECT_EQ(after_limit("600000000"), "device xla_block 671088640");
+}
+
+TEST(Wordings, KeepTheNameOfTheOperationOrProgramAfterThem) {
+  EXPECT_EQ(facts_in("OOM when allocating tensor with shape[2] and type float on /device:GPU:0 by "
+                     "allocator GPU_0_bfc [Op:Conv2D]")
+                .at(0),
+            "device tensor 8 in Conv2D");
+  const std::string error =
+      "Out of memory while trying to allocate 640.00MiB with allocator GPU_0_bfc on device 0. "
+      "[executable_name='jit_step']\n";
+  EXPECT_THAT(facts_in(error), ElementsAre("device xla_block ~671088640 in jit_step"));
+  EXPECT_THAT(facts_in(failure_log("occupancy") + error),
+              ElementsAre("device xla_block 671088640 in jit_step"));
 }
 
 TEST(Wordings, GiveThePictureOfThePool) {

@@ -141,6 +141,41 @@ TEST(FailureReport, FitsItsAdviceToTheFrameworkAndTheAllocator) {
   EXPECT_THAT(report_on("InternalError: Dst tensor is not initialized."), HasSubstr("in batches"));
 }
 
+TEST(FailureReport, AdvisesNoSmallerTensorForAnOperationThatRunsACompiledProgram) {
+  const auto advice_for = [](std::string_view operation) {
+    std::string log = failure(2048, 256, 256, 1024);
+    return report_on(log.replace(log.find("conv"), 4, operation));
+  };
+  EXPECT_THAT(advice_for("conv"), HasSubstr("that tensor"));
+  for (const char* operation : {"jit_step", "cluster_1_1/xla_run", "StatefulPartitionedCall"}) {
+    EXPECT_THAT(advice_for(operation), Not(HasSubstr("that tensor"))) << operation;
+  }
+}
+
+TEST(FailureReport, AdvisesNoHigherLimitWhenAllOfVmemIsTooSmall) {
+  EXPECT_THAT(report_on("Ran out of memory in memory space vmem. Used 130.00M of 128.00M vmem."),
+              AllOf(HasSubstr("smaller blocks"), Not(HasSubstr("vmem_limit"))));
+}
+
+TEST(FailureReport, NamesTheHostWhateverItsAllocatorIsCalled) {
+  EXPECT_THAT(report_on("OOM when allocating tensor with shape[2] and type float on /device:CPU:0 "
+                        "by allocator mklcpu"),
+              HasSubstr("The host ran out"));
+}
+
+TEST(FailureReport, GivesTheDevicesSizeWhereItStandsForTheLimit) {
+  EXPECT_THAT(failure_prose("async_jax"), HasSubstr("the whole device 17179869184 bytes"));
+  const JsonValue found = json_of({data_path("failures/async_jax.log")})["failures"].items.at(0);
+  EXPECT_EQ(found["device_bytes"].text, "17179869184");
+}
+
+TEST(FailureReport, SaysThatARefusedRequestMayJustBeTooLarge) {
+  EXPECT_THAT(failure_prose("driver_refusal"), HasSubstr("unless it has less than that"));
+  EXPECT_THAT(unwrapped(report_on("Allocator (GPU_0_bfc) ran out of memory trying to allocate "
+                                  "1.25TiB\n<allocator contains no memory>\n")),
+              HasSubstr("exceeds the limit by itself would look the same"));
+}
+
 TEST(FailureReport, GivesAWarningAsNoFailure) {
   EXPECT_THAT(failure_prose("remat"),
               AllOf(HasSubstr("needs 27917287424 bytes"), HasSubstr("is 11811160064 bytes"),

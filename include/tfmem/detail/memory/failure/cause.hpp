@@ -100,7 +100,8 @@ inline Result<FailureCause> find_cause(const AllocationFailure& failure) {
   return cause;
 }
 
-/// Takes from another account of the same failure what `failure` does not tell of the request.
+/// Fills in what `other`, which tells of the same failure, adds about the request. Of two kinds of
+/// request, the later enumerator says more.
 inline void add_details(AllocationFailure& failure, const AllocationFailure& other) {
   if (failure.buffers.empty()) failure.buffers = other.buffers;
   if (failure.memory == MemoryKind::unknown) failure.memory = other.memory;

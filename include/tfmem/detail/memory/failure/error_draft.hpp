@@ -30,6 +30,7 @@ inline std::string_view after_logger_prefix(std::string_view text) {
 
 class ErrorDraft {
  public:
+  /// The resource that the error is about, as far as its text has shown.
   enum class Subject : std::uint8_t { unknown, memory, other };
 
   AllocationFailure failure;
@@ -63,6 +64,7 @@ class ErrorDraft {
     lines_ = 0;
     // A TPU's error goes on with its figures.
     set_message(std::string(wording.text).append(is_on_tpu(wording.meaning.memory) ? after : ""));
+    find_operation(after);
     failure.dump.allocator_name = wording.allocator;
     add_figures(wording);
     if (wording.shape.empty() || !is_known(failure.requested)) return;
@@ -109,13 +111,13 @@ class ErrorDraft {
     const std::string& first_line = failure.message;
     // The first line may have been wrapped inside a word.
     const std::string joined = lines_ == 2 ? first_line + std::string(text) : std::string();
-    const bool leads_on = first_line.empty() || first_line.ends_with(':');
+    const bool promises_more = first_line.empty() || first_line.ends_with(':');
     const Prose prose(text);
     if (const std::size_t at = Prose(joined).find_shortage(); at < first_line.size()) {
       set_message(joined);
     } else if (const std::size_t shortage = prose.find_shortage(); shortage != Prose::absent) {
       set_message(text.substr(lines_ == 2 ? 0 : shortage));
-    } else if ((leads_on || lines_ == 2) && prose.find_memory() != Prose::absent) {
+    } else if ((promises_more || lines_ == 2) && prose.find_memory() != Prose::absent) {
       set_message(text);
     } else {
       return Subject::unknown;
@@ -123,14 +125,20 @@ class ErrorDraft {
     return Subject::memory;
   }
 
-  void set_message(std::string_view text) {
-    constexpr std::size_t longest = 256;
-    constexpr std::string_view operation_mark = "[Op:";
-    if (const std::size_t at = text.find(operation_mark); at != std::string_view::npos) {
+  /// TensorFlow adds the operation's name to an error, and JAX adds the program's.
+  void find_operation(std::string_view text) {
+    for (const std::string_view mark : {"[Op:", "[executable_name='"}) {
+      const std::size_t at = text.find(mark);
+      if (at == std::string_view::npos) continue;
       // A whole function has a name of this kind, which does not say which operation failed.
-      const std::string_view name = Words(text.substr(at + operation_mark.size())).name(']');
+      const std::string_view name = Words(text.substr(at + mark.size())).name(']');
       if (!name.starts_with("__inference")) failure.operation = name;
     }
+  }
+
+  void set_message(std::string_view text) {
+    constexpr std::size_t longest = 256;
+    find_operation(text);
     text.remove_prefix(std::min(text.find_first_not_of(' '), text.size()));
     // A log service may close the line with a quote or with its labels.
     text = text.substr(0, text.find("{pod="));
@@ -184,6 +192,7 @@ class ErrorDraft {
   std::size_t lines_ = 0;
   Subject subject_ = Subject::unknown;
   bool has_wording_ = false;
+  /// Whether a `Size:` would now be the next buffer of the error's list.
   bool is_in_list_ = false;
 };
 

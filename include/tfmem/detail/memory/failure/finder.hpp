@@ -12,6 +12,7 @@
 #include <utility>
 
 #include "tfmem/analysis/allocation_failure.hpp"
+#include "tfmem/detail/memory/failure/cut_numbers.hpp"
 #include "tfmem/detail/memory/failure/open_errors.hpp"
 #include "tfmem/detail/memory/failure/program_errors.hpp"
 #include "tfmem/detail/memory/failure/report_assembler.hpp"
@@ -34,11 +35,12 @@ class FailureFinder {
         has_statement ? std::string_view(all.data(), statement_.text.data()) : all;
     const bool is_detail = has_statement && is_error_detail(statement_.part);
     const bool is_wording = has_statement && statement_.part == ReportPart::exception;
-    // A detail does not divide the text of its line.
+    // An error that is still undecided sees each line once, with any details in their place.
     if (!std::exchange(follows_detail_, is_detail) && !is_wording) {
-      open_errors_.add_text(is_detail ? all : before, line.text);
+      open_errors_.add_text(is_detail ? all.substr(0, before.size() + longest_affix) : before,
+                            line.text);
     }
-    if (has_statement && !may_be_cut(line)) add_statement(before, line);
+    if (has_statement && !cut_check_.may_be_cut(statement_, line)) add_statement(before, line);
     return has_statement;
   }
 
@@ -63,11 +65,21 @@ class FailureFinder {
     finished_.pop_front();
     const MemoryKind memory = memory_of(failure.dump.allocator_name);
     if (memory != MemoryKind::unknown) failure.memory = memory;
+    if (is_beyond_base_limit(failure)) failure.limit = base_limit_;
     return failure;
   }
 
  private:
+  /// How much of a line is examined on either side of a statement.
   static constexpr std::size_t longest_affix = 512;
+
+  /// Whether the compiler's limit explains a failure that gives no limit of its own. The compiler
+  /// may count only four fifths of the device, so a request must exceed it by more than that.
+  [[nodiscard]] bool is_beyond_base_limit(const AllocationFailure& failure) const {
+    return !failure.tolerated && failure.memory == MemoryKind::device &&
+           !is_known(limit_of(failure)) && base_limit_.bytes > 0 &&
+           range_of(failure.requested).least / 5 > base_limit_.bytes / 4;
+  }
 
   void add_statement(std::string_view before, const LogLine& line) {
     const auto at = static_cast<std::size_t>(statement_.text.data() - line.text.data());
@@ -127,6 +139,9 @@ class FailureFinder {
                               .request = statement_.meaning.request,
                               .framework = framework_};
     if (statement_.part == ReportPart::notice) {
+      if (failure.request == RequestKind::arguments && failure.limit.bytes > base_limit_.bytes) {
+        base_limit_ = failure.limit;
+      }
       failure.tolerated = true;
       return finished_.push_back(std::move(failure));
     }
@@ -145,6 +160,7 @@ class FailureFinder {
     }
   }
 
+  /// Passes on the errors that have ended. One for the request of a warning replaces that warning.
   void add_finished_errors() {
     for (AllocationFailure& error : open_errors_.take_finished()) {
       auto warning = warnings_.find(identity_of(error.process));
@@ -153,13 +169,13 @@ class FailureFinder {
             warnings_, [&](const auto& other) { return may_be_numbered(other.second, error); });
       }
       if (warning != warnings_.end() && ProgramErrors::is_same_request(error, warning->second)) {
-        // The program could not do without the memory after all.
         error.dump = std::move(warnings_.extract(warning).mapped().dump);
       }
       errors_.add(std::move(error));
     }
   }
 
+  /// No error has followed the process's last warning, so that stays a warning.
   void release_warning(std::string_view process) {
     const auto warning = warnings_.find(identity_of(process));
     if (warning != warnings_.end())
@@ -171,34 +187,12 @@ class FailureFinder {
       finished_.push_back(std::move(warning));
   }
 
-  /// Whether the file ends in what may be only the first digits of a size. Counters are aligned on
-  /// the right, so the one before shows where a counter should end.
-  bool may_be_cut(const LogLine& line) {
-    constexpr std::size_t narrowest_column = 34;
-    const std::string_view text = statement_.text;
-    const bool is_last = !line.is_whole && &text.back() == &line.text.back();
-    if (statement_.part == ReportPart::chunk) {
-      return is_last && text.find("next", text.find("of size")) == std::string_view::npos;
-    }
-    if (statement_.part == ReportPart::remark) return is_last && is_digit(text.back());
-    if (!is_counter(statement_.part)) return false;
-    const std::size_t width = std::exchange(counter_width_, text.size());
-    if (statement_.part == ReportPart::limit) return is_last;
-    return is_last && width >= narrowest_column && text.size() < width;
-  }
-
-  /// A line with only digits, or with the end of a chunk, is the rest of the number before it. It
-  /// may have got the same prefix as the statement.
   void check_for_wrapping(std::string_view line) {
     ReportDraft* const report = std::exchange(ends_in_number_, nullptr);
-    if (report == nullptr) return;
-    for (std::string_view rest : {line, line.substr(std::min(prefix_size_, line.size()))}) {
-      if (rest.empty() || !is_digit(rest.front())) continue;
-      rest.remove_prefix(std::min(rest.find_first_not_of("0123456789"), rest.size()));
-      if (rest.empty() || rest == "\r" || rest.starts_with(" next ")) report->note_wrapped();
-    }
+    if (report != nullptr && continues_number(line, prefix_size_)) report->note_wrapped();
   }
 
+  /// Gathers the reports and errors that are complete in `finished_`.
   void collect() {
     for (auto& reports = reports_.finished(); !reports.empty(); reports.pop_front()) {
       open_errors_.close_decided(reports.front().process);
@@ -213,6 +207,8 @@ class FailureFinder {
 
   Statement statement_;
   Framework framework_ = Framework::unknown;
+  /// The largest limit that the compiler's warnings about a program's arguments have given.
+  Figure base_limit_;
   bool follows_detail_ = false;
   ReportAssembler reports_;
   OpenErrors open_errors_;
@@ -223,7 +219,7 @@ class FailureFinder {
   ReportDraft* ends_in_number_ = nullptr;
   /// Where that statement began in its line.
   std::size_t prefix_size_ = 0;
-  std::size_t counter_width_ = 0;
+  CutNumberCheck cut_check_;
   std::deque<AllocationFailure> finished_;
 };
 

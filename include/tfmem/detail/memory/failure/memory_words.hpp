@@ -38,9 +38,10 @@ class Prose {
                                     "allocator", "malloc"})});
   }
 
+  /// A GPU kernel's shared memory counts as another resource, since no allocator manages it.
   [[nodiscard]] bool names_other_resource() const {
-    return find_any({"quota", "space left", "disk", "larger than max", "open files",
-                     "rate limit"}) != absent;
+    return find_any({"quota", "space left", "disk", "larger than max", "open files", "rate limit",
+                     "shared memory size limit"}) != absent;
   }
 
   using Phrases = std::initializer_list<std::string_view>;

@@ -23,7 +23,8 @@ class OpenErrors {
   void add(const Statement& statement, const LineWriter& writer, std::string_view before,
            std::string_view after, Framework framework) {
     const bool is_wording = statement.part == ReportPart::exception;
-    // A traceback quotes the program, which may name the error to catch it.
+    // A traceback quotes the program, which may name the error to catch it or to test for it.
+    if (after.starts_with("\" in ") || after.starts_with("' in ")) return;
     if (!is_wording && before.find("except ") != std::string_view::npos) return;
     auto error = find(writer.process);
     if (!is_wording || error == open_.end() || !continues(error, statement, writer)) {
@@ -104,6 +105,7 @@ class OpenErrors {
 
   /// By `identity_of` their tags.
   Errors open_;
+  /// The key of the error that began last.
   std::string latest_;
   /// Bounds the memory that one log's lists of buffers take.
   std::size_t buffers_left_ = 10'000;

@@ -73,7 +73,8 @@ inline bool read_picture(Words& words, char /*stop*/, Statement& statement) {
 inline bool read_memory(Words& words, char /*stop*/, Statement& statement) {
   const std::string_view word = words.name();
   statement.meaning.memory = MemoryKind::unknown;
-  for (const MemoryKind memory : {MemoryKind::hbm, MemoryKind::vmem, MemoryKind::smem}) {
+  for (const MemoryKind memory :
+       {MemoryKind::host, MemoryKind::hbm, MemoryKind::vmem, MemoryKind::smem}) {
     if (word.starts_with(name_of(memory))) statement.meaning.memory = memory;
   }
   return true;

@@ -19,7 +19,8 @@
 
 namespace tfmem::inline TFMEM_RELEASE::detail {
 
-/// Whether the tags of two failures may be line numbers.
+/// Whether the different tags of two failures, such as `7: ` and `9: `, may be line numbers and not
+/// ranks.
 inline bool may_be_numbered(const AllocationFailure& left, const AllocationFailure& right) {
   return may_count_lines({left.process, {}, left.line}, {right.process, {}, right.line});
 }
@@ -56,7 +57,8 @@ class ProgramErrors {
     });
   }
 
-  /// `error` has a `message`.
+  /// Keeps `error` as a new failure, or adds what it says to the one that it repeats. Requires
+  /// that it has a `message`.
   void add(AllocationFailure error) {
     Known* const known = find_repeated(error);
     if (known == nullptr) {
@@ -87,6 +89,7 @@ class ProgramErrors {
     std::for_each(known_.rbegin(), earlier, [&](const Known& known) {
       if (known.failure.line == report.line && is_same_request(known.failure, report)) {
         add_details(report, known.failure);
+        if (report.operation.empty()) report.operation = known.failure.operation;
       }
     });
   }
@@ -112,7 +115,7 @@ class ProgramErrors {
   struct Known {
     /// Its `message` is the longest of the errors that have repeated it.
     AllocationFailure failure;
-    /// Otherwise only errors show it.
+    /// Whether an allocator reported it. Otherwise only errors show it.
     bool is_reported = false;
   };
 
@@ -149,26 +152,20 @@ class ProgramErrors {
     });
   }
 
-  /// A TPU's error also tells the state of its memory, which a repeat must share.
+  /// Whether they agree on which memory ran out, and on its state. A TPU's error always names its
+  /// memory, so it never agrees with one that names none.
   static bool may_be_same_state(const AllocationFailure& left, const AllocationFailure& right) {
-    return left.memory == right.memory && range_of(left.free).overlaps(range_of(right.free)) &&
+    const auto [lower, higher] = std::minmax(left.memory, right.memory);
+    return (lower == higher || (lower == MemoryKind::unknown && !is_on_tpu(higher))) &&
+           range_of(left.free).overlaps(range_of(right.free)) &&
            range_of(left.limit).overlaps(range_of(right.limit));
   }
 
   /// Requires `may_share_process`.
   static bool repeats(const AllocationFailure& error, const Known& known) {
     const AllocationFailure& failure = known.failure;
-    if ((is_on_tpu(error.memory) || is_on_tpu(failure.memory)) &&
-        !may_be_same_state(error, failure)) {
-      return false;
-    }
-    if (has_size(error) && has_size(failure)) {
-      const auto is_host = [](std::string_view message) {
-        return message.starts_with("Out of host");
-      };
-      return is_same_request(error, failure) &&
-             (failure.message.empty() || is_host(error.message) == is_host(failure.message));
-    }
+    if (!may_be_same_state(error, failure)) return false;
+    if (has_size(error) && has_size(failure)) return is_same_request(error, failure);
     if (known.is_reported && failure.line == error.line) return true;
     if (!may_be_same_name(error.operation, failure.operation)) return false;
     if (!failure.message.empty()) return is_same_text(error.message, failure.message);
@@ -203,6 +200,7 @@ class ProgramErrors {
 
   /// The latest failures, oldest first.
   std::deque<Known> known_;
+  /// How many of them only errors show.
   std::size_t unreported_ = 0;
   bool has_forgotten_report_ = false;
   std::deque<AllocationFailure> finished_;

@@ -331,6 +331,7 @@ class ReportDraft {
                                        : std::numeric_limits<float>::quiet_NaN()};
   }
 
+  /// The `bit` of each part that has come.
   std::uint32_t seen_ = 0;
   ReportPart last_ = ReportPart::heading;
   /// The last `Limit`. It counts as the allocator's once `InUse` follows it.
@@ -341,6 +342,7 @@ class ReportDraft {
   /// What the sentences before the counters say. Words follow these numbers, so they are whole.
   Figure stated_used_;
   Figure stated_limit_;
+  /// CUDA's own allocator may go past its `Limit`.
   bool ignores_limit_ = false;
   bool is_wrapped_ = false;
   bool is_reversed_ = false;

@@ -14,7 +14,8 @@
 
 namespace tfmem::inline TFMEM_RELEASE::detail {
 
-/// Rows whose numbers differ by this much share a bit in `rows_by_byte`.
+/// A set of rows is one word, in which row `n` has bit `n % row_bits`. Rows that share a bit are
+/// all tried.
 inline constexpr std::size_t row_bits = 64;
 
 /// For each of a statement's first three bytes, the rows that may have it there, one bit each.

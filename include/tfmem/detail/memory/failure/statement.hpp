@@ -41,10 +41,13 @@ enum class ReportPart : std::uint8_t {
   notice,
   /// The name of the error for any resource that ran out. Only the words after it tell which.
   exhausted,
-  /// This and the rest only add to the error before them.
+  /// A further figure or name. It and the parts below only add to the error before them.
   error_detail,
+  /// The size of the block for a program's temporaries.
   temporaries,
+  /// The title of a list of buffers.
   buffer_list,
+  /// The size of a buffer, with which its entry begins.
   buffer,
   buffer_detail,
 };
@@ -60,7 +63,9 @@ constexpr bool is_error_detail(ReportPart part) { return part >= ReportPart::err
 struct Meaning {
   MemoryKind memory{};
   RequestKind request{};
+  /// The cause, if the words state one.
   std::optional<FailureCause> cause{};
+  /// Whether the caller went on without the memory.
   bool tolerated = false;
   /// Whether a chunk is free.
   bool is_free = false;

@@ -20,6 +20,7 @@ using enum ReportPart;
 using enum RequestKind;
 using FailureCause::too_large, MemoryKind::device, MemoryKind::hbm, MemoryKind::host;
 
+/// What follows the first words of a line in the list of chunks.
 inline constexpr const char* chunk_ending =
     "<0x>{address}< next {number}> of size {#size}< tag {word}>"
     "< allocation_annotation *executable={operation}>< by op {operation}>"
@@ -92,8 +93,8 @@ inline constexpr Wording rows[] = {
     {error_detail, "largest contiguous region of free memory is {largest}"},
     {error_detail, "Used {size} of {limit} {memory}"},
     {error_detail, "Exceeded {memory} capacity by", {.cause = too_large}},
-    {error_detail, "Scoped allocation with size {size} and limit {limit} exceeded",
-                   {.cause = too_large}},
+    {error_detail, "Scoped allocation with size {size} and limit {limit} exceeded< scoped {memory}>",
+                   {.request = program, .cause = too_large}},
     {error_detail, "HLO temporaries ({size})", {.request = all_temporaries}},
     {error_detail, "exceeds available HBM ({limit})", {.cause = too_large}},
     {error_detail, "Error loading program '{operation}'"},

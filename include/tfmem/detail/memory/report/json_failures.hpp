@@ -15,7 +15,8 @@ inline void write_figures(ResultsJson& json, const AllocationFailure& failure) {
   const std::pair<const char*, Figure> figures[] = {
       {"requested_bytes", failure.requested}, {"used_bytes", failure.used},
       {"free_bytes", failure.free},           {"largest_free_chunk", failure.largest_free_chunk},
-      {"limit_bytes", failure.limit},         {"peak_bytes", failure.peak}};
+      {"limit_bytes", failure.limit},         {"peak_bytes", failure.peak},
+      {"device_bytes", failure.device_total}};
   std::vector<Holder> approximate;
   std::vector<Holder> lower_bounds;
   for (const auto& [name, figure] : figures) {

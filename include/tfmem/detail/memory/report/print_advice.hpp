@@ -6,6 +6,7 @@
 #include <string>
 
 #include "tfmem/analysis/failure.hpp"
+#include "tfmem/detail/memory/failure/memory_words.hpp"
 #include "tfmem/detail/memory/report/page.hpp"
 
 namespace tfmem::inline TFMEM_RELEASE::detail {
@@ -16,6 +17,13 @@ inline bool uses_gpu_pool(const AllocationFailure& failure) {
          !failure.dump.allocator_name.starts_with("gpu_async");
 }
 
+/// An operation asks for one tensor at a time, unless it runs a compiled program.
+inline bool is_for_one_tensor(const AllocationFailure& failure) {
+  if (failure.request != RequestKind::unknown) return failure.request == RequestKind::tensor;
+  return !failure.operation.empty() && failure.framework != Framework::jax &&
+         Prose(failure.operation).find_any({"xla_run", "partitionedcall"}) == Prose::absent;
+}
+
 /// How to need less memory.
 inline void print_size_advice(Page& page, const AllocationFailure& failure, bool is_too_large) {
   const RequestKind request = failure.request;
@@ -24,9 +32,7 @@ inline void print_size_advice(Page& page, const AllocationFailure& failure, bool
         "  Try: feed the data in batches, as tf.data does. An array that is passed whole "
         "is copied to the device whole.");
   }
-  // An operation that asks for memory itself does so for one tensor.
-  if (is_too_large && (request == RequestKind::tensor ||
-                       (request == RequestKind::unknown && !failure.operation.empty()))) {
+  if (is_too_large && is_for_one_tensor(failure)) {
     return page.say(
         "  Try: make that tensor smaller, with a smaller batch or input, or by working on "
         "it in parts. Check its shape too, since a mistaken broadcast asks for this much.");
@@ -56,7 +62,7 @@ inline void print_limit_advice(Page& page, const AllocationFailure& failure) {
         "XLA_PYTHON_CLIENT_ALLOCATOR=cuda_async chooses its other allocator.");
   } else if (allocator == "xla_gpu_host_bfc" || failure.message.starts_with("Out of host")) {
     page.say("  XLA_PJRT_GPU_HOST_MEMORY_LIMIT_GB sets the limit for the host's memory.");
-  } else if (allocator.ends_with("host_bfc")) {
+  } else if (allocator == "gpu_host_bfc") {
     page.say("  TF_GPU_HOST_MEM_LIMIT_IN_MB sets the limit for the host's memory.");
   } else if (allocator.starts_with("bfc_cpu")) {
     page.say("  TF_CPU_BFC_MEM_LIMIT_IN_MB sets the limit for the host's memory.");
@@ -87,9 +93,12 @@ inline void print_fragmentation_advice(Page& page, const AllocationFailure& fail
 inline void print_advice(Page& page, const RepeatedFailure& repeated) {
   const AllocationFailure& failure = repeated.first;
   if (failure.memory == MemoryKind::vmem) {
+    page.say("  Try: smaller blocks in that kernel.");
+    // Only the share that a kernel gets can be raised, and not the size of the memory itself.
+    if (Prose(failure.message).find_any({"on stack", "scoped"}) == Prose::absent) return;
     page.say(
-        "  Try: smaller blocks in that kernel, or a higher limit: vmem_limit_bytes for a Pallas "
-        "kernel, or --xla_tpu_scoped_vmem_limit_kib in LIBTPU_INIT_ARGS.");
+        "  vmem_limit_bytes sets the limit for a Pallas kernel, and "
+        "--xla_tpu_scoped_vmem_limit_kib in LIBTPU_INIT_ARGS sets it for all kernels.");
   } else if (failure.memory == MemoryKind::smem) {
     page.say("  Try: give the kernel fewer scalars, such as smaller tables of indices.");
   } else if (repeated.cause == FailureCause::device) {

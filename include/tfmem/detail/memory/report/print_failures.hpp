@@ -27,7 +27,9 @@ inline std::string figure_words(Figure figure) {
 
 inline std::string failure_headline(const AllocationFailure& failure) {
   const std::string& allocator = failure.dump.allocator_name;
-  if (!allocator.empty()) return abridged(allocator, 40) + " ran out of memory";
+  // An error has no table of figures, which would say that `mklcpu` means the host.
+  const bool is_host_error = failure.memory == MemoryKind::host && !failure.message.empty();
+  if (!allocator.empty() && !is_host_error) return abridged(allocator, 40) + " ran out of memory";
   constexpr const char* by_memory[] = {
       "An allocator ran out of memory",   "The device ran out of memory",
       "The host ran out of memory",       "The TPU ran out of memory (HBM)",
@@ -62,7 +64,7 @@ inline void print_cause(Page& page, const AllocationFailure& failure, FailureCau
   } else if (cause == FailureCause::device) {
     page.say(
         " because something else holds the {}'s memory: on a request for {}, the pool had got "
-        "none at all.",
+        "none at all. A first request that exceeds the limit by itself would look the same.",
         owner, requested);
   } else if (is_stated(failure.largest_free_chunk) && is_stated(failure.free) &&
              failure.free.bytes >= failure.requested.bytes) {
@@ -89,6 +91,9 @@ inline void print_figures(Page& page, const AllocationFailure& failure) {
   page.say("    free in the pool      {}", figure_words(failure.free));
   page.say("    largest free chunk    {}", figure_words(failure.largest_free_chunk));
   page.say("    limit                 {}", figure_words(failure.limit));
+  if (is_known(failure.device_total)) {
+    page.say("    the whole device      {}", figure_words(failure.device_total));
+  }
   page.say("    highest use so far    {}", figure_words(failure.peak));
   if (failure.empty_hundredths && failure.dump.chunk.empty()) {
     page.say("    wholly empty          {} of the pool's 100 parts", *failure.empty_hundredths);
@@ -162,8 +167,10 @@ inline void print_memory_warning(Page& page, const RepeatedWarning& repeated) {
   const std::string size = figure_words(warning.requested);
   page.add("\nWarning at line {}: ", warning.line);
   if (warning.request == RequestKind::pool_growth) {
-    page.say("the {} refused {} of up to {}, so something else holds its memory.",
-             name_of(warning.memory), counted(repeated.count, "request"), size);
+    page.say(
+        "the {} refused {} of up to {}, so something else holds its memory, unless it has less "
+        "than that in all.",
+        name_of(warning.memory), counted(repeated.count, "request"), size);
     return print_refusal_advice(page, warning.memory);
   }
   if (warning.request == RequestKind::arguments) {
