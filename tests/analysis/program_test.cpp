@@ -124,6 +124,9 @@ TEST(AnalyzeProgram, GivesNoSumsWhereABlockIsLostOrTooSmall) {
   EXPECT_THAT(writer.outcome(), HasSubstr("a block is missing"));
   writer.plan.buffer_allocations.clear();
   EXPECT_THAT(writer.outcome(), HasSubstr("in no block"));
+  writer.plan = {.logical_buffers = {{0}, {1}},
+                 .buffer_allocations = {{.maybe_live_out = true, .assigned = {{0}}}}};
+  EXPECT_THAT(writer.outcome(), HasSubstr("in no block"));
 }
 
 TEST(AnalyzeProgram, ClimbsFromAnInstalledPackageToTheUsersLineButNotRoundARing) {

@@ -44,48 +44,51 @@ Lines facts_in(const std::string& log) {
   return facts;
 }
 
-const std::pair<const char*, Lines> right_facts[] = {
-    {"async",
-     {"device tensor 2147483648 limit 15569256448: full", "2147483648 float[32768,16384]"}},
-    {"async_jax", {"device xla_block 4294967296: full"}},
-    {"driver_refusal",
-     {"warning device pool_growth 3221225472", "warning device pool_growth 2899102720",
-      "warning device unknown ~1879048192"}},
-    {"host_memory", {"host unknown ~8589934592"}},
-    {"host_pool", {"host unknown 1073741824 limit 68719476736 free 0 piece 0: device"}},
-    {"jax_cpu", {"host xla_block 140737488355328"}},
-    {"jax_full", {"device unknown 104857600 limit 805306368 free 71303168 piece 71303168: full"}},
-    {"keras_jit",
-     {"host xla_block 413567488 limit 268435456 free 1519104 piece 1518336: too_large"}},
-    {"later_exception", {"device unknown 6442450944", "device xla_block 805306368"}},
-    {"no_size", {"unknown unknown ? in Mul"}},
-    {"occupancy", {"device xla_block 671088640"}},
-    {"of_shape", {"unknown tensor 9437184", "9437184 float[3072,768]"}},
-    {"peak_buffers",
-     {"device all_temporaries 12884901888",
-      "8589934592 f32[16384,16384,8] jit(score)/jit(main)/pairs/sub /srv/job/pairs.py:23",
-      "4294967296 f32[16384,16384,4] jit(score)/jit(main)/pairs/exp /srv/job/pairs.py:24",
-      "536870912 f32[16384,8192]"}},
-    {"remat", {"warning device program 27917287424 limit 11811160064"}},
-    {"request_for", {"device xla_block 19327352832"}},
-    {"tpu_compile_hbm",
-     {"hbm program ~20937965568 limit ~16911433728: too_large",
-      ("8589934592 f32[16777216,16] jit(update)/jit(main)/router/one_hot fusion.12 "
-       "/srv/job/router.py:41 unpadded 1073741824"),
-      ("4294967296 f32[32768,32768] jit(update)/jit(main)/head/dot_general convolution.4 "
-       "/srv/job/head.py:17 unpadded 4294967296")}},
-    {"tpu_one_tensor",
-     {"hbm tensor 68719476736 limit 34359738368: too_large",
-      "68719476736 f32[131072,131072] fusion.8"}},
-    {"tpu_runtime_fragmented",
-     {"hbm unknown ~100663296 free ~251920384 piece ~67108864: fragmented"}},
-    {"tpu_runtime_full", {"hbm unknown ~805306368 free ~222822400: full"}},
-    {"tpu_vmem", {"vmem program ~22544384 limit ~16777216: too_large in blend.3"}},
-    {"two_ended_pool",
-     {"device unknown 209715200 limit 1073741824 free 444596224 piece 25165824: fragmented"}},
-    {"warning_hides_failure", {"warning device unknown ~734003200", "device xla_block 5368709120"}},
-    {"warning_then_failure", {"device xla_block 9663676416"}},
-};
+std::vector<std::pair<const char*, Lines>> right_facts() {
+  return {
+      {"async",
+       {"device tensor 2147483648 limit 15569256448: full", "2147483648 float[32768,16384]"}},
+      {"async_jax", {"device xla_block 4294967296: full"}},
+      {"driver_refusal",
+       {"warning device pool_growth 3221225472", "warning device pool_growth 2899102720",
+        "warning device unknown ~1879048192"}},
+      {"host_memory", {"host unknown ~8589934592"}},
+      {"host_pool", {"host unknown 1073741824 limit 68719476736 free 0 piece 0: device"}},
+      {"jax_cpu", {"host xla_block 140737488355328"}},
+      {"jax_full", {"device unknown 104857600 limit 805306368 free 71303168 piece 71303168: full"}},
+      {"keras_jit",
+       {"host xla_block 413567488 limit 268435456 free 1519104 piece 1518336: too_large"}},
+      {"later_exception", {"device unknown 6442450944", "device xla_block 805306368"}},
+      {"no_size", {"unknown unknown ? in Mul"}},
+      {"occupancy", {"device xla_block 671088640"}},
+      {"of_shape", {"unknown tensor 9437184", "9437184 float[3072,768]"}},
+      {"peak_buffers",
+       {"device all_temporaries 12884901888",
+        "8589934592 f32[16384,16384,8] jit(score)/jit(main)/pairs/sub /srv/job/pairs.py:23",
+        "4294967296 f32[16384,16384,4] jit(score)/jit(main)/pairs/exp /srv/job/pairs.py:24",
+        "536870912 f32[16384,8192]"}},
+      {"remat", {"warning device program 27917287424 limit 11811160064"}},
+      {"request_for", {"device xla_block 19327352832"}},
+      {"tpu_compile_hbm",
+       {"hbm program ~20937965568 limit ~16911433728: too_large",
+        ("8589934592 f32[16777216,16] jit(update)/jit(main)/router/one_hot fusion.12 "
+         "/srv/job/router.py:41 unpadded 1073741824"),
+        ("4294967296 f32[32768,32768] jit(update)/jit(main)/head/dot_general convolution.4 "
+         "/srv/job/head.py:17 unpadded 4294967296")}},
+      {"tpu_one_tensor",
+       {"hbm tensor 68719476736 limit 34359738368: too_large",
+        "68719476736 f32[131072,131072] fusion.8"}},
+      {"tpu_runtime_fragmented",
+       {"hbm unknown ~100663296 free ~251920384 piece ~67108864: fragmented"}},
+      {"tpu_runtime_full", {"hbm unknown ~805306368 free ~222822400: full"}},
+      {"tpu_vmem", {"vmem program ~22544384 limit ~16777216: too_large in blend.3"}},
+      {"two_ended_pool",
+       {"device unknown 209715200 limit 1073741824 free 444596224 piece 25165824: fragmented"}},
+      {"warning_hides_failure",
+       {"warning device unknown ~734003200", "device xla_block 5368709120"}},
+      {"warning_then_failure", {"device xla_block 9663676416"}},
+  };
+}
 
 Lines lines_of_log(const std::string& log) {
   std::istringstream stream(log);
@@ -99,7 +102,7 @@ std::string with_escapes(const std::string& text) {
 }
 
 TEST(Wordings, GiveTheRightFactsHoweverTheLogWasSaved) {
-  for (const auto& [name, facts] : right_facts) {
+  for (const auto& [name, facts] : right_facts()) {
     const std::string log = failure_log(name);
     const Lines lines = lines_of_log(log);
     Lines escaped;
@@ -125,7 +128,7 @@ TEST(Wordings, GiveTheRightFactsHoweverTheLogWasSaved) {
 }
 
 TEST(Wordings, AreToldApartWhenTwoRanksWriteAtOnce) {
-  for (const auto& [name, facts] : right_facts) {
+  for (const auto& [name, facts] : right_facts()) {
     std::string log;
     for (const std::string& line : lines_of_log(failure_log(name))) {
       log += joined({line}, "[rank0]: ") + joined({line}, "[rank1]: ");

@@ -2,6 +2,7 @@
 
 // Adds up the blocks of memory that XLA planned for a program, and lists its temporaries.
 
+#include <algorithm>
 #include <cstdint>
 #include <map>
 #include <string>
@@ -57,6 +58,13 @@ inline Result<std::vector<View<XlaHeapTrace>>> traces_of_temporaries(
     for (const View<XlaPlacement>& placed : get<"assigned">(block)) {
       is_in_temporary_block[get<"logical_buffer_id">(placed)] = is_temporary(block);
     }
+  }
+  // The block of temporaries comes last, so a plan that is cut short seems to have none.
+  const bool has_temporaries =
+      std::ranges::any_of(is_in_temporary_block, [](const auto& one) { return one.second; });
+  if (!has_temporaries && !is_in_temporary_block.empty() &&
+      is_in_temporary_block.size() < buffers.size()) {
+    return damaged_program("a buffer is in no block");
   }
   std::vector<View<XlaHeapTrace>> traces;
   for (const View<XlaHeapTrace>& trace : get<"heap_simulator_traces">(plan)) {
@@ -134,11 +142,14 @@ inline Result<ProgramMemory> memory_of(const View<XlaProgram>& saved) {
   ProgramMemory program{std::string(shortened(get<"name">(get<"hlo_module">(saved))))};
   std::int64_t all = 0;
   std::int64_t position = 0;
+  bool is_numbered = false;
   for (const View<XlaBlock>& block : get<"buffer_allocations">(get<"buffer_assignment">(saved))) {
     const std::int64_t size = get<"size">(block);
     if (size < 0 || !add_saturating(all, size))
       return damaged_program("a block has an impossible size");
-    if (get<"index">(block) > position++) return damaged_program("a block is missing");
+    is_numbered = is_numbered || get<"index">(block) != 0;
+    if (get<"index">(block) != position++ && is_numbered)
+      return damaged_program("a block is missing or out of place");
     add_block(block, program);
   }
   if (const Result<void> added = add_temporaries(saved, program); !added) return added.error();

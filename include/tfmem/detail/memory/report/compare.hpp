@@ -35,6 +35,7 @@ template <class T>
 std::vector<Versions<T>> pair_versions(const std::vector<T>& before, const std::vector<T>& now,
                                        auto strict_key, auto loose_key) {
   std::vector<Versions<T>> pairs;
+  pairs.reserve(now.size());
   for (const T& item : now) pairs.push_back({.now = &item});
   std::set<const T*> unpaired;
   for (const T& item : before) unpaired.insert(&item);

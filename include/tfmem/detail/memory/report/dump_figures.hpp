@@ -46,6 +46,7 @@ inline char occupancy_mark(std::int64_t used, std::int64_t size) {
 /// At most 256 marks, with the chunks laid end to end in order of address.
 inline std::string occupancy_of(const MemoryDump& dump, const PoolAnalysis& pool) {
   std::vector<const MemChunk*> by_address;
+  by_address.reserve(dump.chunk.size());
   for (const MemChunk& chunk : dump.chunk) by_address.push_back(&chunk);
   std::ranges::stable_sort(by_address, {}, &MemChunk::address);
   const std::int64_t cell_size = (pool.used.bytes + pool.free.bytes - 1) / 256 + 1;

@@ -134,7 +134,9 @@ inline std::string prose_of(const Report& report) {
     if (!file.reason) continue;
     page.say();
     if (report.files.size() > 1) page.add("{}: ", abridged(file.name, 40));
-    page.say("{}peak unknown: {}", report.programs.empty() ? "" : "allocators: ", *file.reason);
+    page.say("{}peak unknown: {}",
+             report.programs.empty() && report.unknown_programs.empty() ? "" : "allocators: ",
+             *file.reason);
   }
   for (const ReportedAllocator& allocator : report.allocators) {
     print_allocator(page, report, allocator, labels.of(allocator));
