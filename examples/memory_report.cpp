@@ -275,6 +275,8 @@ Status run(std::span<const std::string_view> words, const Console& console) {
 
 // The tests call `run` themselves.
 #ifndef MEMORY_REPORT_WITHOUT_MAIN
+// It catches nothing, so that it also builds with -fno-exceptions. Errors come as `Result`s.
+// NOLINTNEXTLINE(bugprone-exception-escape)
 int main(int argc, char** argv) {
 #ifdef _WIN32
   _setmode(_fileno(stdin), _O_BINARY);
