@@ -29,30 +29,29 @@ struct Versions {
   const T* now = nullptr;
 };
 
-/// Pairs the items whose `strict_key`s are equal, and then those left over whose `loose_key`s are.
-/// Items with the same key pair in order. It lists all of `now`, and then the rest of `before`.
-template <class T>
-std::vector<Versions<T>> pair_versions(const std::vector<T>& before, const std::vector<T>& now,
-                                       auto strict_key, auto loose_key) {
-  std::vector<Versions<T>> pairs;
+/// Pairs the allocators that are equal in name and process, and then those left over by name.
+/// Equals pair in order. It lists all of `now`, and then the rest of `before`.
+inline std::vector<Versions<ReportedAllocator>> pair_allocators(
+    const std::vector<ReportedAllocator>& before, const std::vector<ReportedAllocator>& now) {
+  std::vector<Versions<ReportedAllocator>> pairs;
   pairs.reserve(now.size());
-  for (const T& item : now) pairs.push_back({.now = &item});
-  std::set<const T*> unpaired;
-  for (const T& item : before) unpaired.insert(&item);
+  for (const ReportedAllocator& item : now) pairs.push_back({.now = &item});
+  std::set<const ReportedAllocator*> unpaired;
+  for (const ReportedAllocator& item : before) unpaired.insert(&item);
 
   const auto pair_by = [&](auto key_of) {
-    std::multimap<decltype(key_of(now.front())), const T*> candidates;
-    for (const T* item : unpaired) candidates.emplace(key_of(*item), item);
-    for (Versions<T>& pair : pairs) {
+    std::multimap<decltype(key_of(now.front())), const ReportedAllocator*> candidates;
+    for (const ReportedAllocator* item : unpaired) candidates.emplace(key_of(*item), item);
+    for (Versions<ReportedAllocator>& pair : pairs) {
       const auto first = candidates.lower_bound(key_of(*pair.now));
       if (pair.before || first == candidates.end() || first->first != key_of(*pair.now)) continue;
       pair.before = candidates.extract(first).mapped();
       unpaired.erase(pair.before);
     }
   };
-  pair_by(strict_key);
-  pair_by(loose_key);
-  for (const T* item : unpaired) pairs.push_back({.before = item});
+  pair_by([](const AllocatorMemory& one) { return std::tie(one.name, one.process); });
+  pair_by([](const AllocatorMemory& one) { return std::tie(one.name); });
+  for (const ReportedAllocator* item : unpaired) pairs.push_back({.before = item});
   return pairs;
 }
 
@@ -109,16 +108,11 @@ inline PeakChange change_of(Versions<ReportedAllocator> allocator, bool count_al
 }
 
 inline void add_changes(Report& report, const Report& baseline) {
-  const auto name = [](const AllocatorMemory& allocator) { return std::tie(allocator.name); };
-  const auto name_and_process = [](const AllocatorMemory& allocator) {
-    return std::tie(allocator.name, allocator.process);
-  };
   report.baseline_files = baseline.files;
   report.baseline_warnings = baseline.warnings;
   report.changes.clear();
   if (report.is_about_programs) return;
-  for (const auto pair :
-       pair_versions(baseline.allocators, report.allocators, name_and_process, name)) {
+  for (const auto pair : pair_allocators(baseline.allocators, report.allocators)) {
     report.changes.push_back(change_of(pair, report.includes_earlier == baseline.includes_earlier));
   }
   std::erase_if(report.changes,

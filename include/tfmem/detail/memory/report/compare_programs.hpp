@@ -3,8 +3,8 @@
 // Tells how each program's total has changed since a baseline, and where.
 //
 // One function may be compiled many times, for other shapes or static arguments, and ids differ
-// from run to run. To compare the wrong two could hide growth, so programs pair only without a
-// choice.
+// from run to run. To compare the wrong two could hide growth, so two programs pair only if neither
+// could pair with another.
 
 #include <algorithm>
 #include <cstddef>
@@ -25,7 +25,8 @@
 
 namespace tfmem::inline TFMEM_RELEASE::detail {
 
-/// Each program with the baseline's that it can only be. Equal programs are listed once.
+/// Each program beside its version in the baseline, where only one fits. Equal programs are listed
+/// once.
 class ProgramPairs {
  public:
   ProgramPairs(const Report& baseline, const Report& report) {

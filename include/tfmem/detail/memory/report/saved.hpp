@@ -82,7 +82,8 @@ inline ReportedAllocator restored(SavedAllocator saved) {
   return allocator;
 }
 
-/// A damaged program has none, nor has any in a report from before version 1.4. It then reads as 0.
+/// A saved program lacks its total if it was damaged, or if a version before 1.4 saved it. The
+/// total then reads as 0, which is right only for a program that has no other figure and no reason.
 inline bool has_total(const ProgramMemory& saved) {
   return saved.total_bytes > 0 || saved == ProgramMemory{.name = saved.name, .ran = saved.ran};
 }
