@@ -28,6 +28,7 @@ struct Inner {
   bool flag = false;
   double fixed = 0;
   std::uint64_t far = 0;
+  tfmem::UnknownFields unknown_fields{};
 };
 
 constexpr std::uint32_t last_number = (1U << 29) - 1;
@@ -151,22 +152,29 @@ constexpr auto tfmem_schema(tfmem::Type<Bushy>) {
 
 static_assert(tfmem::detail::is_small<Outer> && !tfmem::detail::is_small<Bushy>);
 
+/// Encodes `outer` into a buffer of every size up to well past the one that it needs.
+void expect_fits_just_where_it_can(const Outer& outer, const std::string& expected) {
+  support::for_each_kernel([&](std::string_view) {
+    for (std::size_t size = 1; size < expected.size() + 600; ++size) {
+      ExactBuffer buffer(size);
+      const auto written = tfmem::encode_to(outer, std::span(buffer.data(), size));
+      ASSERT_EQ(written.has_value(), size >= expected.size()) << expected.size() << ' ' << size;
+      ASSERT_TRUE(!written || buffer.view().substr(0, *written) == expected);
+    }
+  });
+}
+
 TEST(FastPath, ALeafWithItsLongestNumbersStaysInsideABufferOfAnySize) {
-  for (const std::size_t length : {0U, 1U, 90U, 127U, 128U, 512U, 513U}) {
+  for (const std::size_t length : {0U, 1U, 90U, 127U, 128U, 512U, 513U, 2000U, 16384U}) {
     const std::string text(length, 'x');
-    const Outer outer{Inner{-1, text, true, -2, UINT64_MAX}};
-    const std::string expected = payload_field(
-        15, varint_field(1, UINT64_MAX) + (length == 0 ? "" : payload_field(2, text)) +
-                varint_field(3, 1) + from_hex("21 00000000000000c0") +
-                varint_field(last_number, UINT64_MAX));
-    support::for_each_kernel([&](std::string_view) {
-      for (std::size_t size = 1; size < expected.size() + 100; ++size) {
-        ExactBuffer buffer(size);
-        const auto written = tfmem::encode_to(outer, std::span(buffer.data(), size));
-        ASSERT_EQ(written.has_value(), size >= expected.size()) << length << ' ' << size;
-        ASSERT_TRUE(!written || buffer.view().substr(0, *written) == expected);
-      }
-    });
+    Inner inner{-1, text, true, -2, UINT64_MAX};
+    const std::string body = varint_field(1, UINT64_MAX) +
+                             (length == 0 ? "" : payload_field(2, text)) + varint_field(3, 1) +
+                             from_hex("21 00000000000000c0") +
+                             varint_field(last_number, UINT64_MAX);
+    expect_fits_just_where_it_can({inner}, payload_field(15, body));
+    inner.unknown_fields.add_varint(7, 300).value();
+    expect_fits_just_where_it_can({inner}, payload_field(15, body + varint_field(7, 300)));
   }
 }
 

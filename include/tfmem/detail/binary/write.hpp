@@ -61,11 +61,37 @@ TFMEM_ONE_COPY char* write_submessage_apart(const Inner& inner, char* at, Output
   return write_submessage(writer, tag, inner, width) ? writer.at : nullptr;
 }
 
+template <class Work, class W, class Held>
+TFMEM_INLINE bool write_apart(W& writer, std::uint32_t tag, const Held& held) {
+  return writer.resume(
+      run_outlined<Work>(typename W::Build{}, &held, writer.at, &writer.output, writer.outer, tag));
+}
+
+/// With this much room, a guess that a length needs two bytes cannot make a message that would fit
+/// overflow.
+TFMEM_INLINE bool may_guess_long(const Output& output, const char* at) {
+  return output.room(at) > 512;
+}
+
 /// The most bytes that a leaf touches with its tag and length, but for those of its strings.
 template <class T>
 inline constexpr std::size_t leaf_reach = []<class... Fields>(FieldList<Fields...>) {
   return sum_of({max_tag_size + max_varint_size, number_reach<TagOf<Fields>>...});
 }(FieldsOf<T>{});
+
+/// `write_submessage` as a job, for a leaf that is unusual in some way.
+struct WriteOddLeaf {
+  using Outcome = char*;
+
+  template <class Build, class Leaf>
+  TFMEM_INLINE static char* run(const Leaf* leaf, char* at, Output* output, OpenField* outer,
+                                std::uint32_t tag) {
+    // With room to spare and no unknown field, it is here for a long string.
+    const bool is_long = may_guess_long(*output, at) && !has_unknown_fields(*leaf);
+    Writer<Build> writer{at, *output, outer};
+    return write_submessage(writer, tag, *leaf, is_long ? 2 : 1) ? writer.at : nullptr;
+  }
+};
 
 /// `write_submessage`, with one test of room for all its numbers, and no code for a failure.
 template <class W, class Tag, class Leaf>
@@ -81,8 +107,7 @@ TFMEM_INLINE bool write_leaf(W& writer, Tag tag, const Leaf& leaf) {
         roomy.resume(WriteMessage<Leaf>::template run<Build>(&leaf, roomy.at, &output, nullptr));
     if (!TFMEM_RARELY(!written)) return roomy.close(field) && writer.resume(roomy.at);
   }
-  return writer.resume(
-      write_submessage_apart<PortableBuild>(leaf, writer.at, output, writer.outer, tag, 1));
+  return write_apart<WriteOddLeaf>(writer, tag, leaf);
 }
 
 template <FieldType type, bool is_text, OneByte one_byte = one_byte_in(type), class W, class Tag,
@@ -126,11 +151,10 @@ TFMEM_INLINE bool write_elements(W& writer, Tag tag, const typename K::Member& e
     if constexpr (K::shape == Shape::map) {
       written = write_entry<K>(writer, tag, element);
     } else if constexpr (K::type == FieldType::message) {
-      // An element is likely to be as long as the one before it. With this much room, a guess that
-      // is too wide cannot make a message that would fit overflow.
+      // An element is likely to be as long as the one before it.
       const char* const start = writer.at;
       const bool guess_long =
-          !is_small<typename K::Value> && was_long && writer.output.room(start) > 512;
+          !is_small<typename K::Value> && was_long && may_guess_long(writer.output, start);
       if constexpr (is_sole<typename W::Build> && is_leaf<typename K::Value>) {
         written = write_submessage(writer, tag, element, 1);
       } else {
@@ -174,12 +198,6 @@ struct WriteElements {
     return write_elements<K>(writer, tag, *elements) ? writer.at : nullptr;
   }
 };
-
-template <class Work, class W, class Held>
-TFMEM_INLINE bool write_apart(W& writer, std::uint32_t tag, const Held& held) {
-  return writer.resume(
-      run_outlined<Work>(typename W::Build{}, &held, writer.at, &writer.output, writer.outer, tag));
-}
 
 /// Writes a field that is present. The sole build calls a job for all but a single number.
 template <class F, class W, class Held>
