@@ -44,15 +44,15 @@ TFMEM_INLINE constexpr std::uint64_t first_bytes_of(std::uint64_t word, std::siz
   return word << half_shift << half_shift;
 }
 
-/// Reads fewer than eight bytes as the low end of a word, in pieces that may overlap.
+/// Reads fewer than eight bytes as the low end of a word. The pieces may overlap, which spares a
+/// branch on the size.
 TFMEM_INLINE std::uint64_t load_short(std::string_view bytes) {
-  const auto piece = [bytes]<class Word>(std::size_t at, Word) {
-    return std::uint64_t{load<Word>(bytes.data() + at)} << 8 * at;
+  if (bytes.size() < 2) return bytes.empty() ? 0 : byte_at(bytes.data());
+  const std::size_t last = bytes.size() - 2;
+  const auto piece = [bytes](std::size_t at) {
+    return std::uint64_t{load<std::uint16_t>(bytes.data() + at)} << 8 * at;
   };
-  const std::size_t size = bytes.size();
-  if (size >= 4) return piece(0, std::uint32_t{}) | piece(size - 4, std::uint32_t{});
-  if (size >= 2) return piece(0, std::uint16_t{}) | piece(size - 2, std::uint16_t{});
-  return size == 0 ? 0 : byte_at(bytes.data());
+  return piece(0) | piece(last < 2 ? last : 2) | piece(last < 4 ? last : 4) | piece(last);
 }
 
 /// Writes an unsigned little-endian word at any alignment.

@@ -89,7 +89,8 @@ TFMEM_INLINE void clear_member(Member& held) {
   } else if constexpr (MemberTraits<Member>::shape == Shape::optional) {
     held.reset();
   } else if constexpr (requires { held.clear(); }) {
-    held.clear();
+    // The hint saves a jump for each list that is already empty.
+    if (MemberTraits<Member>::shape != Shape::list || TFMEM_RARELY(!held.empty())) held.clear();
   } else {
     held = {};
   }

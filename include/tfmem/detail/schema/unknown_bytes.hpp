@@ -106,7 +106,7 @@ class UnknownBytes {
   };
 
   static void release(Block* block) noexcept {
-    if (block != nullptr) ::operator delete(block);
+    if (TFMEM_RARELY(block != nullptr)) ::operator delete(block);
   }
 
   /// `body` may lie in this object's own block.

@@ -28,7 +28,7 @@ class UnknownStore : public UnknownBytes {
   ~UnknownStore() { release(block_); }
 
   void clear() noexcept {
-    if (block_ != nullptr) *block_ = {.capacity = block_->capacity};
+    if (TFMEM_RARELY(block_ != nullptr)) *block_ = {.capacity = block_->capacity};
   }
 
   void append(const UnknownStore& other) {
