@@ -78,6 +78,49 @@ TEST(Packed, EachKernelConvertsEveryCountOfEveryVarintSize) {
   }
 }
 
+/// Decodes `values` over a list of `old_size` others, and merges them after one.
+void expect_replaces_and_merges(const std::vector<std::uint64_t>& values, std::size_t old_size) {
+  const ExactBuffer bytes(payload_field(1, run_of(values)));
+  std::vector<std::uint64_t> expected(old_size, 77);
+  Runs used{.wide = expected};
+  tfmem::decode_into(bytes, used).value();
+  ASSERT_EQ(used.wide, values);
+  Runs merged{.wide = expected};
+  tfmem::merge_from(bytes, merged).value();
+  expected.insert(expected.end(), values.begin(), values.end());
+  ASSERT_EQ(merged.wide, expected);
+}
+
+TEST(Packed, EachKernelConvertsAFewValuesOfEveryMixOfSizes) {
+  Random random(4);
+  constexpr std::size_t sizes = 10;
+  // The digits of `mix` are the sizes of up to four varints. A 0 stands for none.
+  for (std::size_t mix = 1; mix < sizes * sizes * sizes * sizes && !HasFailure(); ++mix) {
+    Runs runs;
+    for (std::size_t rest = mix; rest != 0; rest /= sizes) {
+      if (const std::size_t size = rest % sizes; size != 0)
+        runs.wide.push_back(values_of(1, size, size, random).front());
+    }
+    for (const std::uint64_t value : runs.wide)
+      runs.narrow.push_back(static_cast<std::uint32_t>(value));
+    expect_converts(runs, 0);
+    for_each_kernel([&](std::string_view) { expect_replaces_and_merges(runs.wide, mix % 7); });
+  }
+}
+
+TEST(Packed, AFewValuesTakeAndAreChargedJustTheirOwnMemory) {
+  for (std::size_t count = 1; count <= 5; ++count) {
+    const std::string bytes =
+        payload_field(1, "") + payload_field(2, run_of(std::vector<std::uint32_t>(count, 1 << 21)));
+    for_each_kernel([&](std::string_view) {
+      EXPECT_EQ(tfmem::decode<Runs>(bytes, {.max_memory = 4 * count}).value().narrow.capacity(),
+                count);
+      EXPECT_EQ(support::code_of(tfmem::decode<Runs>(bytes, {.max_memory = 4 * count - 1})),
+                tfmem::ErrorCode::memory_limit);
+    });
+  }
+}
+
 TEST(Packed, EachKernelConvertsAtEveryAlignment) {
   Random random(2);
   for (std::size_t shift = 0; shift < 64; ++shift) {

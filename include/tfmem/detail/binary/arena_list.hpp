@@ -52,6 +52,7 @@ class ArenaList {
   }
 
   [[nodiscard]] value_type* data() const { return data_; }
+  [[nodiscard]] value_type& operator[](std::size_t index) const { return data_[index]; }
   [[nodiscard]] std::size_t size() const { return size_; }
   [[nodiscard]] std::size_t capacity() const { return capacity_; }
 

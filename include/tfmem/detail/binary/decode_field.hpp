@@ -68,8 +68,8 @@ struct DecodeValues : SkipValues<K> {
     using Work = ReadPacked<K::type, Member>;
     std::string_view run;
     if (!reader.payload(run)) return false;
-    count = run_best<Work, typename R::Build>(Guarded<Member>::at(place).unlock(reader.input),
-                                              count, run, &reader.input);
+    count = Work::template read<typename R::Build>(Guarded<Member>::at(place).unlock(reader.input),
+                                                   count, run, &reader.input);
     return count != Work::failed;
   }
 

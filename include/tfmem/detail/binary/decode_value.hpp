@@ -21,12 +21,13 @@ struct Decoder;
 template <class Build, class T>
 bool merge_encoded(Guarded<T> message, std::string_view bytes, Input& input);
 
-/// Up to twice the size is no more than a growing container has anyway.
+/// Up to twice the size is no more than a growing container has anyway, and 32 bytes no more than
+/// the container itself.
 template <class Container>
 TFMEM_INLINE bool has_spare([[maybe_unused]] const Container& container) {
   if constexpr (requires { container.capacity(); }) {
     constexpr std::size_t unit = sizeof(typename Container::value_type);
-    return container.capacity() * unit > 2 * unit * container.size() + (unit == 1 ? 32 : 0);
+    return container.capacity() * unit > 2 * unit * container.size() + 32;
   } else {
     return false;
   }

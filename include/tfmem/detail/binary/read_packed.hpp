@@ -11,6 +11,7 @@
 #include "tfmem/detail/core/attributes.hpp"
 #include "tfmem/detail/schema/traits.hpp"
 #include "tfmem/detail/simd/packed.hpp"
+#include "tfmem/detail/wire/few_varints.hpp"
 #include "tfmem/detail/wire/reader.hpp"
 
 namespace tfmem::inline TFMEM_RELEASE::detail {
@@ -74,22 +75,26 @@ struct ReadPacked {
   using Outcome = std::size_t;
   static constexpr std::size_t failed = SIZE_MAX;
 
+  /// Reads a few short varints in place, and calls the job for any other run.
+  template <class Build>
+  TFMEM_INLINE static std::size_t read(List* member, std::size_t filled, std::string_view run,
+                                       Input* input) {
+    if constexpr (is_fast<Build> && wire_type == WireType::varint && type != FieldType::boolean) {
+      if (FewVarints few; read_few<Build>(run, input->begin(), few))
+        return put_few(growable(*member, filled, *input), filled, few, run.data(), *input);
+    }
+    return run_best<ReadPacked, Build>(member, filled, run, input);
+  }
+
   template <class Build>
   TFMEM_INLINE static std::size_t run(List* member, std::size_t filled, std::string_view run,
                                       Input* input) {
-    constexpr WireType wire_type = wire_type_for(type);
     const std::size_t count = is_sole<Build> && wire_type == WireType::varint
                                   ? packed_count_apart(run, *input)
                                   : packed_count<wire_type>(run, *input);
-    if (!input->charge(std::uint64_t{count} * sizeof(typename List::value_type), run.data()))
-      return failed;
     auto&& list = growable(*member, filled, *input);
-    if (filled + count > list.capacity()) list.reserve(grown_capacity(filled, count));
-    const auto take = [&list](std::uint64_t bits) {
-      // Saying that there is room spares the compiler the code that grows the list.
-      if (list.size() == list.capacity()) TFMEM_UNREACHABLE();
-      list.push_back(from_wire<type, typename List::value_type>(bits));
-    };
+    if (!reserve(list, filled, count, run.data(), *input)) return failed;
+    const auto take = [&list](std::uint64_t bits) { append(list, bits); };
     std::size_t kept = filled;
     if constexpr (is_kernel_type(type)) {
       if (suits_kernel<wire_type>(run)) {
@@ -102,6 +107,39 @@ struct ReadPacked {
     keep_first(list, kept);
     if (!is_kernel_type(type) && suits_kernel<wire_type>(run)) run = take_batches(run, take);
     return take_each<wire_type, Build>(run, *input, take) ? filled + count : failed;
+  }
+
+ private:
+  using Value = typename List::value_type;
+  static constexpr WireType wire_type = wire_type_for(type);
+
+  TFMEM_INLINE static bool reserve(auto& list, std::size_t filled, std::size_t count,
+                                   const char* at, Input& input) {
+    if (!input.charge(std::uint64_t{count} * sizeof(Value), at)) return false;
+    if (filled + count > list.capacity()) list.reserve(grown_capacity(filled, count));
+    return true;
+  }
+
+  /// Requires room. Saying so spares the compiler the code that grows the list.
+  TFMEM_INLINE static void append(auto& list, std::uint64_t bits) {
+    if (list.size() == list.capacity()) TFMEM_UNREACHABLE();
+    list.push_back(from_wire<type, Value>(bits));
+  }
+
+  /// A vector has no call that sets its size without a branch on that size. Cutting it and adding
+  /// one element, a constant number of times, compiles to none.
+  TFMEM_INLINE static std::size_t put_few(auto&& list, std::size_t filled, const FewVarints& few,
+                                          const char* at, Input& input) {
+    const std::size_t count = few.indexes.back() + 1;
+    if (!reserve(list, filled, count, at, input)) return failed;
+    for (const std::size_t index : few.indexes) {
+      keep_first(list, filled + index);
+      append(list, few.values.back());
+    }
+    // Backwards, so that the true last value overwrites those that mean nothing.
+    for (std::size_t i = FewVarints::most - 1; i-- != 0;)
+      list[filled + few.indexes[i]] = from_wire<type, Value>(few.values[i]);
+    return filled + count;
   }
 };
 
