@@ -1,7 +1,8 @@
 #pragma once
 
 // Answers to memory questions, as plain structs. Where the data cannot answer, a `Result` holds
-// `ErrorCode::no_answer` and the reason.
+// `ErrorCode::no_answer` and the reason. Sizes are in bytes. Only the first 4,096 bytes of a name
+// count, and the time that an analysis takes grows as n log n at most.
 //
 //   analyze_profile(view)       each allocator's peak, holders and steps; XLA's programs
 //   analyze_program(hlo_proto)  one such program's total, and the buffers at its peak

@@ -27,7 +27,7 @@ struct AllocatorMemory {
   Result<MemoryUse> use{};
   /// In order of time. Empty when `use` is unknown, and for a trace, which is one step.
   std::vector<StepLevel> steps{};
-  /// Set when the level at the steps' ends keeps rising.
+  /// Set when the level at the steps' ends keeps rising, which takes four steps to tell.
   std::optional<Growth> growth{};
 };
 
@@ -78,7 +78,8 @@ struct ProfiledAllocator : AllocatorMemory {
   std::optional<std::int64_t> lifetime_peak_bytes{};
   /// What it could hold at the time of the peak. Empty where it has no limit or reports none.
   std::optional<std::int64_t> capacity_bytes{};
-  /// At the peak, from 0 to 1: the share of its free bytes outside the largest free chunk.
+  /// At the peak, from 0 to 1: the share of its free bytes outside the largest free chunk. Empty,
+  /// like the holders, if the peak is the level from before the profile's first event.
   std::optional<double> fragmentation{};
 };
 

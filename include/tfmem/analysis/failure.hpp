@@ -16,7 +16,9 @@
 namespace tfmem::inline TFMEM_RELEASE {
 
 /// Answers only if every value that the figures allow gives the same cause; otherwise the error
-/// says what the report lacks.
+/// says what the report lacks. An allocator with no limit, as CUDA's is under JAX, has the device's
+/// size as its limit. A TPU's runtime tells no limit, so there `full` means that the request
+/// exceeds the free bytes.
 inline Result<FailureCause> cause_of(const AllocationFailure& failure) {
   return detail::find_cause(failure);
 }

@@ -16,6 +16,25 @@ namespace tfmem::inline TFMEM_RELEASE {
 
 /// Follows a log, record by record. It keeps the live buffers, the names, one entry a step and
 /// about a MiB of each allocator's latest changes.
+///
+/// Levels count from the start of the log. Allocations and frees are paired by process, allocator
+/// and id. A tensor counts with its `allocated_bytes`, or its `requested_bytes` if those are 0.
+/// Only `Session.run` logs steps.
+///
+/// A peak is a lower bound if the log has:
+///   - an output whose allocation it lacks. That buffer counts from when its id shows that it
+///     existed, which may be 16,384 changes back, until its last output or its free;
+///   - a free of a buffer that it shows nowhere else;
+///   - deferred frees that may have happened later than they count;
+///   - a gap in the allocator's ids.
+///
+/// A peak is unknown if the log has:
+///   - a free with no id, or its lines in reverse;
+///   - ids or addresses that clash, as when untagged processes share the file, or a run follows one
+///     that left buffers live;
+///   - a live buffer whose address is given out again, if the peak came while that buffer counted;
+///   - a gap in the ids that nothing else explains, if the peak comes after the gap and a buffer
+///     from before it is never freed.
 class LogAnalyzer {
  public:
   /// `line` serves as the record's time, and rises from call to call. `process` tells apart the

@@ -12,7 +12,8 @@
 
 namespace tfmem::inline TFMEM_RELEASE {
 
-/// The memory that one operation has allocated and that is not yet freed.
+/// The memory that one operation has allocated and that is not yet freed. A buffer stays with that
+/// operation even if others pass it on.
 struct Holder {
   /// For JAX, the compiled function that was called. Empty where the file names neither.
   std::string name{};
@@ -26,7 +27,8 @@ constexpr auto tfmem_schema(Type<Holder>) {
 
 /// An allocator's level just after an allocation or a free.
 struct Sample {
-  /// Microseconds in a trace or a profile; the line number in a log.
+  /// Microseconds in a trace or a profile, to be counted from the analysis's `start_time`; the line
+  /// number in a log.
   std::int64_t time = 0;
   std::int64_t bytes = 0;
 };

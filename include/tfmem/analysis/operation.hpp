@@ -17,8 +17,10 @@ struct OperationMemory {
   std::int64_t allocated_bytes = 0;
   /// The size of its outputs, even those that reuse an input's buffer.
   std::int64_t output_bytes = 0;
+  /// `temp_memory_size`, plus the deprecated `device_temp_memory_size`.
   std::int64_t temporary_bytes = 0;
-  /// What it keeps between runs. A buffer that every round of a loop reports counts once.
+  /// What it keeps between runs: `persistent_memory_size`, plus the deprecated
+  /// `device_persistent_memory_size`. A buffer that every round of a loop reports counts once.
   std::int64_t persistent_bytes = 0;
 };
 

@@ -37,7 +37,8 @@ struct PoolAnalysis {
   Result<double> fragmentation{};
   /// The part of `used` that nobody asked for; 0 unless `rounding_known`.
   std::int64_t rounding_bytes = 0;
-  /// The bins that have chunks, smallest first.
+  /// The bins that have chunks, smallest first. Unlike a dump's `bin_summary`, they also count the
+  /// free chunks that are on no free list.
   std::vector<BinUse> bins{};
   /// Largest first. Empty unless the build of TensorFlow tracks `MemChunk::op_name`.
   std::vector<Holder> holders{};

@@ -40,6 +40,14 @@ struct ProfileAnalysis {
 /// allocators and steps, as does each subprocess. A timeline has at most 4,096 samples: in a longer
 /// profile, the highest of each stretch. `steps` has the events with a `step_num`, from the
 /// allocator's first event on. What the profile cannot tell is unknown inside the result.
+///
+/// A level is `bytes_allocated + bytes_reserved` after each event. The peak is a lower bound for
+/// `mklcpu`, after an error of the profiler's, and where the allocator's own peak rises above every
+/// level during the profile, which shows that events were lost.
+///
+/// An allocator with no name, as on a TPU, is named by its device's number. A host with no memory
+/// events gets one allocator with an empty name and an unknown `use`. If the results would take
+/// more than 32 MiB plus twice the profile's size, `allocators` holds `memory_limit`.
 inline Result<ProfileAnalysis> analyze_profile(const View<XSpace>& profile) {
   detail::ProfileWalk walk(profile);
   walk.read();

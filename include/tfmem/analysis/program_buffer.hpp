@@ -21,7 +21,7 @@ struct ProgramBuffer {
   /// As `file:line`.
   std::optional<std::string> source{};
   /// For a value that the compiler added, and that so has no operation: the source or else the
-  /// operation of the nearest work that it serves.
+  /// operation of the nearest work that it serves. This is a guess.
   std::optional<std::string> added_for{};
   /// Its size without the padding, where an error tells that.
   std::optional<std::int64_t> unpadded_bytes{};

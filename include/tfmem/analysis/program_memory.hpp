@@ -34,7 +34,7 @@ struct ProgramMemory {
   std::optional<std::int64_t> temporary_peak_bytes{};
   /// The temporaries that are live at that peak, largest first.
   std::vector<ProgramBuffer> buffers{};
-  /// Why the last two are unknown.
+  /// Why the last two are unknown, as when JAX loaded the program from its compilation cache.
   std::optional<std::string> reason{};
 };
 

@@ -13,7 +13,8 @@ namespace tfmem::inline TFMEM_RELEASE {
 
 /// The traces of a TensorBoard event file, as a range of `Result<EventTrace>`. It holds one record
 /// at a time, to which `limits` apply. A damaged record is one error, and the range goes on if the
-/// next record can be found.
+/// next record can be found. A trace is an event's `tagged_run_metadata`, or a summary of the
+/// plugin `graph_run_metadata` or `graph_tagged_run_metadata`.
 class EventReader {
  public:
   explicit EventReader(InputFile file, const Limits& limits = {})

@@ -32,7 +32,8 @@ struct FileType {
 };
 
 struct LoadOptions {
-  /// Told from the content where they are unset.
+  /// Told from the content where they are unset. A stated kind settles doubt, but a file that is
+  /// plainly of another kind is still refused.
   std::optional<FileKind> kind{};
   std::optional<FileFormat> format{};
   Limits limits{};

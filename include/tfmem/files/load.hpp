@@ -2,6 +2,11 @@
 
 // Files that hold one message. A trace or a dump may be binary, JSON or text, and the last two may
 // have other lines around them, such as a notebook's prompt or a Markdown fence.
+//
+// Graph sections and the fields of a newer TensorFlow are passed over, and an unknown `DataType`
+// name reads as `DT_INVALID`. A cut file gives `truncated`, unless the cut falls between two
+// outermost fields of a trace, or after a dump's last chunk. A regular file of more than
+// `max_bytes` gives `size_limit` before it is read.
 
 #include "tfmem/core/result.hpp"
 #include "tfmem/detail/memory/dump/load.hpp"

@@ -19,6 +19,21 @@ using LogEntry = std::variant<MemoryLogRecord, AllocationFailure>;
 /// All that a log says about memory, in one pass, as a range of `Result<LogEntry>`: the records
 /// that a `MemoryLogReader` gives, and a failure for each out-of-memory report, whole or not.
 /// A failure comes once its report is known to be over, which may be at the end of the log.
+///
+/// Any `RESOURCE_EXHAUSTED` or `ResourceExhaustedError` that speaks of memory, other than a GPU
+/// kernel's shared memory, is a failure too, unless it only repeats one. The wordings whose sizes
+/// are read are in detail/memory/failure/wordings.hpp. What a failure has depends on the log:
+///   - Part of a report gives the figures on its lines, and lower bounds from its chunks.
+///   - Reports that were written at once give their own figures if a launcher's tag or a thread id
+///     tells their lines apart. Otherwise they give only the request, and are `mixed`.
+///   - Wrapped or reversed lines, counters that the other figures contradict, and more than 8,192
+///     unfinished reports give a `flaw`.
+///   - A TPU's error gives the request, and either the `limit` or the `free` bytes.
+///   - A warning of the allocator, the compiler or the driver is `tolerated`, unless the program's
+///     error for that request follows.
+///
+/// The reader drops the chunks of unfinished reports past 24 MiB, and keeps the first 10,000
+/// buffers that a log lists.
 class LogReader {
  public:
   explicit LogReader(InputFile file, const Limits& limits = {}) : range_(std::move(file), limits) {}

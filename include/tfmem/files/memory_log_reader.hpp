@@ -15,7 +15,9 @@ namespace tfmem::inline TFMEM_RELEASE {
 /// The `__LOG_MEMORY__` records among the lines of a log, as a range of `Result<MemoryLogRecord>`.
 /// It holds one record at a time, to which `limits` apply; by default it may have 16 MiB. A damaged
 /// record is one error, with its line number, and the range goes on. The log may be in colour, or
-/// inside JSON, as Docker's logs and a notebook's outputs are.
+/// inside JSON, as Docker's logs and a notebook's outputs are, and its quotes may be escaped. From
+/// a pipe that is still being written, each record comes as soon as its line is whole. A file that
+/// is unreadable, compressed, in UTF-16 or binary gives one error, and the range ends.
 class MemoryLogReader {
  public:
   explicit MemoryLogReader(InputFile file, const Limits& limits = {})

@@ -91,6 +91,7 @@ struct ProfileRun {
 
 /// A folder is part of the newest run if its name is within a minute of the run's, and it has only
 /// hosts that the run lacks. A host that is there twice, in one log directory, ran twice.
+/// Another host's profile from the hour before may belong to the run too, and so is `left_out`.
 inline ProfileRun newest_run_of(const ProfileFolders& folders) {
   using namespace std::chrono_literals;
   ProfileRun run;
