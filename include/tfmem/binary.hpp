@@ -20,6 +20,16 @@
 //   write_delimited(message, buffer)                Result<std::size_t>
 //   read_delimited<T>(istream or bytes&)            Result<std::optional<T>>
 //   delimited<T>(istream or bytes)                  a range of Result<T>
+//
+// Known fields are written in number order, and then the unknown ones in the order they arrived.
+// Map entries are in the order of libprotobuf's deterministic mode.
+//
+// These are errors here, though not in libprotobuf:
+//
+// - encoding a string that is not UTF-8, or a message that nests past `max_depth`;
+// - a tag with bits past the 32nd, which libprotobuf drops;
+// - a delimited prefix past 2^31 - 1, which libprotobuf cuts to 32 bits;
+// - ten continuation bytes in place of a prefix, which libprotobuf takes for a clean end.
 
 #include "tfmem/binary/builder.hpp"
 #include "tfmem/binary/decode.hpp"

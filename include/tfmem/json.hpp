@@ -1,6 +1,29 @@
 #pragma once
 
 // Protobuf's JSON format, for any message. Output is libprotobuf's, with map entries in key order.
+// It escapes `<`, `>`, and control and invisible characters, so it can stand inside a <script>.
+//
+// Input may use both base64 alphabets, `null` for an absent field, and a time with an offset. An
+// integer is exact or an error: `1e18` and `9007199254740993.0` are read exactly. A float is
+// rounded once, whatever the locale. A UTF-8 byte order mark is skipped. Messages may nest 100
+// levels below the top one, where libprotobuf allows 99.
+//
+// Libprotobuf 35.1 reads these, which are errors here:
+//
+// - unquoted keys, single quotes, trailing commas and raw control characters;
+// - `"true"` for a bool, a bare value for a list, nested lists, and `null` in a list or a map;
+// - a key that is given twice, in either spelling;
+// - the integers `"+1"`, `"010"`, `"0x10"`, `1.00000000000000000001` and `1e-400`;
+// - the floats `"nan"`, `"inf"` and `"1e400"`;
+// - a number that a closed enum does not name, and a missing required field;
+// - a date or time that does not exist, such as February 30;
+// - an `Any` with no `"value"`, where its type has a JSON form of its own.
+//
+// It also writes these, which are errors here:
+//
+// - a string that is not UTF-8, even with `check_utf8` off, and a missing required field;
+// - a `FieldMask` path that would not read back, such as `nodeName` or `a_3`;
+// - a top-level `Value` that holds nothing. Both libraries leave out such a field or element.
 
 #include <string>
 #include <string_view>

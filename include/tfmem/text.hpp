@@ -1,6 +1,17 @@
 #pragma once
 
-// Protobuf's text format, for any message. Output is libprotobuf's.
+// Protobuf's text format, for any message. Output is libprotobuf's, except that a single line has
+// no space at its end. Neither library reads back a field that is written by number.
+//
+// A float is rounded once, whatever the locale. A UTF-8 byte order mark is skipped, and so is the
+// `goo.gle/debug...` marker that libprotobuf's `DebugString` starts with.
+//
+// Libprotobuf 35.1 reads these, which are errors here:
+//
+// - a singular field that is given twice, first with its default, as in `x: 0 x: 2`;
+// - invalid UTF-8 in a string field, unless `check_utf8` is off;
+// - `\u` surrogates, and the escapes `\U00110000`, `\501` and `\X41`;
+// - nesting past `max_depth`.
 
 #include <string>
 #include <string_view>

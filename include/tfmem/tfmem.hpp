@@ -1,7 +1,7 @@
 #pragma once
 
-// All of tfmem. For a quicker build, include one message and one format instead, such as
-// <tfmem/messages/memory_stats.hpp> and <tfmem/binary.hpp>.
+// All of tfmem but <tfmem/report.hpp>. For a quicker build, include one message and one format
+// instead, such as <tfmem/messages/memory_stats.hpp> and <tfmem/binary.hpp>.
 
 #include "tfmem/analysis.hpp"
 #include "tfmem/any.hpp"

@@ -94,7 +94,8 @@ Result<View<T>> view(Range&& bytes, const Limits& limits = default_limits) {
 ///
 /// Getting a submessage scans that one level of it, so keep the result. A range gives its elements
 /// by value. It has `empty()` and `front()`; `size()`, unless it holds numbers or closed enums; and
-/// for a map `find(key)`, which gives a `std::optional` of the value that wins.
+/// for a map `find(key)`, which gives a `std::optional` of the value that wins. A range may outlive
+/// its view.
 template <auto member, class T>
   requires std::is_member_object_pointer_v<decltype(member)>
 [[nodiscard]] TFMEM_INLINE auto get(const View<T>& message) {

@@ -1,7 +1,7 @@
 #pragma once
 
 // Protobuf's well-known types, under their own names: `google.protobuf.Duration` is
-// `tfmem::Duration`. Each .proto file has a header of its own, which needs no format.
+// `tfmem::Duration`.
 
 #include "tfmem/well_known/any.hpp"
 #include "tfmem/well_known/duration.hpp"

@@ -25,6 +25,14 @@ namespace tfmem::inline TFMEM_RELEASE {
 /// whole message, in which the added elements follow those that each list holds. They leave it
 /// unchanged, and they give any error that an added element has.
 ///
+/// That error is the one that the whole message would give, under the `Limits` of that call. There
+/// are two exceptions. A message that is too large and has another fault may give either error, and
+/// an added element may have at most 1,000 levels below it, whatever `max_depth` is.
+///
+/// The bytes lie in blocks from `operator new`, which never move. Encoding to a buffer
+/// allocates nothing. A deeply nested element costs more, since its list keeps an error for each
+/// level in case `max_depth` turns out to be that low: about 120 kB for 100 levels.
+///
 /// Builders share nothing, so each thread may have its own. One that was moved from is as new.
 template <class T>
 class Builder {
@@ -62,7 +70,8 @@ class Builder {
   }
 
   /// Adds the whole message of another builder, and leaves that as new. Its long lists are moved
-  /// and not copied. If an allocation throws, both builders are as they were.
+  /// and not copied; one of under 32 KiB is copied. If an allocation throws, both builders are as
+  /// they were.
   template <auto member, class Element>
   void add(Builder<Element>&& element) {
     detail::require_element_of<ListAt<member>, Element>();

@@ -26,6 +26,9 @@ TFMEM_INLINE Result<T> decode(Range&& bytes, const Limits& limits = default_limi
 /// The same for a `T` that does not own its lists, maps, boxes or unknown fields. They go in
 /// `arena`, and last until it is reset or destroyed. On an error the arena holds just what it held
 /// before.
+///
+/// `max_memory` counts as for an owning message, without the strings. On contrived input the arena
+/// can grow to about ten times that, since it keeps outgrown lists and replaced values.
 template <class T, ByteRange Range = Bytes>
 Result<T> decode(Range&& bytes, Arena& arena, const Limits& limits = default_limits) {
   detail::require_fit_for_arena<T>();
@@ -39,6 +42,9 @@ Result<T> decode(Range&& bytes, Arena& arena, const Limits& limits = default_lim
 /// Replaces the content of `message`, and reuses its capacity unless more than `max_memory` of that
 /// would be left spare. On an error `message` is cleared. `bytes` may be one of the message's own
 /// strings, unless the message borrows from its input.
+///
+/// Decoding the same input again allocates nothing, except for some map entries and for a singular
+/// submessage that arrives in pieces.
 template <class T, ByteRange Range = Bytes>
 TFMEM_INLINE Result<void> decode_into(Range&& bytes, T& message,
                                       const Limits& limits = default_limits) {
@@ -52,7 +58,8 @@ TFMEM_INLINE Result<void> decode_into(Range&& bytes, T& message,
 /// Protobuf's merge from bytes, in which an explicit zero overwrites too. On an error `message` is
 /// unchanged. `bytes` may be one of its own strings, unless the message borrows from its input:
 /// that gives `aliased`, and the merge may be partly done. Required fields count in the merged
-/// message, but the elements that its lists and maps already had are not looked at.
+/// message, but the elements that its lists and maps already had are not looked at. An index in an
+/// error's path counts from the input's first element.
 template <class T, ByteRange Range = Bytes>
 Result<void> merge_from(Range&& bytes, T& message, const Limits& limits = default_limits) {
   detail::require_no_arena_in_call<T>();

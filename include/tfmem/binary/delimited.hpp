@@ -4,6 +4,12 @@
 //
 // The errors of reading are `bad_prefix`, `io`, and those of `decode`, but `truncated` means only
 // that the source ends before the message does.
+// A field that runs past the end of a whole message is `bad_length`. An error's offset counts from
+// the message's prefix.
+//
+// A read takes no byte past its message and never seeks, though libc++'s `std::ifstream` itself
+// waits on an open pipe until its buffer is full. A read's memory grows with the bytes that arrive,
+// not with the length that the prefix claims.
 
 #include <cstddef>
 #include <cstdint>
@@ -41,7 +47,7 @@ Result<std::size_t> write_delimited(const T& message, Buffer&& buffer, const Lim
 }
 
 /// A `std::istream`, or a variable that views bytes (`std::string_view`, a span or `Bytes`) and
-/// moves past each message that is read.
+/// moves past each message that is read. On an error the variable stays where it was.
 template <class From>
 concept DelimitedSource = requires(From& source) { detail::source_of(source); };
 
@@ -58,6 +64,7 @@ Result<std::optional<T>> read_delimited(From& source, const Limits& limits = {})
 }
 
 /// Like `decode_into`, from the next message. Gives false, and changes nothing, at a clean end.
+/// A `source` that views one of the message's own strings gives `aliased`.
 template <class T, DelimitedSource From>
 Result<bool> read_delimited_into(From& source, T& message, const Limits& limits = {}) {
   auto taken = detail::decode_frame(source, message, limits);
@@ -66,7 +73,8 @@ Result<bool> read_delimited_into(From& source, T& message, const Limits& limits 
   return std::move(taken).error();
 }
 
-/// Like `merge_from`, from the next message. Gives false at a clean end.
+/// Like `merge_from`, from the next message. Gives false at a clean end. If `source` views one of
+/// the message's own strings, do not use it again.
 template <class T, DelimitedSource From>
 Result<bool> merge_delimited_from(From& source, T& message, const Limits& limits = {}) {
   auto taken = detail::read_frame<T>(

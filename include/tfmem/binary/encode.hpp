@@ -29,6 +29,7 @@ Result<std::string> encode(const T&, const Limits& = default_limits) {
 
 /// Encodes into `buffer` and returns the size. Allocates nothing and writes nothing outside the
 /// buffer, where an exact fit works. The buffer's bytes past the returned size are unspecified.
+/// A buffer that holds one of the message's own strings is an error, and its content is lost.
 template <class T, ByteBuffer Buffer = std::span<char>>
 TFMEM_INLINE Result<std::size_t> encode_to(const T& message, Buffer&& buffer,
                                            const Limits& limits = default_limits) {

@@ -16,6 +16,11 @@ namespace tfmem::inline TFMEM_RELEASE {
 /// off the route may be checked for framing only, and visits may come before an error.
 /// `max_memory` applies to one target at a time, with the keys of any maps around it. `max_bytes`
 /// is unlimited by default. A missing required field, anywhere, is an error before any visit.
+///
+/// A singular `Target` can arrive in pieces, so it is visited once the list element or root around
+/// it has ended. The walk is one pass in constant memory, unless the route goes through a map, a
+/// oneof or a recursive type, there are more than 16 routes, or `Root` has a required field at any
+/// depth. It then checks the whole input first.
 template <class Target, class Root, ByteRange Range = Bytes, class Visit>
 Result<void> for_each(Range&& bytes, Visit&& visit, const Limits& limits = {}) {
   static_assert(std::is_same_v<Root, Target> || detail::can_contain<Root, Target>,

@@ -21,7 +21,8 @@ class Arena {
   /// Allocates nothing until it is used.
   Arena() = default;
 
-  /// Starts on `buffer`, which must outlive it, and goes on to the heap once that is full.
+  /// Starts on `buffer`, which must outlive it, and goes on to the heap once that is full. Sorting
+  /// a decoded map of more than 16 entries briefly takes a few times the map's own room.
   template <ByteBuffer Buffer>
     requires detail::outlives_call<Buffer>
   explicit Arena(Buffer&& buffer) : memory_(std::data(buffer), std::size(buffer)) {}

@@ -7,6 +7,11 @@
 //
 // That source file gets the code of the formats whose headers it includes: <tfmem/binary.hpp>,
 // <tfmem/json.hpp> and <tfmem/text.hpp>. A call in another format then fails to link.
+//
+// `Codec<T>` serves the calls on a whole `T`; a call on one of its submessages needs a `Codec` of
+// its own. `for_each`, builders, `==`, `<<`, reflection and a view's `get` are still compiled where
+// they are used. A message that owns memory, while its submessages need an arena, cannot be
+// compiled once.
 
 #include <cstddef>
 #include <cstdint>

@@ -47,7 +47,7 @@ struct Error {
   std::string path{};
   /// Bytes from the start of the input.
   std::optional<std::uint64_t> offset{};
-  /// Counted from 1 in JSON, text and logs; 0 elsewhere.
+  /// Counted from 1 in JSON, text and logs; 0 elsewhere. Columns count characters, not bytes.
   std::size_t line = 0;
   std::size_t column = 0;
   /// Set by the calls that open a file.

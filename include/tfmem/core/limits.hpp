@@ -29,11 +29,18 @@ class SizeLimit {
 struct Limits {
   /// The size of one message as it is read or written. The default is 2 GiB - 1, unless the call
   /// states another.
+  ///
+  /// One binary field holds at most 2^31 - 17 bytes. A longer one, of up to 32 GiB, is read only if
+  /// this limit admits an input of 2 GiB or more, and is never written.
   SizeLimit max_bytes{};
   /// Levels of submessages, map entries and groups below the top message.
   int max_depth = 100;
   /// Bytes of strings, list elements and map entries that a decode may produce. When it is unset:
   /// 32 times the input or 256 MiB, whichever is larger.
+  ///
+  /// Unknown fields and the values in a `Box` or a `WideVariant` count too. Strings of under 16
+  /// bytes, spare capacity and the allocator's overhead do not. What is decoded counts even if a
+  /// used message had room for it, so the verdict depends on neither that message nor the format.
   std::optional<std::size_t> max_memory{};
 
   /// These limits, with `bytes` as `max_bytes` if that is unset.

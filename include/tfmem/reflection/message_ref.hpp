@@ -15,6 +15,10 @@ namespace tfmem::inline TFMEM_RELEASE {
 ///
 /// A `value` is a number that the field can hold exactly, a bool, a string, an enum or its name, or
 /// a message of the field's type. It may be part of the message that it goes into.
+///
+/// The errors are `unknown_name` for a field or an enum name; `wrong_type` for a value of another
+/// type, or a call that does not suit the field's shape; `invalid_utf8`; and `bad_value` for a
+/// number that does not fit or that a closed enum lacks, an index past the end or a missing key.
 class MessageRef : public MessageView {
  public:
   template <Message T>

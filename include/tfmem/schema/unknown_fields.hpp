@@ -30,6 +30,8 @@ class UnknownFields {
   }
 
   // Each `add` fails, and changes nothing, for a number or a length that protobuf does not allow.
+  // Encoding refuses an `add_bytes` under the number of a declared string, list or submessage,
+  // since a decoder would take it for that field.
 
   Result<void> add_varint(std::uint32_t number, std::uint64_t value) {
     return add(number, WireType::varint, value, {});

@@ -1,6 +1,9 @@
 #pragma once
 
 // Writing the values of float and double fields, in JSON and text.
+//
+// Apple's library has floating-point `std::to_chars` only from macOS 13.3. Every message's `<<`
+// brings this header along, so that is the oldest deployment target for all of tfmem.
 
 #include <bit>
 #include <charconv>
