@@ -168,6 +168,8 @@ class ViewIterator {
 /// A forward range. It and its iterators need only the input, and not the view that they came from.
 template <class F>
 class ViewRange {
+  static constexpr bool is_counted = !is_packable<F> && !F::closed_enum;
+
  public:
   using value_type = typename ViewIterator<F>::value_type;
   using const_iterator = ViewIterator<F>;
@@ -179,7 +181,13 @@ class ViewRange {
 
   [[nodiscard]] TFMEM_INLINE ViewIterator<F> begin() const { return {source_, slot_}; }
   [[nodiscard]] TFMEM_INLINE ViewIterator<F> end() const { return {}; }
-  [[nodiscard]] TFMEM_INLINE bool empty() const { return begin() == end(); }
+  [[nodiscard]] TFMEM_INLINE bool empty() const {
+    if constexpr (is_counted) {
+      return size() == 0;
+    } else {
+      return begin() == end();
+    }
+  }
 
   /// Requires `!empty()`.
   [[nodiscard]] value_type front() const { return *begin(); }
@@ -197,7 +205,7 @@ class ViewRange {
 
   /// Numbers may be packed, and so have no count; use `std::ranges::distance`.
   [[nodiscard]] std::size_t size() const
-    requires(!is_packable<F> && !F::closed_enum)
+    requires is_counted
   {
     return static_cast<std::size_t>(slot_.value);
   }
