@@ -191,6 +191,20 @@ TEST(Aliasing, ADelimitedSourceInsideTheMessageIsRefused) {
   EXPECT_EQ(code_of(tfmem::read_delimited_into(source, holder)), ErrorCode::aliased);
 }
 
+TEST(Aliasing, ADelimitedSourceInsideTheMessageOutlivesAnyError) {
+  // The next message is empty, holds a field, or is longer than the source.
+  for (const auto& [first_bytes, code] :
+       {std::pair{"00", ErrorCode::aliased}, std::pair{"020a00", ErrorCode::aliased},
+        std::pair{"7f", ErrorCode::truncated}}) {
+    const std::string bytes = support::from_hex(first_bytes) + std::string(40, '\0');
+    Holder holder{.list = {bytes}};
+    std::string_view source = holder.list[0];
+    EXPECT_EQ(code_of(tfmem::read_delimited_into(source, holder)), code);
+    ASSERT_EQ(holder.list, std::vector{bytes});
+    EXPECT_EQ(source.data(), holder.list[0].data());
+  }
+}
+
 TEST(Aliasing, EncodingOverTheMessagesOwnStringIsRefused) {
   Holder holder{.plain = std::string(40, 'x')};
   EXPECT_EQ(code_of(tfmem::encode_to(holder, holder.plain)), ErrorCode::aliased);

@@ -64,12 +64,13 @@ Result<std::optional<T>> read_delimited(From& source, const Limits& limits = {})
 }
 
 /// Like `decode_into`, from the next message. Gives false, and changes nothing, at a clean end.
-/// A `source` that views one of the message's own strings gives `aliased`.
+/// A `source` that views one of the message's own strings gives `aliased`. No error then clears the
+/// message, so the source stays valid.
 template <class T, DelimitedSource From>
 Result<bool> read_delimited_into(From& source, T& message, const Limits& limits = {}) {
   auto taken = detail::decode_frame(source, message, limits);
   if (taken) return *taken != 0;
-  clear(message);
+  if (!detail::lives_in(source, message)) clear(message);
   return std::move(taken).error();
 }
 

@@ -141,6 +141,16 @@ TFMEM_INLINE Result<std::size_t> read_frame(From& from, const Limits& limits, Us
   return take_frame(source, limits, use);
 }
 
+/// Whether `source` views one of the message's own strings.
+template <class T, class From>
+bool lives_in([[maybe_unused]] const From& source, [[maybe_unused]] const T& message) {
+  if constexpr (is_byte_view<From>) {
+    return any_bytes(message, Owns{source.data()});
+  } else {
+    return false;
+  }
+}
+
 template <class T, class From>
 TFMEM_INLINE Result<std::size_t> decode_frame(From& from, T& message, const Limits& limits) {
   // Not `decode_into`, which would accept a source inside the message and leave it dangling.
