@@ -91,14 +91,10 @@ template <class Value>
 using Choice = std::pair<std::string_view, Value>;
 
 constexpr Choice<tfmem::FileKind> kinds[] = {
-    {"run_metadata", tfmem::FileKind::run_metadata},
-    {"step_stats", tfmem::FileKind::step_stats},
-    {"memory_dump", tfmem::FileKind::memory_dump},
-    {"memory_log", tfmem::FileKind::memory_log},
-    {"event_file", tfmem::FileKind::event_file},
-    {"profile", tfmem::FileKind::profile},
+    {"run_metadata", tfmem::FileKind::run_metadata}, {"step_stats", tfmem::FileKind::step_stats},
+    {"memory_dump", tfmem::FileKind::memory_dump},   {"memory_log", tfmem::FileKind::memory_log},
+    {"event_file", tfmem::FileKind::event_file},     {"profile", tfmem::FileKind::profile},
     {"program", tfmem::FileKind::program},
-    {"out_of_memory_report", tfmem::FileKind::out_of_memory_report},
 };
 
 constexpr Choice<tfmem::FileFormat> formats[] = {
@@ -130,7 +126,11 @@ Complaint choose(const std::string& option, std::string_view word, const auto& c
 }
 
 Complaint set_option(Arguments& arguments, const std::string& option, std::string_view value) {
-  if (option == "--as") return choose(option, value, kinds, arguments.load.kind);
+  if (option == "--as") {
+    // Both kinds of log are read alike, so the help and the error list only one name.
+    if (letters_of(value) == letters_of("out_of_memory_report")) value = "memory_log";
+    return choose(option, value, kinds, arguments.load.kind);
+  }
   if (option == "--format") return choose(option, value, formats, arguments.load.format);
   if (option == "--max-peak") {
     const auto size = tfmem::parse_size(value);

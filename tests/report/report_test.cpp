@@ -231,6 +231,15 @@ TEST(Report, TakesAStatedKindInEachSpelling) {
               HasSubstr("a StepStats, not a MemoryDump"));
 }
 
+TEST(Report, TakesOutOfMemoryReportAsAnUnlistedNameForALog) {
+  const std::string log = read_capture("log_memory_lenet_bfc.log");
+  for (const char* const name : {"out_of_memory_report", "OutOfMemoryReport"}) {
+    EXPECT_THAT(run({"--as", name, "-"}, log).out, HasSubstr("1125 records read"));
+  }
+  EXPECT_THAT(run({"--help"}).out, Not(HasSubstr("out_of_memory_report")));
+  EXPECT_THAT(failure_of(run({"a", "--as", "log"}), 2), Not(HasSubstr("out_of_memory_report")));
+}
+
 TEST(Report, ExplainsItsArguments) {
   EXPECT_THAT(run({"--help"}).out, StartsWith("Usage: memory_report"));
   EXPECT_THAT(failure_of(run({}), 2), HasSubstr("--help"));
