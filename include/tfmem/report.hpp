@@ -89,8 +89,9 @@ inline bool apply_gate(Report& report, const Gate& gate) {
 ///                      `request` is `program`, `arguments` or `pool_growth`.
 ///   operations         a trace's nodes, with the members of `OperationMemory` as keys
 ///   files, baseline_files
-///                      `name`, `kind`, `format`, `records`, `traces`, `damaged_records`, `errors`,
-///                      `warnings`, and a `reason` if the file gives no allocator
+///                      `name`, `kind`, `format`, `damaged_records`, `errors`, `warnings`, and a
+///                      `reason` if the file gives no allocator. A log or an event file also has
+///                      the number of its `records`, and an event file that of its `traces`.
 ///   empty_traces       an event file's traces with no allocator: `step`, `tag`, `reason`
 ///   timed_by_line      whether times are line numbers. Otherwise they are microseconds since the
 ///                      file's first allocation or free.
@@ -102,7 +103,8 @@ inline bool apply_gate(Report& report, const Gate& gate) {
 ///   program_changes    the same for each program's total. Its `holders` are the source lines and
 ///                      other parts that grew or shrank, and add up to the change.
 ///   gate_met, gate_reasons
-///                      a gate's verdict, and why it is not met
+///                      a gate's verdict, which is left out if there is no gate, and why it is not
+///                      met
 ///   warnings           the first five damaged records of each file
 ///
 /// An allocator has:
@@ -141,8 +143,10 @@ inline bool apply_gate(Report& report, const Gate& gate) {
 ///   requested_bytes, used_bytes, free_bytes, largest_free_chunk, limit_bytes, peak_bytes
 ///                      the request and the allocator's state
 ///   device_bytes       the device's size, which CUDA's allocator prints
-///   approximate        those of these sizes that were printed in short, as `name` and `bytes`
-///   lower_bounds       the same for those left out because the list of chunks is not whole
+///   approximate        the sizes above that the log gives only rounded, such as `1.50GiB`, each
+///                      as its key's `name` and its `bytes`
+///   lower_bounds       in the same form, the sizes that are known only as lower bounds, because
+///                      the list of chunks is not whole. Their own keys are left out.
 ///   buffers            the tensor, or the largest buffers that the error lists, with the members
 ///                      of `ProgramBuffer` as keys
 ///   empty_hundredths   how many of the 100 marks in the allocator's picture of its pool are empty

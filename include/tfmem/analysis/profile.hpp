@@ -45,9 +45,10 @@ struct ProfileAnalysis {
 /// `mklcpu`, after an error of the profiler's, and where the allocator's own peak rises above every
 /// level during the profile, which shows that events were lost.
 ///
-/// An allocator with no name, as on a TPU, is named by its device's number. A host with no memory
-/// events gets one allocator with an empty name and an unknown `use`. If the results would take
-/// more than 32 MiB plus twice the profile's size, `allocators` holds `memory_limit`.
+/// An allocator with no name, as on a TPU, is named by its device's number. If only some hosts have
+/// memory events, each of the others gets one allocator with an empty name and an unknown `use`.
+/// If the results would take more than 32 MiB plus twice the profile's size, `allocators` holds
+/// `memory_limit`.
 inline Result<ProfileAnalysis> analyze_profile(const View<XSpace>& profile) {
   detail::ProfileWalk walk(profile);
   walk.read();
