@@ -30,8 +30,9 @@ namespace tfmem::inline TFMEM_RELEASE {
 /// an added element may have at most 1,000 levels below it, whatever `max_depth` is.
 ///
 /// The bytes lie in blocks from `operator new`, which never move. Encoding to a buffer
-/// allocates nothing. A deeply nested element costs more, since its list keeps an error for each
-/// level in case `max_depth` turns out to be that low: about 120 kB for 100 levels.
+/// allocates nothing. A deeply nested element takes more memory, since its list keeps an error for
+/// each level in case `max_depth` turns out to be that low. Each error has a path, so this grows
+/// with the square of the depth: 100 levels take 90 kB if the field's name has five letters.
 ///
 /// Builders share nothing, so each thread may have its own. One that was moved from is as new.
 template <class T>

@@ -27,8 +27,9 @@ TFMEM_INLINE Result<T> decode(Range&& bytes, const Limits& limits = default_limi
 /// `arena`, and last until it is reset or destroyed. On an error the arena holds just what it held
 /// before.
 ///
-/// `max_memory` counts as for an owning message, without the strings. On contrived input the arena
-/// can grow to about ten times that, since it keeps outgrown lists and replaced values.
+/// `max_memory` counts as for an owning message, without the strings. The arena keeps outgrown
+/// lists and replaced values, and gives each list at least 16 bytes, so contrived input can make it
+/// 30 times as large as that limit, or more.
 template <class T, ByteRange Range = Bytes>
 Result<T> decode(Range&& bytes, Arena& arena, const Limits& limits = default_limits) {
   detail::require_fit_for_arena<T>();

@@ -3,9 +3,8 @@
 // Messages that each follow their length, as libprotobuf's delimited helpers write them.
 //
 // The errors of reading are `bad_prefix`, `io`, and those of `decode`, but `truncated` means only
-// that the source ends before the message does.
-// A field that runs past the end of a whole message is `bad_length`. An error's offset counts from
-// the message's prefix.
+// that the source ends before the message does. A field that runs past the end of a whole message
+// is `bad_length`. An error's offset counts from the message's prefix.
 //
 // A read takes no byte past its message and never seeks, though libc++'s `std::ifstream` itself
 // waits on an open pipe until its buffer is full. A read's memory grows with the bytes that arrive,

@@ -18,9 +18,10 @@ namespace tfmem::inline TFMEM_RELEASE {
 /// is unlimited by default. A missing required field, anywhere, is an error before any visit.
 ///
 /// A singular `Target` can arrive in pieces, so it is visited once the list element or root around
-/// it has ended. The walk is one pass in constant memory, unless the route goes through a map, a
-/// oneof or a recursive type, there are more than 16 routes, or `Root` has a required field at any
-/// depth. It then checks the whole input first.
+/// it has ended. A route is a chain of fields from `Root` to a `Target`. The walk is one pass in
+/// constant memory, unless a route goes through a map, a oneof or a recursive type, there are more
+/// than 16 routes, or `Root` has a required field at any depth. It then checks the whole input
+/// first.
 template <class Target, class Root, ByteRange Range = Bytes, class Visit>
 Result<void> for_each(Range&& bytes, Visit&& visit, const Limits& limits = {}) {
   static_assert(std::is_same_v<Root, Target> || detail::can_contain<Root, Target>,

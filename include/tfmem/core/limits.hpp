@@ -30,8 +30,8 @@ struct Limits {
   /// The size of one message as it is read or written. The default is 2 GiB - 1, unless the call
   /// states another.
   ///
-  /// One binary field holds at most 2^31 - 17 bytes. A longer one, of up to 32 GiB, is read only if
-  /// this limit admits an input of 2 GiB or more, and is never written.
+  /// One binary field holds at most 2^31 - 17 bytes. A longer one, of up to 32 GiB, is never
+  /// written, and is read only from an input that is itself 2 GiB or more.
   SizeLimit max_bytes{};
   /// Levels of submessages, map entries and groups below the top message.
   int max_depth = 100;

@@ -30,8 +30,8 @@ class BadResultAccess : public std::exception {
 
 /// A `T`, or the `Error` that kept a call from making one. Reads like `std::expected<T, Error>`.
 ///
-/// A call that returns one throws only `std::bad_alloc`, or the exception of a stream that has them
-/// turned on. After `std::bad_alloc` a message is valid, but its content is unspecified.
+/// A call that returns one throws only `std::bad_alloc`, or what your own stream or callback
+/// throws. After `std::bad_alloc` a message is valid, but its content is unspecified.
 template <class T>
 class [[nodiscard]] Result {
   /// A `const` temporary cannot be moved from, so it gives a copy where there is one.
