@@ -1,7 +1,9 @@
 #!/usr/bin/env python3
-"""Checks that the README's text blocks are what memory_report prints for the files that it names.
+"""Checks that the README's text blocks are what its programs print.
 
-    quotes.py MEMORY_REPORT
+    quotes.py PROGRAM...
+
+A block belongs to the last `./program` and the last file of tests/data that are named before it.
 """
 
 import re
@@ -13,17 +15,21 @@ ROOT = Path(__file__).resolve().parent.parent.parent
 
 
 def main() -> int:
+    programs = {Path(path).name: path for path in sys.argv[1:]}
     readme = (ROOT / "README.md").read_text(encoding="utf-8")
-    files = re.findall(r"tests/data/[\w./]+\w", readme)
-    blocks = re.findall(r"(?ms)^```text\n(.*?)^```", readme)
-    if not blocks or len(files) != len(blocks):
-        sys.exit(f"README.md names {len(files)} files, and has {len(blocks)} text blocks")
-    for file, block in zip(files, blocks):
+    blocks = list(re.finditer(r"(?ms)^```text\n(.*?)^```", readme))
+    if not blocks:
+        sys.exit("README.md has no text block")
+    for block in blocks:
+        before = readme[: block.start()]
+        program = re.findall(r" \./(\w+) ", before)[-1]
+        file = re.findall(r"tests/data/[\w./]+\w", before)[-1]
+        output = subprocess.check_output([programs[program], ROOT / file], text=True)
         # One iterator for the block: its lines must come in order, and may leave some out.
-        printed = iter(subprocess.check_output([sys.argv[1], ROOT / file], text=True).splitlines())
-        for line in block.splitlines():
+        printed = iter(output.splitlines())
+        for line in block[1].splitlines():
             if line not in printed:
-                sys.exit(f"README.md quotes a line that {file} does not give:\n{line}")
+                sys.exit(f"README.md quotes a line that {program} does not give for {file}:\n{line}")
     return 0
 
 
