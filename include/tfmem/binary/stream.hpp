@@ -7,6 +7,7 @@
 #include "tfmem/binary/decode.hpp"
 #include "tfmem/binary/encode.hpp"
 #include "tfmem/detail/core/stream.hpp"
+#include "tfmem/schema/edit.hpp"
 
 namespace tfmem::inline TFMEM_RELEASE {
 
