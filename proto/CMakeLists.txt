@@ -30,5 +30,7 @@ target_link_libraries(tfmem_generated PUBLIC protobuf::libprotobuf)
 if(NOT TFMEM_BUILD_BENCHMARKS)
   # Only its results count.
   target_compile_options(tfmem_generated PRIVATE -O0)
+  target_precompile_headers(tfmem_generated PRIVATE <google/protobuf/message.h>
+                            <google/protobuf/wire_format.h>)
 endif()
 set_target_properties(tfmem_generated PROPERTIES UNITY_BUILD OFF EXPORT_COMPILE_COMMANDS OFF)

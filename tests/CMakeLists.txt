@@ -8,17 +8,6 @@ target_compile_definitions(tfmem_test_settings
 target_link_libraries(tfmem_test_settings
                       INTERFACE tfmem::tfmem tfmem_warnings GTest::gmock Threads::Threads)
 
-file(GLOB support_sources CONFIGURE_DEPENDS support/*.cpp)
-list(FILTER support_sources EXCLUDE REGEX "_test[.]cpp$")
-list(FILTER support_sources EXCLUDE REGEX "/check_[^/]*$")
-add_library(tfmem_test_support STATIC ${support_sources})
-target_link_libraries(tfmem_test_support PUBLIC tfmem_test_settings)
-
-# Apart from the rest, since they take long to compile and the optimized build has no use for them.
-file(GLOB check_sources CONFIGURE_DEPENDS support/check_*.cpp)
-add_library(tfmem_test_checks STATIC ${check_sources})
-target_link_libraries(tfmem_test_checks PUBLIC tfmem_test_support)
-
 # A locale with a decimal comma, made here so that the system's own are left alone.
 set(locales "${CMAKE_CURRENT_BINARY_DIR}/locales")
 if(NOT EXISTS "${locales}/de_DE.UTF-8/LC_NUMERIC")
@@ -42,52 +31,35 @@ add_library(tfmem_test_main STATIC main.cpp)
 target_compile_definitions(tfmem_test_main PRIVATE TFMEM_SKIPPED=${skipped})
 target_link_libraries(tfmem_test_main PUBLIC tfmem_test_settings)
 
-# The programs that run once on each kernel. The others run on the best one.
-set(on_each_kernel binary differential view)
+# Every program that a test with the label gtest runs.
+add_custom_target(gtest_programs)
 
+# Makes the GoogleTest program <name>_test from the sources that follow.
+function(tfmem_add_gtest_program name)
+  add_executable(${name}_test ${ARGN})
+  target_link_libraries(${name}_test PRIVATE tfmem_test_main)
+  add_dependencies(gtest_programs ${name}_test)
+endfunction()
+
+# Runs <program>_test, with the environment variables that follow.
 function(tfmem_add_test_run name program)
-  add_test(NAME ${name} COMMAND ${TFMEM_TEST_LAUNCHER} $<TARGET_FILE:${program}>)
+  add_test(NAME ${name} COMMAND ${TFMEM_TEST_LAUNCHER} $<TARGET_FILE:${program}_test>)
   set_tests_properties(${name} PROPERTIES LABELS gtest SKIP_RETURN_CODE ${skipped}
                                           ENVIRONMENT "LOCPATH=${locales};${ARGN}")
 endfunction()
 
-# Makes the GoogleTest program <name>_test from the sources that follow.
+# Both of the above, for a program that runs once.
 function(tfmem_add_test_program name)
-  add_executable(${name}_test ${ARGN})
-  target_link_libraries(${name}_test PRIVATE tfmem_test_main)
-  if(name IN_LIST on_each_kernel)
-    foreach(kernel IN ITEMS portable avx2 avx512)
-      tfmem_add_test_run(${name}_${kernel} ${name}_test TFMEM_KERNEL=${kernel})
-    endforeach()
-  else()
-    tfmem_add_test_run(${name} ${name}_test)
-  endif()
+  tfmem_add_gtest_program(${name} ${ARGN})
+  tfmem_add_test_run(${name} ${name})
 endfunction()
 
-# Each folder with *_test.cpp files is one program. These few need more than that.
+# These need flags or files of their own. folders.cmake builds all the other folders.
 set(special_folders codec conformance shared_libraries no_exceptions small_code two_releases)
 foreach(folder IN LISTS special_folders)
   add_subdirectory(${folder})
 endforeach()
-
-file(GLOB folders CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" */*_test.cpp)
-list(TRANSFORM folders REPLACE "/.*" "")
-list(REMOVE_DUPLICATES folders)
-list(REMOVE_ITEM folders ${special_folders} plugin)
-if(NOT TFMEM_TEST_WITH_LIBPROTOBUF)
-  list(REMOVE_ITEM folders differential)
-endif()
-foreach(folder IN LISTS folders)
-  file(GLOB sources CONFIGURE_DEPENDS ${folder}/*_test.cpp)
-  tfmem_add_test_program(${folder} ${sources})
-  if(folder STREQUAL "differential")
-    target_link_libraries(${folder}_test PRIVATE tfmem_test_support tfmem_generated)
-    # At -O3, GCC 16 sees an overlap in a plain `std::string(view)` of support/listing.hpp.
-    target_compile_options(${folder}_test PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)
-  elseif(NOT folder STREQUAL "threads")  # Its own build then has nothing else to compile.
-    target_link_libraries(${folder}_test PRIVATE tfmem_test_checks)
-  endif()
-endforeach()
+include(folders.cmake)
 
 if(TFMEM_TEST_WITH_LIBPROTOBUF AND NOT CMAKE_CROSSCOMPILING)
   add_subdirectory(plugin)
@@ -99,6 +71,7 @@ if(TARGET run_options)
   set_tests_properties(run_options_example PROPERTIES PASS_REGULAR_EXPRESSION "^08033801\n$")
 endif()
 
-if(NOT TFMEM_TEST_LAUNCHER)
+option(TFMEM_TEST_WITH_COMPILER "Include the tests that run the compiler themselves" ON)
+if(TFMEM_TEST_WITH_COMPILER AND NOT TFMEM_TEST_LAUNCHER)
   include(compiler_tests.cmake)
 endif()

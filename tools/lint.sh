@@ -32,11 +32,8 @@ check_scripts() {
 # Each header as the only one in a file.
 check_headers() {
   debian_packages clang-22
-  local compiler
-  for compiler in g++ clang++-22; do
-    for_files 'include/*.hpp' -n 1 -P "$jobs" "$compiler" -std=c++20 -Iinclude -fsyntax-only \
-      -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Werror -xc++ /dev/null -include
-  done
+  tests/headers/check.py "$jobs" g++
+  tests/headers/check.py "$jobs" clang++-22 -fpch-instantiate-templates
 }
 
 # Unity files keep this quick: most of clang-tidy's time goes to the headers that every source shares.

@@ -8,7 +8,10 @@
 #include <string_view>
 #include <vector>
 
-#include <tfmem/tfmem.hpp>
+#include <tfmem/any.hpp>
+#include <tfmem/binary.hpp>
+#include <tfmem/json.hpp>
+#include <tfmem/text.hpp>
 
 namespace user {
 
@@ -116,16 +119,6 @@ void passing_input(std::istream& stream) {
 #else
   (void)tfmem::delimited<Owning>(std::string_view());
 #endif
-}
-
-bool has_planes(const char* path) {
-#if VIEW_OF_TEMPORARY_PROFILE  // deleted
-  const auto profile = tfmem::load_profile(path)->view();
-#else
-  const auto loaded = tfmem::load_profile(path);
-  const auto profile = loaded->view();
-#endif
-  return tfmem::has<"planes">(profile);
 }
 
 }  // namespace user

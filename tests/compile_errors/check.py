@@ -73,9 +73,11 @@ def older_standard_problems(compiler: list[str]) -> Iterator[str]:
 def main() -> int:
     compiler = [*sys.argv[1:], f"-I{INCLUDE}"]
     with tempfile.TemporaryDirectory() as folder:
-        # Reading the headers is most of the work, so it is done once.
+        # Reading the headers is most of the work, so it is done once. The analysis is left out:
+        # the compiler would instantiate what its functions use again for every mistake.
         header = Path(folder, "precompiled.hpp")
-        header.write_text("#include <istream>\n#include <tfmem/tfmem.hpp>\n")
+        parts = ["any", "binary", "json", "messages", "reflection", "text", "view"]
+        header.write_text("".join(f"#include <tfmem/{part}.hpp>\n" for part in parts))
         subprocess.run([*compiler, "-xc++-header", header, "-o", f"{header}.gch"], check=True)
         found = list(problems([*compiler, "-fsyntax-only", "-include", str(header)]))
     found += older_standard_problems(compiler)

@@ -65,8 +65,7 @@ void compare(const tfmem::MessageDescriptor& ours) {
 
 TEST(LibprotobufDescriptors, DescribeEveryMessageInTheSameWay) {
   using tfmem::descriptor;
-  // The generated class is `tfmem::TensorMemoryStats` too.
-  std::vector pending{&descriptor<tfmem::TFMEM_RELEASE::TensorMemoryStats>(),
+  std::vector pending{&descriptor<tfmem::TensorMemoryStats>(),
                       &descriptor<tfmem::RunMetadata>(),
                       &descriptor<tfmem::MemoryDump>(),
                       &descriptor<tfmem::XSpace>(),

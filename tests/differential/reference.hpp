@@ -27,7 +27,6 @@
 #include "support/subject.hpp"
 #include "tensorflow/core/framework/log_memory.pb.h"
 #include "tensorflow/core/protobuf/config.pb.h"
-#include "tfmem/tensor_memory_stats.pb.h"
 #include "tfmem/test/everything.pb.h"
 #include "tfmem/test/probe.pb.h"
 #include "tsl/profiler/protobuf/xplane.pb.h"
@@ -44,21 +43,15 @@ inline void silence_log() {
 #endif
 }
 
-/// An empty generated message of the type with this full name.
+/// An empty generated message of the type with this full name. The program must link the whole of
+/// tfmem_generated, since nothing refers to some of its files.
 inline std::unique_ptr<protobuf::Message> make(std::string_view full_name) {
   silence_log();
-  // Naming a class of each file makes the linker keep that file, and those that it imports.
-  for (const protobuf::Descriptor* linked :
-       {tensorflow::MemoryLogStep::descriptor(), tensorflow::RunMetadata::descriptor(),
-        tensorflow::MemoryDump::descriptor(), tensorflow::profiler::XSpace::descriptor(),
-        tfmem::TensorMemoryStats::descriptor(), tfmem::test::Everything::descriptor(),
-        tfmem::test::Probe::descriptor()}) {
-    if (const auto* type = linked->file()->pool()->FindMessageTypeByName(std::string(full_name))) {
-      return std::unique_ptr<protobuf::Message>(
-          protobuf::MessageFactory::generated_factory()->GetPrototype(type)->New());
-    }
-  }
-  std::abort();
+  const auto* const type =
+      protobuf::DescriptorPool::generated_pool()->FindMessageTypeByName(std::string(full_name));
+  if (type == nullptr) std::abort();
+  return std::unique_ptr<protobuf::Message>(
+      protobuf::MessageFactory::generated_factory()->GetPrototype(type)->New());
 }
 
 /// Null if libprotobuf refuses the bytes.

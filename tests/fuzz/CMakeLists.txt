@@ -45,4 +45,4 @@ foreach(source IN LISTS check_sources)
 endforeach()
 
 target_compile_definitions(binary_fuzzer PRIVATE TFMEM_FUZZ_DIFFERENTIAL)
-target_link_libraries(binary_fuzzer PRIVATE tfmem_generated)
+target_link_libraries(binary_fuzzer PRIVATE $<LINK_LIBRARY:WHOLE_ARCHIVE,tfmem_generated>)

@@ -20,8 +20,9 @@ file(GLOB_RECURSE schemas CONFIGURE_DEPENDS ${patterns})
 
 tfmem_generate(TARGET plugin_headers NAMESPACE generated IMPORT_DIRS ${folders} PROTOS ${schemas})
 file(GLOB sources CONFIGURE_DEPENDS *_test.cpp)
-tfmem_add_test_program(plugin ${sources})
-target_link_libraries(plugin_test PRIVATE plugin_headers tfmem_test_support)
+tfmem_add_test_program(plugin ${sources} ../support/bytes.cpp ../support/data.cpp
+                       ../support/json_value.cpp)
+target_link_libraries(plugin_test PRIVATE plugin_headers)
 
 list(TRANSFORM folders PREPEND "--proto_path=" OUTPUT_VARIABLE options)
 set(own_descriptors "${CMAKE_CURRENT_BINARY_DIR}/descriptors.binpb")

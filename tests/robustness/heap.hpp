@@ -1,6 +1,6 @@
 #pragma once
 
-// Watches and disturbs this program's `operator new`, which heap_test.cpp replaces.
+// Watches and disturbs this program's `operator new`, which operator_new.cpp replaces.
 
 #include <cstddef>
 #include <cstdint>
@@ -8,6 +8,13 @@
 #include "support/time_limit.hpp"
 
 namespace heap {
+
+/// Null if the rules refuse the allocation, where `allocate` throws.
+void* try_allocate(std::size_t size);
+void* allocate(std::size_t size);
+void release(void* block);
+/// A guarded block is only as aligned as its size. Arrays of bytes stay exact; the rest is rounded.
+std::size_t aligned(std::size_t size);
 
 struct Rules {
   /// An allocation fails if it would make more than this many bytes live at once.

@@ -1,4 +1,4 @@
-// This program's `operator new`, and the proof that it does what the other tests rely on.
+// The heap behind operator_new.cpp, and the proof that it does what the other tests rely on.
 
 #include "robustness/heap.hpp"
 
@@ -40,6 +40,8 @@ char* map_before_guard(Header& header) {
   return header.start + usable - header.size;
 }
 
+}  // namespace
+
 void* try_allocate(std::size_t size) {
   Header header{.size = size};
   if (current != nullptr) {
@@ -66,7 +68,6 @@ void* allocate(std::size_t size) {
   return block;
 }
 
-/// A guarded block is only as aligned as its size. Arrays of bytes stay exact; the rest is rounded.
 std::size_t aligned(std::size_t size) {
   return current != nullptr && current->rules.guarded ? (size + 7) / 8 * 8 : size;
 }
@@ -84,8 +85,6 @@ std::size_t aligned(std::size_t size) {
   }
 }
 
-}  // namespace
-
 Watch::Watch(Rules chosen) : rules(chosen) {
   ++watches;
   current = this;
@@ -94,19 +93,6 @@ Watch::Watch(Rules chosen) : rules(chosen) {
 Watch::~Watch() { current = nullptr; }
 
 }  // namespace heap
-
-void* operator new(std::size_t size) { return heap::allocate(heap::aligned(size)); }
-void* operator new[](std::size_t size) { return heap::allocate(size); }
-void* operator new(std::size_t size, const std::nothrow_t&) noexcept {
-  return heap::try_allocate(heap::aligned(size));
-}
-void* operator new[](std::size_t size, const std::nothrow_t&) noexcept {
-  return heap::try_allocate(size);
-}
-void operator delete(void* block) noexcept { heap::release(block); }
-void operator delete[](void* block) noexcept { heap::release(block); }
-void operator delete(void* block, std::size_t) noexcept { heap::release(block); }
-void operator delete[](void* block, std::size_t) noexcept { heap::release(block); }
 
 namespace {
 

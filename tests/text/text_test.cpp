@@ -16,6 +16,7 @@
 #include "support/samples.hpp"
 #include "tfmem/messages/run_metadata.hpp"
 
+namespace text_test {
 namespace {
 
 using support::code_of, support::outcome_of, support::repeat;
@@ -223,3 +224,4 @@ TEST(FromText, SkipsAnUnknownNameInBrackets) {
 }
 
 }  // namespace
+}  // namespace text_test

@@ -13,6 +13,7 @@
 #include "tfmem/json.hpp"
 #include "tfmem/well_known.hpp"
 
+namespace forms_test {
 namespace {
 
 using support::code_of, support::outcome_of;
@@ -141,3 +142,4 @@ TEST(WellKnown, ANameAloneGivesNoSpecialForm) {
 }
 
 }  // namespace
+}  // namespace forms_test

@@ -10,6 +10,7 @@
 #include "tfmem/text.hpp"
 #include "tfmem/well_known/duration.hpp"
 
+namespace pack_test {
 namespace {
 
 using support::code_of, support::outcome_of;
@@ -104,3 +105,4 @@ TEST(Any, NestedWithoutEndStopsAtTheDepthLimit) {
 }
 
 }  // namespace
+}  // namespace pack_test
