@@ -55,7 +55,7 @@ function(tfmem_add_test_program name)
 endfunction()
 
 # These need flags or files of their own. folders.cmake builds all the other folders.
-set(special_folders codec conformance shared_libraries no_exceptions small_code two_releases)
+set(special_folders codec conformance no_exceptions print shared_libraries small_code two_releases)
 foreach(folder IN LISTS special_folders)
   add_subdirectory(${folder})
 endforeach()

@@ -17,7 +17,7 @@ namespace tfmem::inline TFMEM_RELEASE::detail {
 class TextFormatter {
  public:
   constexpr auto parse(std::format_parse_context& context) {
-    auto at = context.begin();
+    std::format_parse_context::iterator at = context.begin();
     options_.single_line = at == context.end() || *at != '#';
     return options_.single_line ? at : ++at;
   }

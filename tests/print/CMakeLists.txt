@@ -1,0 +1,1 @@
+tfmem_add_test_program(print print_test.cpp)
