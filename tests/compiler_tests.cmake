@@ -20,20 +20,27 @@ foreach(way IN ITEMS find_package add_subdirectory FetchContent tools)
   set_tests_properties(consumer_${way} PROPERTIES ENVIRONMENT "CXX=${CMAKE_CXX_COMPILER}")
 endforeach()
 
-# The README's own command with the project's warnings, and that program on a real trace.
-if(TARGET memory_report AND NOT TFMEM_BUILD_TOOLS)
-  set_target_properties(memory_report PROPERTIES EXCLUDE_FROM_ALL ON)
-endif()
-set(report "${CMAKE_CURRENT_BINARY_DIR}/memory_report")
-add_test(NAME memory_report_builds_alone WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}"
-         COMMAND "${CMAKE_CXX_COMPILER}" -std=c++20 -O2 -Iinclude examples/memory_report.cpp
-                 -o "${report}" "$<TARGET_PROPERTY:tfmem_warnings,INTERFACE_COMPILE_OPTIONS>"
-         COMMAND_EXPAND_LISTS)
+# Builds examples/<name>.cpp as the README does, with the options that follow and the project's
+# warnings.
+function(add_readme_program name)
+  if(TARGET ${name} AND NOT TFMEM_BUILD_TOOLS)
+    set_target_properties(${name} PROPERTIES EXCLUDE_FROM_ALL ON)
+  endif()
+  add_test(NAME ${name}_builds_alone WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}"
+           COMMAND "${CMAKE_CXX_COMPILER}" -std=c++20 ${ARGN} -Iinclude examples/${name}.cpp
+                   -o "${CMAKE_CURRENT_BINARY_DIR}/${name}"
+                   "$<TARGET_PROPERTY:tfmem_warnings,INTERFACE_COMPILE_OPTIONS>"
+           COMMAND_EXPAND_LISTS)
+  set_tests_properties(${name}_builds_alone PROPERTIES FIXTURES_SETUP readme_programs)
+endfunction()
+
+add_readme_program(read_trace)
+add_readme_program(memory_report -O2)
+add_script_test(readme_quotes docs/quotes.py ./read_trace ./memory_report)
 add_test(NAME memory_report_runs
-         COMMAND "${report}" "${CMAKE_CURRENT_SOURCE_DIR}/data/captures/run_metadata_resnet.binpb")
-add_script_test(readme_quotes docs/quotes.py "${report}")
-set_tests_properties(memory_report_builds_alone PROPERTIES FIXTURES_SETUP memory_report)
-set_tests_properties(memory_report_runs readme_quotes PROPERTIES FIXTURES_REQUIRED memory_report)
+         COMMAND "${CMAKE_CURRENT_BINARY_DIR}/memory_report"
+                 "${CMAKE_CURRENT_SOURCE_DIR}/data/captures/run_metadata_resnet.binpb")
+set_tests_properties(memory_report_runs readme_quotes PROPERTIES FIXTURES_REQUIRED readme_programs)
 
 # The long tests start first, so that no processor is idle at the end.
 set_tests_properties(compile_errors docs memory_report_builds_alone consumer_tools
