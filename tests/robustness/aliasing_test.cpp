@@ -205,6 +205,13 @@ TEST(Aliasing, ADelimitedSourceInsideTheMessageOutlivesAnyError) {
   }
 }
 
+TEST(Aliasing, ADelimitedSourceThatIsTheMessagesLastByteIsRefused) {
+  Holder holder{.list = {std::string(40, '\0')}};
+  std::string_view source = std::string_view(holder.list[0]).substr(39);
+  EXPECT_EQ(code_of(tfmem::read_delimited_into(source, holder)), ErrorCode::aliased);
+  EXPECT_EQ(holder.list.size(), 1U);
+}
+
 TEST(Aliasing, EncodingOverTheMessagesOwnStringIsRefused) {
   Holder holder{.plain = std::string(40, 'x')};
   EXPECT_EQ(code_of(tfmem::encode_to(holder, holder.plain)), ErrorCode::aliased);

@@ -63,13 +63,13 @@ Result<std::optional<T>> read_delimited(From& source, const Limits& limits = {})
 }
 
 /// Like `decode_into`, from the next message. Gives false, and changes nothing, at a clean end.
-/// A `source` that views one of the message's own strings gives `aliased`. No error then clears the
-/// message, so the source stays valid.
+/// If `source` views one of the message's own strings, the call fails, usually with `aliased`. The
+/// message is then not cleared, so that the source stays valid, but its other fields may change.
 template <class T, DelimitedSource From>
 Result<bool> read_delimited_into(From& source, T& message, const Limits& limits = {}) {
   auto taken = detail::decode_frame(source, message, limits);
   if (taken) return *taken != 0;
-  if (!detail::lives_in(source, message)) clear(message);
+  if (!detail::lives_in(source, message)) tfmem::clear(message);
   return std::move(taken).error();
 }
 

@@ -7,7 +7,6 @@
 #include "tfmem/binary/decode.hpp"
 #include "tfmem/binary/encode.hpp"
 #include "tfmem/detail/core/stream.hpp"
-#include "tfmem/schema/edit.hpp"
 
 namespace tfmem::inline TFMEM_RELEASE {
 
@@ -50,7 +49,8 @@ Result<void> decode_into(std::basic_istream<char, Traits>& stream, T& message,
                          const Limits& limits = {}) {
   auto bytes = detail::read_all(stream, limits.max_bytes);
   if (bytes) return decode_into(std::move(*bytes), message, limits);
-  clear(message);
+  // Decoding nothing clears it. A call to `clear` might find a function of the user's own.
+  static_cast<void>(decode_into(Bytes(), message, limits));
   return std::move(bytes).error();
 }
 

@@ -46,7 +46,7 @@ struct EntryDecoder : Skipper<MapEntry<K>> {
       return false;
     if (this->counts[0] != 0) return true;
     reconstruct(value);
-    if constexpr (tfmem::Message<typename K::Value>) clear_message(value);
+    if constexpr (tfmem::Message<typename K::Value>) detail::clear_message(value);
     return true;
   }
 };

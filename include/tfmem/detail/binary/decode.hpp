@@ -40,7 +40,7 @@ template <class T>
 TFMEM_INLINE bool try_decode(Bytes bytes, T& message, const Limits& limits) {
   if constexpr (!is_bulky<T>) {
     if (bytes.empty()) {
-      clear_message(message);
+      detail::clear_message(message);
       return Codec<T>::is_complete(message);
     }
   }
@@ -53,12 +53,11 @@ TFMEM_COLD void decode_again(Bytes bytes, Result<T>& result, const Limits& limit
     result = std::move(outcome).error();
 }
 
-/// Refuses input that lives in `message`. That goes for empty input too, since the caller may have
-/// more after it.
+/// Refuses input that lives in `message`.
 template <class T>
 TFMEM_INLINE Result<void> decode_unaliased(Bytes bytes, T& message, const Limits& limits) {
-  if (!TFMEM_RARELY(!Codec<T>::try_decode(bytes, message, limits))) return {};
-  return Codec<T>::decode_again(bytes, message, limits);
+  return try_decode(bytes, message, limits) ? Result<void>()
+                                            : Codec<T>::decode_again(bytes, message, limits);
 }
 
 }  // namespace tfmem::inline TFMEM_RELEASE::detail

@@ -147,9 +147,9 @@ struct DecodeWideMessage : DecodeValues<K> {
     Oneof& oneof = *static_cast<Oneof*>(place);
     if (oneof.index() == 0) {
       if constexpr (K::borrowed) {
-        clear_message(K::emplace(oneof, input.arena()));
+        detail::clear_message(K::emplace(oneof, input.arena()));
       } else {
-        clear_message(oneof.template emplace<K::alternative>());
+        detail::clear_message(oneof.template emplace<K::alternative>());
       }
     }
     // It lies on the heap or in an arena, and is not `const` itself.

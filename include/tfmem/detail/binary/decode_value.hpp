@@ -21,8 +21,7 @@ struct Decoder;
 template <class Build, class T>
 bool merge_encoded(Guarded<T> message, std::string_view bytes, Input& input);
 
-/// Up to twice the size is no more than a growing container has anyway, and 32 bytes no more than
-/// the container itself.
+/// A growing container may have twice its size anyway, and 32 more bytes are too few to count.
 template <class Container>
 TFMEM_INLINE bool has_spare([[maybe_unused]] const Container& container) {
   if constexpr (requires { container.capacity(); }) {

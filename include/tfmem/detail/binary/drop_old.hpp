@@ -88,7 +88,7 @@ TFMEM_INLINE bool drop_leftover(Guarded<typename K::Member> member, std::size_t 
   } else if constexpr (is_sole<Build>) {
     return !TFMEM_RARELY(!is_filled(*member, count)) || drop_unread_apart(member, count, input);
   } else {
-    // Whether a used list of numbers is just full is hard to predict, and cutting it is cheap.
+    // Whether a used list of numbers is exactly full is hard to predict, and cutting it is cheap.
     if (is_numeric(K::type) ? member->capacity() == 0 : is_filled(*member, count)) [[likely]] {
       return true;
     }

@@ -87,7 +87,7 @@ TFMEM_INLINE bool is_sure_to_be_empty([[maybe_unused]] const T& message) {
   if constexpr (is_bulky<T>) {
     return false;
   } else {
-    return is_blank(message);
+    return detail::is_blank(message);
   }
 }
 

@@ -67,7 +67,7 @@ class Found {
     input.refund(std::exchange(memory_, 0));
     const bool goes_on = visitor(std::as_const(target_), input);
     if (TFMEM_RARELY(oversized_)) {
-      release_memory(target_);
+      detail::release_memory(target_);
       oversized_ = false;
     }
     return goes_on;

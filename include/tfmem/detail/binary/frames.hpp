@@ -154,8 +154,11 @@ bool lives_in([[maybe_unused]] const From& source, [[maybe_unused]] const T& mes
 template <class T, class From>
 TFMEM_INLINE Result<std::size_t> decode_frame(From& from, T& message, const Limits& limits) {
   // Not `decode_into`, which would accept a source inside the message and leave it dangling.
-  return read_frame<T>(
-      from, limits, [&](std::string_view body) { return decode_unaliased(body, message, limits); });
+  return read_frame<T>(from, limits, [&](std::string_view body) -> Result<void> {
+    // Decoding cannot tell where an empty body lives.
+    if (body.empty() && lives_in(from, message)) return Error{.code = ErrorCode::aliased};
+    return decode_unaliased(body, message, limits);
+  });
 }
 
 }  // namespace tfmem::inline TFMEM_RELEASE::detail

@@ -70,7 +70,7 @@ class Guarded {
   /// Makes the field, or its whole oneof, absent.
   [[nodiscard]] TFMEM_INLINE bool clear(Input& input) const {
     if (unlock(input) == nullptr) return false;
-    clear_member(*value_);
+    detail::clear_member(*value_);
     return true;
   }
 

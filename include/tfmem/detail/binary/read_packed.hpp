@@ -132,6 +132,7 @@ struct ReadPacked {
                                           const char* at, Input& input) {
     const std::size_t count = few.indexes.back() + 1;
     if (!reserve(list, filled, count, at, input)) return failed;
+    // This sets the size, and leaves the fourth value last, where it belongs if there are four.
     for (const std::size_t index : few.indexes) {
       keep_first(list, filled + index);
       append(list, few.values.back());

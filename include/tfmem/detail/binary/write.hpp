@@ -79,8 +79,9 @@ inline constexpr std::size_t leaf_reach = []<class... Fields>(FieldList<Fields..
   return sum_of({max_tag_size + max_varint_size, number_reach<TagOf<Fields>>...});
 }(FieldsOf<T>{});
 
-/// `write_submessage` as a job, for a leaf that is unusual in some way.
-struct WriteOddLeaf {
+/// `write_submessage` as a job, for a leaf that has unknown fields, a long string or an error, or
+/// that comes near the end of the buffer.
+struct WriteUnusualLeaf {
   using Outcome = char*;
 
   template <class Build, class Leaf>
@@ -107,7 +108,7 @@ TFMEM_INLINE bool write_leaf(W& writer, Tag tag, const Leaf& leaf) {
         roomy.resume(WriteMessage<Leaf>::template run<Build>(&leaf, roomy.at, &output, nullptr));
     if (!TFMEM_RARELY(!written)) return roomy.close(field) && writer.resume(roomy.at);
   }
-  return write_apart<WriteOddLeaf>(writer, tag, leaf);
+  return write_apart<WriteUnusualLeaf>(writer, tag, leaf);
 }
 
 template <FieldType type, bool is_text, OneByte one_byte = one_byte_in(type), class W, class Tag,

@@ -119,7 +119,7 @@ struct Accessors {
     if constexpr (shape == Shape::oneof) {
       if (held(member).index() != alternative) return;
     }
-    clear_member(held(member));
+    detail::clear_member(held(member));
   }
 
   static bool contains(const void* member, Cell key) {

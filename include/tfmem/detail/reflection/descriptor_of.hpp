@@ -180,7 +180,7 @@ inline constexpr Form message_form = form_of(declaration_of<T>.full_name, field_
 template <class T>
 constexpr decltype(MessageAccess::release) release_of() {
   if constexpr (message_form<T> == Form::any) {
-    return [](void* message) { release_memory(*static_cast<T*>(message)); };
+    return [](void* message) { detail::release_memory(*static_cast<T*>(message)); };
   } else {
     return nullptr;
   }

@@ -45,7 +45,7 @@ TFMEM_COLD void release_memory([[maybe_unused]] T& message) {
 template <class Value>
 Value blank() {
   Value value{};
-  if constexpr (Message<Value>) clear_message(value);
+  if constexpr (Message<Value>) detail::clear_message(value);
   return value;
 }
 
@@ -117,7 +117,7 @@ void merge_distinct(const T& from, T& into) {
       target.insert(target.end(), source.begin(), source.end());
     } else if constexpr (F::type == FieldType::message) {
       // A new submessage starts with its members' initializers, which need not be zero.
-      if (is_new) clear_message(target);
+      if (is_new) detail::clear_message(target);
       merge_distinct(source, target);
     } else {
       target = source;

@@ -13,8 +13,8 @@ template <class T>
 inline constexpr bool is_bulky = sizeof(T) > 512;
 
 /// Converts to `T{}`, so that it is built member by member in its final place. GCC first fills a
-/// large value-initialized struct with zeros in a loop, which takes longer than decoding a small
-/// message; a move that it can see through shows it the members.
+/// value-initialized struct of more than about 144 bytes with zeros in a loop, which takes longer
+/// than decoding a small message; a move that it can see through shows it the members.
 template <class T>
 struct NewValue {
   TFMEM_INLINE operator T() const noexcept(noexcept(T{})) {

@@ -18,7 +18,7 @@ namespace tfmem::inline TFMEM_RELEASE::detail {
 struct VarintPair {
   std::uint64_t first;
   std::uint64_t second;
-  /// How many bits of the word the first one takes, and both do. It is 65 if they go on past it.
+  /// The bits that the first varint takes, and that both take. 65 stands for more than the word.
   int first_bits;
   int both_bits;
 };
@@ -38,15 +38,16 @@ struct FewVarints {
 
   /// Those past the end of the run mean nothing.
   std::array<std::uint64_t, most> values;
-  /// The index of each value. One that is past the end has the last index again.
+  /// The index of each value. The last index repeats, so a run of two has {0, 1, 1, 1}.
   std::array<std::size_t, most> indexes;
 };
 
 /// 1 or 0, as arithmetic. GCC turns a comparison into a branch here.
 TFMEM_INLINE std::size_t one_if_negative(int number) { return static_cast<unsigned>(number) >> 31; }
 
-/// Reads a run of one to four varints, if each pair of them fits in eight bytes. It loads the eight
-/// bytes before the run's end, so it also fails if `buffer`, which holds the run, starts later.
+/// Reads a run of one to four varints. The first two must fit in eight bytes, and so must the next
+/// two, where a missing one counts as a byte. It also fails if fewer than eight bytes of `buffer`,
+/// which holds the run, come before the run's end.
 template <class Build>
 TFMEM_INLINE bool read_few(std::string_view run, const char* buffer, FewVarints& few) {
   const char* const end = run.data() + run.size();
