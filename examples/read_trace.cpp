@@ -15,14 +15,15 @@ void print_memory(const tfmem::StepStats& trace) {
   tfmem::MemoryStats totals;
   for (const tfmem::DeviceStepStats& device : trace.dev_stats) {
     for (const tfmem::NodeExecStats& node : device.node_stats) {
+      if (const auto& stats = node.memory_stats) {
+        totals.temp_memory_size += stats->temp_memory_size;
+        totals.persistent_memory_size += stats->persistent_memory_size;
+      }
       for (const tfmem::NodeOutput& output : node.output) {
         if (!output.tensor_description) continue;
         const auto& buffer = output.tensor_description->allocation_description;
         if (buffer && buffer->requested_bytes > largest.requested_bytes) largest = *buffer;
       }
-      if (!node.memory_stats) continue;
-      totals.temp_memory_size += node.memory_stats->temp_memory_size;
-      totals.persistent_memory_size += node.memory_stats->persistent_memory_size;
     }
   }
   std::cout << "Largest output: " << largest << "\nAll kernels: " << totals << '\n';
