@@ -2,7 +2,8 @@
 # Prints the line coverage of include/ by the GoogleTest programs. The lines that no test reached
 # go to uncovered.txt in the build folder.
 #
-# Clang counts every function of a header, including templates that no test instantiates.
+# Clang counts every function of a header, including templates that no test instantiates. Field
+# lists count as unreached, since only the compiler runs them. TFMEM_ONLY=wire takes one folder.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 source tools/toolchains.sh
@@ -10,8 +11,10 @@ source tools/toolchains.sh
 test_packages
 debian_packages clang-22 libclang-rt-22-dev llvm-22
 build=${TFMEM_BUILD_ROOT:-$PWD/build}/coverage
+preset=tests
+[[ -z ${TFMEM_ONLY:-} ]] || preset=folders
 
-cmake --preset tests -B "$build" -DCMAKE_CXX_COMPILER=clang++-22 \
+cmake --preset "$preset" -B "$build" -DCMAKE_CXX_COMPILER=clang++-22 \
   -DCMAKE_CXX_FLAGS="-fprofile-instr-generate -fcoverage-mapping" >/dev/null
 cmake --build "$build" ${TFMEM_ONLY:+--target "${TFMEM_ONLY}_test"}
 rm -rf "$build/profiles"

@@ -13,6 +13,7 @@ endif()
 file(GLOB check_sources CONFIGURE_DEPENDS support/check_*.cpp)
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.cpp)
 list(REMOVE_ITEM support_sources ${check_sources})
+set_source_files_properties(support/system.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 function(tfmem_link_libprotobuf target)
   target_link_libraries(${target} PUBLIC $<LINK_LIBRARY:WHOLE_ARCHIVE,tfmem_generated>)
@@ -63,6 +64,11 @@ else()
       target_link_libraries(${folder}_test PRIVATE tfmem_test_checks)
     endif()
   endforeach()
+endif()
+
+if(MINGW)
+  # The standard library's DLL would keep its own `operator new`.
+  target_link_options(robustness_test PRIVATE -static)
 endif()
 
 # The other folders run on the best kernel.

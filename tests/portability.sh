@@ -4,22 +4,26 @@
 #   tests/portability.sh [TARGET...]
 #
 # docs/testing.md lists the targets; the default is all of them. With TFMEM_ONLY=wire, say, it builds
-# and runs the tests of that one folder.
+# and runs the tests of that one folder. TFMEM_BUILD_ROOT takes the place of build/.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 source tools/toolchains.sh
 
-all_targets=(gcc recent clang14 clang aarch64 i686 s390x mingw)
+all_targets=(gcc recent clang libcxx aarch64 i686 s390x mingw)
 root=${TFMEM_BUILD_ROOT:-$PWD/build}/portability
 export CMAKE_GENERATOR=Ninja
 CMAKE_BUILD_PARALLEL_LEVEL=${CMAKE_BUILD_PARALLEL_LEVEL:-$(getconf _NPROCESSORS_ONLN)}
 export CMAKE_BUILD_PARALLEL_LEVEL CTEST_PARALLEL_LEVEL=$CMAKE_BUILD_PARALLEL_LEVEL
 
 # build_and_test CMAKE_OPTION...
+# The tests that run the compiler are needed once for each compiler, and tests/run.sh has GCC's.
 build_and_test() {
+  local merge=ON
+  [[ -z ${TFMEM_ONLY:-} ]] || merge=OFF
   cmake -S . -B "$build" -DTFMEM_BUILD_TESTS=ON -DTFMEM_WARNINGS_AS_ERRORS=ON \
     -DTFMEM_TEST_WITH_LIBPROTOBUF=OFF -DCMAKE_CXX_EXTENSIONS=OFF -DCMAKE_UNITY_BUILD=ON \
-    --no-warn-unused-cli "$@" >/dev/null
+    -DCMAKE_UNITY_BUILD_BATCH_SIZE=0 -DTFMEM_MERGE_TESTS=$merge -DTFMEM_TEST_WITH_COMPILER=OFF \
+    -Wno-unused-cli "$@" >/dev/null
   cmake --build "$build" ${TFMEM_ONLY:+--target "${TFMEM_ONLY}_test"}
   ctest --test-dir "$build" --output-on-failure --no-tests=error ${TFMEM_ONLY:+-R "^$TFMEM_ONLY"}
 }
@@ -28,7 +32,7 @@ build_and_test() {
 with_own_googletest() {
   debian_packages googletest
   cmake -S /usr/src/googletest -B "$build/googletest" -DCMAKE_INSTALL_PREFIX="$build/prefix" \
-    -DCMAKE_INSTALL_LIBDIR=lib --no-warn-unused-cli "$@" >/dev/null
+    -DCMAKE_INSTALL_LIBDIR=lib -Wno-deprecated -Wno-unused-cli "$@" >/dev/null
   cmake --build "$build/googletest" --target install >/dev/null
   build_and_test -DGTest_DIR="$build/prefix/lib/cmake/GTest" "$@"
 }
@@ -44,21 +48,16 @@ emulated() {
 # Optimized with no -m flag, and then run again on a processor that has neither AVX2 nor BMI2.
 target_gcc() {
   debian_packages qemu-user
-  build_and_test -DCMAKE_CXX_COMPILER=g++ -DCMAKE_CXX_STANDARD=20 -DCMAKE_CXX_FLAGS=-O2 -DTFMEM_TEST_LAUNCHER=
+  build_and_test -DCMAKE_CXX_COMPILER=g++ -DCMAKE_CXX_STANDARD=20 -DCMAKE_CXX_FLAGS=-O2 \
+    -DTFMEM_BUILD_EXAMPLES=OFF -DTFMEM_TEST_LAUNCHER=
   build_and_test "-DTFMEM_TEST_LAUNCHER=qemu-x86_64;-cpu;Nehalem"
 }
 
 target_recent() {
   local prefix
   prefix=$(recent_toolchain "$root")
-  build_and_test -DCMAKE_CXX_COMPILER="$prefix/bin/g++" \
+  build_and_test -DCMAKE_CXX_COMPILER="$prefix/bin/g++" -DTFMEM_BUILD_EXAMPLES=OFF \
     -DCMAKE_PREFIX_PATH="$prefix" -DTFMEM_TEST_WITH_LIBPROTOBUF=ON
-}
-
-target_clang14() {
-  debian_packages clang-14 libc++-14-dev libc++abi-14-dev
-  with_own_googletest -DCMAKE_CXX_COMPILER=clang++-14 -DCMAKE_CXX_STANDARD=20 \
-    -DCMAKE_CXX_FLAGS=-stdlib=libc++
 }
 
 target_clang() {
@@ -66,19 +65,41 @@ target_clang() {
   build_and_test -DCMAKE_CXX_COMPILER=clang++-22 -DCMAKE_CXX_FLAGS=-O2
 }
 
+# Linked statically, since Debian 12's shared libc++ is older than these headers.
+target_libcxx() {
+  debian_packages clang-22 libc++-22-dev libc++abi-22-dev
+  with_own_googletest -DCMAKE_CXX_COMPILER=clang++-22 -DCMAKE_CXX_STANDARD=20 \
+    -DCMAKE_CXX_FLAGS="-stdlib=libc++ -static-libstdc++ -Qunused-arguments" \
+    -DTFMEM_TEST_WITH_COMPILER=ON
+}
+
 target_aarch64() { emulated aarch64 aarch64; }
 target_i686() { emulated i686 i386; }
 target_s390x() { emulated s390x s390x; }
 
-# Compiled and linked, but not run.
 target_mingw() {
-  debian_packages g++-mingw-w64-x86-64-posix
+  debian_packages g++-mingw-w64-x86-64-posix gcc-mingw-w64-x86-64-posix wine wine64 clang-22 lld-22
+  local compiler=x86_64-w64-mingw32-g++-posix source
+  # No debugger's window for a test that crashes, and no offer to download Mono or Gecko.
+  local -x WINEPREFIX=$build/wine WINEDEBUG=-all WINEDLLOVERRIDES='winedbg.exe,mscoree,mshtml='
+  # Where the runtime's DLLs are. LLVM's linker drops unwind tables from the static libstdc++.
+  local -x WINEPATH='/usr/lib/gcc/x86_64-w64-mingw32/12-posix;/usr/x86_64-w64-mingw32/lib'
   mkdir -p "$build"
-  local source
-  for source in tests/windows/every_format.cpp examples/*.cpp; do
-    x86_64-w64-mingw32-g++-posix -std=c++20 -O2 -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Werror \
-      -Iinclude "$source" -o "$build/$(basename "$source" .cpp).exe"
-  done
+  wineboot --init
+
+  if [[ -z ${TFMEM_ONLY:-} ]]; then
+    for source in tests/windows/every_format.cpp examples/*.cpp; do
+      "$compiler" -std=c++20 -O2 -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Werror \
+        -Iinclude "$source" -o "$build/$(basename "$source" .cpp).exe"
+    done
+    wine "$build/every_format.exe"
+    wine "$build/memory_report.exe" - <tests/data/captures/run_metadata_resnet.binpb >/dev/null
+  fi
+
+  with_own_googletest -DCMAKE_SYSTEM_NAME=Windows -DCMAKE_CXX_STANDARD=20 \
+    -DCMAKE_C_COMPILER=x86_64-w64-mingw32-gcc-posix -DCMAKE_CXX_COMPILER="$compiler" \
+    -DCMAKE_CXX_FLAGS="-wrapper $PWD/tests/windows/with_llvm.sh" \
+    -DCMAKE_CROSSCOMPILING_EMULATOR=wine -DTFMEM_BUILD_EXAMPLES=OFF
 }
 
 targets=("${@:-${all_targets[@]}}")

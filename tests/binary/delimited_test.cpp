@@ -2,6 +2,11 @@
 
 #include <gtest/gtest.h>
 #include <unistd.h>
+#ifdef _WIN32
+#include <fcntl.h>
+
+#include <ext/stdio_filebuf.h>
+#endif
 
 #include <cstddef>
 #include <cstdint>
@@ -171,11 +176,19 @@ class PipeBuffer : public std::streambuf {
 
 TEST(Delimited, AMessageArrivesThroughAPipeThatIsStillOpen) {
   int ends[2];
+#ifdef _WIN32
+  // A pipe has no path here, so the stream is given a buffer for its descriptor.
+  ASSERT_EQ(_pipe(ends, 4096, _O_BINARY), 0);
+  __gnu_cxx::stdio_filebuf<char> file(ends[1], std::ios::out | std::ios::binary);
+#else
   ASSERT_EQ(pipe(ends), 0);
+  std::filebuf file;
+  file.open("/dev/fd/" + std::to_string(ends[1]), std::ios::out | std::ios::binary);
+  close(ends[1]);
+#endif
+  std::ostream output(&file);
   PipeBuffer buffer(ends[0]);
   std::istream input(&buffer);
-  std::ofstream output("/dev/fd/" + std::to_string(ends[1]), std::ios::binary);
-  close(ends[1]);
   // The second one is more than a pipe holds. Neither may wait for bytes that follow it.
   for (const MemoryStats& stats : {with_ids(3), with_ids(200000)}) {
     auto written =
@@ -183,7 +196,7 @@ TEST(Delimited, AMessageArrivesThroughAPipeThatIsStillOpen) {
     EXPECT_TRUE(read_delimited<MemoryStats>(input).value() == stats);
     EXPECT_EQ(outcome_of(written.get()), "ok");
   }
-  output.close();
+  file.close();
   EXPECT_FALSE(read_delimited<MemoryStats>(input).value().has_value());
   close(ends[0]);
 }

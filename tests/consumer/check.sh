@@ -68,7 +68,7 @@ case $way in
     ;;
 esac
 
-configure -S consumer -B build --no-warn-unused-cli -DWAY="$way" -DVERSION="$version" \
+configure -S consumer -B build -Wno-unused-cli -DWAY="$way" -DVERSION="$version" \
   -DSOURCE="$work/tfmem" -DCMAKE_PREFIX_PATH="$work/installed"
 cmake --build build
 build/consumer
@@ -92,7 +92,7 @@ cmake --install build --prefix exported
 [[ -z $(find exported -iname '*tfmem*') ]] || fail "tfmem was installed with the library"
 
 # Its users find tfmem in an installation of its own, or in the library's if that asks for it.
-cmake build -DTFMEM_INSTALL=ON --no-warn-unused-cli
+cmake build -DTFMEM_INSTALL=ON -Wno-unused-cli
 cmake --install build --prefix with-tfmem >/dev/null
 prefix=$work/with-tfmem
 # With find_package, tfmem is no subproject, so the library has nothing of it to install.

@@ -37,7 +37,12 @@ TEST(WithoutExceptions, BadInputGivesAnError) {
 
 TEST(WithoutExceptionsDeathTest, TheValueOfAnErrorAborts) {
   const auto failed = decode<AllocationDescription>(std::string_view("\x08"));
-  EXPECT_EXIT((void)failed.value(), testing::KilledBySignal(SIGABRT), "");
+#ifdef _WIN32
+  const testing::ExitedWithCode aborted(3);
+#else
+  const testing::KilledBySignal aborted(SIGABRT);
+#endif
+  EXPECT_EXIT((void)failed.value(), aborted, "");
 }
 
 }  // namespace

@@ -173,7 +173,7 @@ TEST(Report, EscapesControlCharactersAndShortensLongNames) {
 
 TEST(Report, KeepsARowWithALongNameOnOneLine) {
   EXPECT_THAT(report_on(device(1234, "cpu", "a", "first/" + std::string(80, 'x') + "/last")),
-              testing::ContainsRegex("\n +1234 +<0.1 +100.0% +first/x+[.]+x+/last\n"));
+              testing::ContainsRegex("\n +1234 +<0.1 +100.0% +first/x+\\.+x+/last\n"));
 }
 
 TEST(Report, PrintsItsVersion) {

@@ -184,19 +184,7 @@ TEST(AllocationFailure, AtAnyPointLeaksNothingAndLeavesTheMessageUsable) {
   }
 }
 
-/// libc++ 14 loses a vector's block when copying one of its elements throws.
-bool copying_a_vector_leaks() {
-  const std::vector<std::string> strings{std::string(40, 'x')};
-  const heap::Watch watch({.failing = 1});
-  try {
-    return std::vector<std::string>(strings).empty();
-  } catch (const std::bad_alloc&) {
-    return watch.live != 0;
-  }
-}
-
 TEST(AllocationFailure, InAMergeLeaksNothingAndLeavesTheMessageUsable) {
-  if (copying_a_vector_leaks()) GTEST_SKIP() << "this standard library's own copies leak";
   const Everything source = rich_message('a');
   const auto work = [&](Everything& message) { tfmem::merge(source, message); };
   fail_each_allocation({}, work);

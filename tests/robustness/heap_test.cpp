@@ -3,16 +3,14 @@
 #include "robustness/heap.hpp"
 
 #include <gtest/gtest.h>
-#include <sys/mman.h>
-#include <unistd.h>
 
-#include <csignal>
 #include <cstdlib>
 #include <cstring>
 #include <ctime>
 #include <new>
 
 #include "support/bytes.hpp"
+#include "support/system.hpp"
 
 namespace heap {
 namespace {
@@ -31,12 +29,11 @@ struct alignas(std::max_align_t) Header {
 };
 
 char* map_before_guard(Header& header) {
-  const auto page = static_cast<std::size_t>(sysconf(_SC_PAGESIZE));
+  const std::size_t page = support::page_size();
   const std::size_t usable = (sizeof header + header.size + page - 1) / page * page;
   header.mapped_size = usable + page;
-  header.start = static_cast<char*>(
-      mmap(nullptr, header.mapped_size, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0));
-  if (mprotect(header.start, usable, PROT_READ | PROT_WRITE) != 0) std::abort();
+  header.start = support::reserve_pages(header.mapped_size);
+  support::open_pages(header.start, usable);
   return header.start + usable - header.size;
 }
 
@@ -79,7 +76,7 @@ std::size_t aligned(std::size_t size) {
   std::memcpy(&header, static_cast<char*>(block) - sizeof header, sizeof header);
   if (current != nullptr && header.watch == watches) current->live -= header.size;
   if (header.mapped_size != 0) {
-    munmap(header.start, header.mapped_size);
+    support::release_pages(header.start, header.mapped_size);
   } else {
     std::free(header.start);
   }
@@ -129,7 +126,7 @@ void work_past_a_time_limit() {
 }
 
 TEST(HeapDeathTest, WorkPastATimeLimitIsFatal) {
-  EXPECT_EXIT(work_past_a_time_limit(), testing::KilledBySignal(SIGPROF), "");
+  EXPECT_EXIT(work_past_a_time_limit(), support::ran_out_of_time, "");
 }
 
 TEST(HeapDeathTest, ReadingOneBytePastAGuardedBlockIsFatal) {

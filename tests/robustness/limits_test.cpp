@@ -2,7 +2,6 @@
 
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
-#include <sys/mman.h>
 
 #include <cstddef>
 #include <cstdint>
@@ -16,6 +15,7 @@
 #include "support/data.hpp"
 #include "support/results.hpp"
 #include "support/subject.hpp"
+#include "support/system.hpp"
 #include "tfmem/binary.hpp"
 #include "tfmem/files/log_reader.hpp"
 #include "tfmem/files/memory_log_reader.hpp"
@@ -197,18 +197,17 @@ TEST(Limits, ForEachHasNoSizeLimitUnlessThatOneIsSet) {
   if (sizeof(void*) < 8) GTEST_SKIP() << "2 GiB of input needs a larger address space";
   // The visitor stops at the first device, so only the first page is ever touched.
   const std::size_t size = std::size_t{INT32_MAX} + 1;
-  void* const pages = mmap(nullptr, size, PROT_READ | PROT_WRITE,
-                           MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-  ASSERT_NE(pages, MAP_FAILED);
+  char* const pages = support::reserve_pages(size);
+  support::open_pages(pages, size);
   const std::string devices = repeat(payload_field(1, ""), 2);
-  devices.copy(static_cast<char*>(pages), devices.size());
+  devices.copy(pages, devices.size());
   const auto walk = [&](const Limits& limits) {
     return outcome_of(tfmem::for_each<tfmem::DeviceStepStats, tfmem::StepStats>(
         tfmem::Bytes(pages, size), [](const auto&) { return false; }, limits));
   };
   EXPECT_EQ(walk({.max_depth = 9}), "ok");
   EXPECT_THAT(walk({.max_bytes = INT32_MAX}), HasSubstr("Limits::max_bytes"));
-  munmap(pages, size);
+  support::release_pages(pages, size);
 }
 
 TEST(Limits, AViewOfAnInputPast2GiBTakesAFieldOfThatSize) {
@@ -220,16 +219,15 @@ TEST(Limits, AViewOfAnInputPast2GiBTakesAFieldOfThatSize) {
     start.insert(0, tag + support::varint(start.size() + value_size));
   }
   const auto size = static_cast<std::size_t>(start.size() + value_size);
-  void* const pages = mmap(nullptr, size, PROT_READ | PROT_WRITE,
-                           MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-  ASSERT_NE(pages, MAP_FAILED);
-  start.copy(static_cast<char*>(pages), start.size());
+  char* const pages = support::reserve_pages(size);
+  support::open_pages(pages, size);
+  start.copy(pages, start.size());
   const auto profile =
       tfmem::view<tfmem::XSpace>(tfmem::Bytes(pages, size), {.max_bytes = tfmem::unlimited});
   const auto plane = *get<"planes">(profile.value()).begin();
   const auto stat = *get<"stats">(plane).begin();
   EXPECT_EQ(get<"bytes_value">(stat).size(), value_size);
-  munmap(pages, size);
+  support::release_pages(pages, size);
 }
 
 TEST(Limits, NoRealFileComesNearThem) {

@@ -36,7 +36,12 @@ TEST_P(EachFormat, WritesAndReadsIntegersOfEveryLength) {
 TEST_P(EachFormat, NumbersDoNotDependOnTheLocale) {
   const Scalars scalars{.one_int32 = 1'234'567, .one_float = 1.0F / 3, .one_double = 1.5e-300};
   const std::string text = write(scalars);
-  if (std::setlocale(LC_ALL, "de_DE.UTF-8") == nullptr) GTEST_SKIP() << "no de_DE.UTF-8 locale";
+#ifdef _WIN32
+  const char* const german = "German_Germany";
+#else
+  const char* const german = "de_DE.UTF-8";
+#endif
+  if (std::setlocale(LC_ALL, german) == nullptr) GTEST_SKIP() << "no locale " << german;
   EXPECT_STREQ(std::localeconv()->decimal_point, ",");
   EXPECT_EQ(write(scalars), text);
   EXPECT_TRUE(read<Scalars>(text) == scalars);

@@ -1,4 +1,4 @@
-// Compiled for Windows by tests/portability.sh. <windows.h> comes first, as in most programs there,
+// Run on Wine by tests/portability.sh. <windows.h> comes first, as in most programs there,
 // with its macros for ordinary words such as `min`, `near` and `ERROR`.
 
 #include <windows.h>
