@@ -22,8 +22,8 @@ inline bool rises_throughout(std::span<const StepLevel> steps) {
     std::int64_t lowest = INT64_MAX;
     for (; i < steps.size() * (quarter + 1) / trend_parts; ++i) {
       const std::int64_t end = steps[i].bytes_at_end;
-      lowest = std::min(lowest, end);
-      if (quarter == 0) highest_at_first = std::max(highest_at_first, end);
+      lowest = (std::min)(lowest, end);
+      if (quarter == 0) highest_at_first = (std::max)(highest_at_first, end);
     }
     if (quarter != 0 && lowest <= lowest_before) return false;
     lowest_before = lowest;
@@ -36,7 +36,7 @@ inline bool keeps_rising(std::span<const StepLevel> steps) {
   if (steps.size() < trend_parts) return false;
   if (steps.back().bytes_at_end <= steps.front().bytes_at_end) return false;
   return rises_throughout(steps) ||
-         rises_throughout(steps.last(std::max(steps.size() / 2, trend_parts)));
+         rises_throughout(steps.last((std::max)(steps.size() / 2, trend_parts)));
 }
 
 }  // namespace tfmem::inline TFMEM_RELEASE::detail

@@ -80,7 +80,7 @@ class Ledger {
     timeline_.add(now);
     if (in_step_) {
       steps_.back().bytes_at_end = level_;
-      steps_.back().peak_bytes = std::max(steps_.back().peak_bytes, level_);
+      steps_.back().peak_bytes = (std::max)(steps_.back().peak_bytes, level_);
     }
     return is_peak;
   }
@@ -110,7 +110,7 @@ class Ledger {
   /// Notes that one run of an operation took `bytes` without a record; 0 if the size is not known.
   void note_unrecorded(std::size_t account_number, std::int64_t bytes) {
     std::int64_t& most = accounts_[account_number].unrecorded;
-    most = std::max(most, bytes);
+    most = (std::max)(most, bytes);
   }
 
   [[nodiscard]] std::int64_t level() const { return level_; }

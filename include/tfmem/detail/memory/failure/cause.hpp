@@ -106,7 +106,7 @@ inline void add_details(AllocationFailure& failure, const AllocationFailure& oth
   if (failure.buffers.empty()) failure.buffers = other.buffers;
   if (failure.memory == MemoryKind::unknown) failure.memory = other.memory;
   if (other.framework != Framework::unknown) failure.framework = other.framework;
-  failure.request = std::max(failure.request, other.request);
+  failure.request = (std::max)(failure.request, other.request);
 }
 
 /// Whether the same request met the same state, whoever made it.

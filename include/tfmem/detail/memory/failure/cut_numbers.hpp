@@ -40,9 +40,9 @@ class CutNumberCheck {
 /// Whether `line` has only the rest of the number that ended the line before, and perhaps the end
 /// of a chunk. Like that line, it may have a prefix of `prefix_size` characters.
 inline bool continues_number(std::string_view line, std::size_t prefix_size) {
-  for (std::string_view rest : {line, line.substr(std::min(prefix_size, line.size()))}) {
+  for (std::string_view rest : {line, line.substr((std::min)(prefix_size, line.size()))}) {
     if (rest.empty() || !is_digit(rest.front())) continue;
-    rest.remove_prefix(std::min(rest.find_first_not_of("0123456789"), rest.size()));
+    rest.remove_prefix((std::min)(rest.find_first_not_of("0123456789"), rest.size()));
     if (rest.empty() || rest == "\r" || rest.starts_with(" next ")) return true;
   }
   return false;

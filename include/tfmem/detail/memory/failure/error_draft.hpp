@@ -23,7 +23,7 @@ namespace tfmem::inline TFMEM_RELEASE::detail {
 
 /// What follows a prefix such as `W0104 op_kernel.cc:1857] `; all of `text` if it has none.
 inline std::string_view after_logger_prefix(std::string_view text) {
-  Words words(text.substr(std::min(text.find(".cc:"), text.size())));
+  Words words(text.substr((std::min)(text.find(".cc:"), text.size())));
   std::int64_t line = 0;
   return words.accept(".cc:") && words.count(line) && words.accept("]") ? words.rest() : text;
 }
@@ -38,7 +38,7 @@ class ErrorDraft {
   /// `before` is the text that leads up to the error's name.
   explicit ErrorDraft(std::string_view before = {}) {
     before = after_logger_prefix(before);
-    lead_ = before.substr(std::min(Prose(before).find_memory(), before.size()));
+    lead_ = before.substr((std::min)(Prose(before).find_memory(), before.size()));
   }
 
   [[nodiscard]] Subject subject() const { return subject_; }
@@ -93,7 +93,7 @@ class ErrorDraft {
 
  private:
   Subject add_first_line(std::string_view text) {
-    text.remove_prefix(std::min(text.find_first_not_of(": "), text.size()));
+    text.remove_prefix((std::min)(text.find_first_not_of(": "), text.size()));
     const Prose prose(text);
     if (prose.names_other_resource() && prose.find_shortage() == Prose::absent)
       return Subject::other;
@@ -139,10 +139,10 @@ class ErrorDraft {
   void set_message(std::string_view text) {
     constexpr std::size_t longest = 256;
     find_operation(text);
-    text.remove_prefix(std::min(text.find_first_not_of(' '), text.size()));
+    text.remove_prefix((std::min)(text.find_first_not_of(' '), text.size()));
     // A log service may close the line with a quote or with its labels.
     text = text.substr(0, text.find("{pod="));
-    failure.message = text.substr(0, std::min(text.find_last_not_of(" \r\"") + 1, longest));
+    failure.message = text.substr(0, (std::min)(text.find_last_not_of(" \r\"") + 1, longest));
   }
 
   /// Only a TPU's error has its figures in later sentences, and those come soon. Anywhere else

@@ -83,13 +83,13 @@ class FailureFinder {
 
   void add_statement(std::string_view before, const LogLine& line) {
     const auto at = static_cast<std::size_t>(statement_.text.data() - line.text.data());
-    const std::string_view prefix = line.text.substr(0, std::min(at, longest_affix));
+    const std::string_view prefix = line.text.substr(0, (std::min)(at, longest_affix));
     const std::string_view suffix = line.text.substr(at + statement_.text.size(), longest_affix);
     const LineWriter writer{process_of(prefix, suffix), thread_of(prefix), line.number};
     const ReportPart part = statement_.part;
     if (is_error_detail(part)) return open_errors_.add_detail(statement_, writer.process);
     if (part == ReportPart::heading || part >= ReportPart::closing_request) {
-      guess_framework(line.text.substr(at - std::min(at, longest_affix / 2), longest_affix));
+      guess_framework(line.text.substr(at - (std::min)(at, longest_affix / 2), longest_affix));
     }
     const bool is_error = part == ReportPart::exception || part == ReportPart::exhausted;
     if (is_error) {

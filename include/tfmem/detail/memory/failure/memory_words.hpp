@@ -25,17 +25,17 @@ class Prose {
 
   /// Where it first says that memory ran out.
   [[nodiscard]] std::size_t find_shortage() const {
-    return std::min(find_any({"failed to allocate", "out of memory", "out_of_memory",
-                              "out-of-memory", "allocate memory", "in memory space",
-                              "not enough memory", "insufficient memory", "exceed memory"}),
-                    find_any_word({"oom"}));
+    return (std::min)(find_any({"failed to allocate", "out of memory", "out_of_memory",
+                                "out-of-memory", "allocate memory", "in memory space",
+                                "not enough memory", "insufficient memory", "exceed memory"}),
+                      find_any_word({"oom"}));
   }
 
   /// The same, or where it merely names memory.
   [[nodiscard]] std::size_t find_memory() const {
-    return std::min({find_shortage(), find_any({"hbm", "vmem", "smem", "outofmemory"}),
-                     find_any_word({"memory", "ram", "vram", "allocate", "allocating", "allocation",
-                                    "allocator", "malloc"})});
+    return (std::min)({find_shortage(), find_any({"hbm", "vmem", "smem", "outofmemory"}),
+                       find_any_word({"memory", "ram", "vram", "allocate", "allocating",
+                                      "allocation", "allocator", "malloc"})});
   }
 
   /// A GPU kernel's shared memory counts as another resource, since no allocator manages it.
@@ -48,7 +48,7 @@ class Prose {
 
   [[nodiscard]] std::size_t find_any(Phrases phrases) const {
     std::size_t first = absent;
-    for (const std::string_view phrase : phrases) first = std::min(first, lower_.find(phrase));
+    for (const std::string_view phrase : phrases) first = (std::min)(first, lower_.find(phrase));
     return first;
   }
 

@@ -65,7 +65,7 @@ inline bool read_shape(Words& words, char /*stop*/, Statement& statement) {
 inline bool read_picture(Words& words, char /*stop*/, Statement& statement) {
   constexpr std::size_t width = 100;
   const std::string_view start = words.rest().substr(0, width + 1);
-  statement.picture = words.take(std::min(start.find_first_not_of("*x_"), start.size()));
+  statement.picture = words.take((std::min)(start.find_first_not_of("*x_"), start.size()));
   return statement.picture.size() == width;
 }
 

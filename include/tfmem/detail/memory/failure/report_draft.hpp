@@ -269,11 +269,11 @@ class ReportDraft {
       return range_of(counter).most < bytes;
     };
     const std::int64_t used =
-        std::max({range_of(failure.used).least, range_of(stated_used_).least, sums_.used.bytes});
+        (std::max)({range_of(failure.used).least, range_of(stated_used_).least, sums_.used.bytes});
     const std::int64_t peak =
-        std::max({used, range_of(failure.peak).least, range_of(largest_allocation_).least});
-    const std::int64_t limit = std::max(
-        {peak, range_of(failure.pool).least, least_pool_bytes(), range_of(stated_limit_).least});
+        (std::max)({used, range_of(failure.peak).least, range_of(largest_allocation_).least});
+    const std::int64_t limit = (std::max)({peak, range_of(failure.pool).least, least_pool_bytes(),
+                                           range_of(stated_limit_).least});
     return is_below(failure.used, used) || is_below(failure.device_total, used) ||
            is_below(failure.peak, peak) || (!ignores_limit_ && is_below(failure.limit, limit));
   }
@@ -298,8 +298,8 @@ class ReportDraft {
   }
 
   [[nodiscard]] std::int64_t least_pool_bytes() const {
-    const std::int64_t used = std::max(range_of(failure.used).least, sums_.used.bytes);
-    return std::max(saturated_sum(sums_.free.bytes, used), region_bytes_);
+    const std::int64_t used = (std::max)(range_of(failure.used).least, sums_.used.bytes);
+    return (std::max)(saturated_sum(sums_.free.bytes, used), region_bytes_);
   }
 
   /// A pool that is used from both ends keeps each end's free chunks for that end. The report gives

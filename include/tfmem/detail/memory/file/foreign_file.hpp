@@ -32,7 +32,7 @@ inline constexpr const char* xla_text_dump =
     "give the file named *after_optimizations.hlo.pb";
 
 inline bool is_xla_text_dump(std::string_view start) {
-  start.remove_prefix(std::min(start.find_first_not_of("\xef\xbb\xbf \r\n"), start.size()));
+  start.remove_prefix((std::min)(start.find_first_not_of("\xef\xbb\xbf \r\n"), start.size()));
   static constexpr std::string_view first_words[] = {
       "HloModule ", "HloLiveRange ", "BufferAssignment:", "Memory Space: ", "Total bytes used: "};
   return std::ranges::any_of(first_words,

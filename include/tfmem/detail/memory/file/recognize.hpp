@@ -123,7 +123,7 @@ inline Recognition recognize(std::string_view start, std::string_view name,
   }
   const std::size_t record = find_log_marker(start);
   const std::size_t report = find_report(start.substr(0, record));
-  const std::size_t log = std::min(report, record);
+  const std::size_t log = (std::min)(report, record);
   const bool has_log = log != std::string_view::npos;
   const TextOutline text(leading_text(start.substr(0, log)));
   // A log may begin with anything, even a printed message.

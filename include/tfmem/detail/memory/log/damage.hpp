@@ -18,7 +18,7 @@ class LogDamage {
   void add(const Error& error) {
     ++count_;
     // An error with no line ends the log.
-    if (error.line != 0) first_line_ = std::min(first_line_, error.line);
+    if (error.line != 0) first_line_ = (std::min)(first_line_, error.line);
   }
 
   /// A lost record may hold a higher peak. One before the peak may as well be a free, and then the

@@ -23,7 +23,7 @@ class IdSequence {
     }
     ++(id < last_ ? falls_ : rises_);
     last_ = id;
-    lowest_ = std::min(lowest_, id);
+    lowest_ = (std::min)(lowest_, id);
     if (id <= highest_) return;
     if (id - highest_ > widest_jump_) {
       widest_jump_ = id - highest_;

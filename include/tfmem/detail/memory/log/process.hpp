@@ -46,7 +46,7 @@ class LoggedProcess {
   /// The most that one of its allocators made.
   [[nodiscard]] std::uint64_t most_allocations() const {
     std::uint64_t most = 0;
-    for (const auto& [name, buffers] : pairings_) most = std::max(most, buffers.allocations());
+    for (const auto& [name, buffers] : pairings_) most = (std::max)(most, buffers.allocations());
     return most;
   }
 

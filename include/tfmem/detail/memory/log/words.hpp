@@ -43,7 +43,7 @@ class Words {
   /// Passes `phrase` and what is before it, if it comes soon.
   bool skip_past(std::string_view phrase) {
     constexpr std::size_t soon = 128;
-    for (std::size_t at = 0; at < std::min(soon, rest_.size()); ++at) {
+    for (std::size_t at = 0; at < (std::min)(soon, rest_.size()); ++at) {
       if (Words ahead(rest_.substr(at)); ahead.accept(phrase)) {
         *this = ahead;
         return true;
@@ -74,7 +74,7 @@ class Words {
   std::string_view quoted() {
     std::string_view text = rest_.substr(0, rest_.substr(0, longest_name).find('"'));
     if (text.ends_with('\\')) text.remove_suffix(1);
-    return take(std::min(text.size(), longest_name));
+    return take((std::min)(text.size(), longest_name));
   }
 
   bool number(std::uint64_t& value, int base = 10) {

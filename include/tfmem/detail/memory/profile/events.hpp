@@ -157,7 +157,7 @@ class ProfileEvents {
         latest->second = joined.size();
         joined.push_back(step);
       }
-      joined[latest->second].end = std::max(joined[latest->second].end, step.end);
+      joined[latest->second].end = (std::max)(joined[latest->second].end, step.end);
     }
     std::ranges::stable_sort(joined, {}, &ProfileStep::end);
     steps_ = std::move(joined);

@@ -79,7 +79,7 @@ void cancel_pairs(std::vector<NamedBuffer>& kept, std::vector<NamedBuffer>& free
   // From here on, the two counts say how many to drop.
   for (auto& [key, alike] : by_key) {
     const bool is_clear = alike.operations.size() == 1 || alike.freed >= alike.kept;
-    alike.kept = alike.freed = is_clear ? std::min(alike.kept, alike.freed) : 0;
+    alike.kept = alike.freed = is_clear ? (std::min)(alike.kept, alike.freed) : 0;
   }
   const auto count_down = [](std::size_t& left) {
     if (left == 0) return false;

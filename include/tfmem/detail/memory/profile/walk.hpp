@@ -109,7 +109,7 @@ class ProfileWalk {
     programs_.finish_process(events_.programs_run());
     events_.sort();
     if (events_.size() != 0) {
-      start_time_ = std::min(start_time_.value_or(INT64_MAX), events_.time_at(0).micros);
+      start_time_ = (std::min)(start_time_.value_or(INT64_MAX), events_.time_at(0).micros);
       follow_events(process);
     }
     events_ = ProfileEvents(profile_);

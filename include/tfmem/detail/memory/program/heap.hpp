@@ -102,7 +102,7 @@ inline Result<void> append_peak(const View<XlaHeapTrace>& trace, const PlannedBu
   HeapReplay whole(buffers);
   for (const View<XlaHeapEvent>& event : get<"events">(trace)) {
     if (!whole.play(event)) return no_answer("the program's heap trace does not fit its buffers");
-    highest = std::max(highest, whole.level());
+    highest = (std::max)(highest, whole.level());
   }
   HeapReplay to_peak(buffers);
   for (const View<XlaHeapEvent>& event : get<"events">(trace)) {

@@ -120,7 +120,7 @@ inline std::vector<Holder> changed_parts(const ProgramMemory& before, const Prog
     if (bytes != 0) parts.push_back({name, bytes});
   }
   std::ranges::stable_sort(parts, std::greater(), [](const Holder& part) {
-    return std::max(part.bytes, saturated_difference(0, part.bytes));
+    return (std::max)(part.bytes, saturated_difference(0, part.bytes));
   });
   return parts;
 }

@@ -55,7 +55,7 @@ inline std::string occupancy_of(const MemoryDump& dump, const PoolAnalysis& pool
   std::int64_t used = 0;
   for (const MemChunk* chunk : by_address) {
     for (std::int64_t left = chunk->size; left > 0;) {
-      const std::int64_t part = std::min(left, cell_size - filled);
+      const std::int64_t part = (std::min)(left, cell_size - filled);
       used += chunk->in_use ? part : 0;
       filled += part;
       left -= part;

@@ -62,8 +62,9 @@ class EventSteps {
     if (is_new) report_.allocators.emplace_back();
     ReportedAllocator& kept = report_.allocators[place->second];
     kept.traces.push_back(step_of(trace, now.use));
-    kept.highest_reported_bytes = std::max(kept.highest_reported_bytes, now.highest_reported_bytes);
-    highest_peak_ = std::max(highest_peak_, peak_bytes_of(now.use));
+    kept.highest_reported_bytes =
+        (std::max)(kept.highest_reported_bytes, now.highest_reported_bytes);
+    highest_peak_ = (std::max)(highest_peak_, peak_bytes_of(now.use));
     if (!is_new && peak_bytes_of(now.use) <= peak_bytes_of(kept.use)) return;
     kept.peak_trace = sentence("step {}, {}", trace.step, abridged(trace.tag, 24));
     static_cast<AllocatorMemory&>(kept) = std::move(now);

@@ -74,7 +74,7 @@ inline ProfileFolders sort_into_folders(const std::vector<std::string>& profiles
     ProfileFolder& folder =
         by_path.try_emplace(path, ProfileFolder{std::string(path), {}, time}).first->second;
     folder.host_files.emplace(base_name(profile));
-    folder.time = std::max(folder.time, time);
+    folder.time = (std::max)(folder.time, time);
   }
   for (const auto& [path, folder] : by_path) folders.newest_first.push_back(folder);
   std::ranges::sort(folders.newest_first, std::greater(),
@@ -138,7 +138,7 @@ inline Result<ProfileRun> find_newest_run(const std::string& folder) {
     if (base_name(path).starts_with("._")) continue;
     if (base_name(path).find(".tfevents.") != std::string_view::npos ||
         path.ends_with("after_optimizations.hlo.pb")) {
-      other = std::max(other, path);
+      other = (std::max)(other, path);
     }
     if (path.ends_with(profile_suffix)) profiles.push_back(path);
   }

@@ -23,7 +23,7 @@ inline constexpr std::size_t table_rows = 10;
 /// The items that a table has room for.
 template <class T>
 std::span<const T> first_rows(const std::vector<T>& items) {
-  return std::span(items).first(std::min(items.size(), table_rows));
+  return std::span(items).first((std::min)(items.size(), table_rows));
 }
 
 class Page {
@@ -88,7 +88,7 @@ class Table {
   void add(const auto&... cells) {
     rows_.push_back({word_for(cells)...});
     for (std::size_t i = 0; i < widths_.size(); ++i) {
-      widths_[i] = std::max(widths_[i], rows_.back()[i].size());
+      widths_[i] = (std::max)(widths_[i], rows_.back()[i].size());
     }
   }
 
@@ -102,7 +102,7 @@ class Table {
       while (figures.ends_with(' ') && figures.size() + 2 + row.back().size() > page_width)
         figures.pop_back();
       constexpr std::size_t least_room = 16;
-      const std::size_t room = page_width - std::min(figures.size() + 2, page_width - least_room);
+      const std::size_t room = page_width - (std::min)(figures.size() + 2, page_width - least_room);
       page.add(row.back().empty() ? "{}\n" : "{}  {}\n", figures, abridged(row.back(), room));
     }
   }

@@ -49,8 +49,8 @@ inline void print_chart(Page& page, const Report& report, const std::vector<Samp
       levels[++column] = level;
     }
     level = sample.bytes;
-    levels[column] = std::max(levels[column], level);
-    peak = std::max(peak, level);
+    levels[column] = (std::max)(levels[column], level);
+    peak = (std::max)(peak, level);
   }
   if (peak == 0 || duration <= 0) return;
 

@@ -76,10 +76,11 @@ class TaskRecords {
     // A node lets go of its inputs between computing and its end. So a free is done once all the
     // nodes that had finished computing have ended.
     std::vector<std::int64_t> latest_ends = {INT64_MIN};
-    for (const NodeRun& run : runs) latest_ends.push_back(std::max(latest_ends.back(), run.end()));
+    for (const NodeRun& run : runs)
+      latest_ends.push_back((std::max)(latest_ends.back(), run.end()));
     const auto done_by = [&](std::int64_t time) {
       const auto computed = std::ranges::upper_bound(runs, time, {}, &NodeRun::computed);
-      return std::max(time, latest_ends[static_cast<std::size_t>(computed - runs.begin())]);
+      return (std::max)(time, latest_ends[static_cast<std::size_t>(computed - runs.begin())]);
     };
     for (const NodeRun& run : runs) {
       for (const AllocatorMemoryUsed& memory : run.stats->memory) {
@@ -99,7 +100,7 @@ class TaskRecords {
 inline std::int64_t start_time_of(const std::vector<TracedAllocator>& allocators) {
   std::int64_t first = idle_sample.time;
   for (const TracedAllocator& allocator : allocators) {
-    if (allocator.use) first = std::min(first, allocator.use->timeline.front().time);
+    if (allocator.use) first = (std::min)(first, allocator.use->timeline.front().time);
   }
   return first == idle_sample.time ? 0 : first;
 }

@@ -48,7 +48,7 @@ struct NodeRun {
     return saturated_sum(start(), stats->op_end_rel_micros);
   }
   [[nodiscard]] std::int64_t end() const {
-    return std::max(computed(), saturated_sum(start(), stats->all_end_rel_micros));
+    return (std::max)(computed(), saturated_sum(start(), stats->all_end_rel_micros));
   }
 };
 

@@ -40,7 +40,7 @@ class TiedRuns {
     std::int64_t latest_start = runs.front().start();
     for (const NodeRun& run : runs.subspan(1)) {
       if (run.start() <= latest_start && !run.stats->output.empty()) return true;
-      latest_start = std::max(latest_start, run.start());
+      latest_start = (std::max)(latest_start, run.start());
     }
     return false;
   }

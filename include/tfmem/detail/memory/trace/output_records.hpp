@@ -25,7 +25,7 @@ class OutputRecords {
       for (const AllocationRecord& record : memory.allocation_records) {
         if (record.alloc_bytes > 0) add_saturating(allocated, record.alloc_bytes);
       }
-      add_saturating(recorded.bytes, std::max(allocated, memory.total_bytes));
+      add_saturating(recorded.bytes, (std::max)(allocated, memory.total_bytes));
       recorded.unspent = recorded.bytes;
     }
   }
@@ -37,7 +37,7 @@ class OutputRecords {
     if (found == by_allocator_.end()) return std::nullopt;
     Recorded& recorded = found->second;
     if (recorded.run != run_ || output.requested_bytes > recorded.bytes) return std::nullopt;
-    const std::int64_t covered = std::min(output.requested_bytes, recorded.unspent);
+    const std::int64_t covered = (std::min)(output.requested_bytes, recorded.unspent);
     recorded.unspent -= covered;
     return output.requested_bytes - covered;
   }

@@ -71,7 +71,7 @@ class ReadingCheck {
     std::size_t finished = 0;
     for (const Reading& reading : readings_) {
       for (; readings_[finished].latest < reading.earliest; ++finished) {
-        earlier_at_most = std::min(earlier_at_most, unexplained_at_most(readings_[finished]));
+        earlier_at_most = (std::min)(earlier_at_most, unexplained_at_most(readings_[finished]));
       }
       const std::int64_t level = saturated_difference(reading.bytes, earlier_at_most);
       const std::int64_t explained =

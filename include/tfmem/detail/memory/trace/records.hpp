@@ -35,7 +35,7 @@ class AllocatorRecords {
     if (memory.allocation_records.empty() && (memory.total_bytes > 0 || memory.peak_bytes > 0)) {
       lacks_records_ = true;
     }
-    highest_reading_ = std::max(highest_reading_, memory.allocator_bytes_in_use);
+    highest_reading_ = (std::max)(highest_reading_, memory.allocator_bytes_in_use);
   }
 
   void add(const LifeEvent& event) {
@@ -61,9 +61,9 @@ class AllocatorRecords {
     for (const AllocationRecord& record : memory.allocation_records) {
       const std::int64_t time = record.alloc_micros;
       if (record.alloc_bytes > 0) {
-        check_change(std::min(run.start(), time), time, record.alloc_bytes);
+        check_change((std::min)(run.start(), time), time, record.alloc_bytes);
       } else {
-        check_change(time, done_by(std::max(time, run.computed())), record.alloc_bytes);
+        check_change(time, done_by((std::max)(time, run.computed())), record.alloc_bytes);
       }
     }
     if (memory.allocator_bytes_in_use <= 0) return;
@@ -122,7 +122,7 @@ class AllocatorRecords {
       while (next_level != proven.end() && next_level->time < change.time)
         rise_briefly_to(*next_level++);
       ledger_.post(change);
-      lowest_ = std::min(lowest_, ledger_.level());
+      lowest_ = (std::min)(lowest_, ledger_.level());
     };
     auto next = inferred_.begin();
     for (const RunChange& record : records_) {

@@ -44,7 +44,7 @@ struct UnrecordedBuffer {
 
   void lose_address(std::int64_t time) {
     state = time <= until ? State::replaced : State::freed;
-    until = std::min(until, time);
+    until = (std::min)(until, time);
   }
 };
 
