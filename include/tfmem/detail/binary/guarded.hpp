@@ -121,7 +121,7 @@ class Guarded {
   [[nodiscard]] bool replace(auto node, Input& input) const {
     if (const auto old = value_->find(node.key()); old != value_->end()) {
       if (!guard(old->second).unlock(input)) return false;
-      value_->extract(old);
+      static_cast<void>(value_->extract(old));
     }
     static_cast<void>(value_in(std::move(node)));
     return true;
