@@ -45,7 +45,7 @@ void use(std::string_view bytes, tfmem::Arena& arena, Numbers& numbers) {
   (void)tfmem::decode<Numbers>(bytes, tfmem::Arena());
 #elif ARENA_ON_TEMPORARY             // no matching
   const tfmem::Arena short_lived(std::string(9, ' '));
-#elif COPY_INTO_TEMPORARY_ARENA      // Arena
+#elif COPY_INTO_TEMPORARY_ARENA      // qualifier
   numbers.name = tfmem::Arena().copy(bytes);
 #elif DISCARD_THROUGH_CONST_SPAN     // this would change a message that is const
   Tree<const Numbers> trees;
