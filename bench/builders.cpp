@@ -1,5 +1,9 @@
 // Times a profiler that turns its records into one buffer, with builders and with protozero written
-// by hand, and counts the builders' memory. docs/performance.md says what each side does.
+// by hand, and counts the builders' memory. Every side gives the same bytes. protozero writes to:
+//
+// - a new string of the right capacity, which is then copied to the caller's buffer (handed over);
+// - the same string, with no copy (reserved string);
+// - memory that is already in use, with no allocation and no copy (reused string, fixed buffer).
 
 #include <algorithm>
 #include <chrono>
