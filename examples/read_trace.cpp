@@ -51,7 +51,7 @@ int main(int argc, char** argv) {
     return fail(path + " has no trace");
   }
 
-  // The bytes can differ only in the order of a map's entries, which TensorFlow leaves to chance.
+  // The bytes may differ, since tfmem sorts a map's entries and TensorFlow need not.
   const auto bytes = tfmem::encode(*metadata);
   if (!bytes) return fail(bytes.error().message());
   std::cout << "Encoded again: " << bytes->size() << " bytes, "

@@ -49,7 +49,7 @@ Result<void> decode_into(std::basic_istream<char, Traits>& stream, T& message,
                          const Limits& limits = {}) {
   auto bytes = detail::read_all(stream, limits.max_bytes);
   if (bytes) return decode_into(std::move(*bytes), message, limits);
-  // Decoding nothing clears it. A call to `clear` might find a function of the user's own.
+  // Decoding no bytes clears the message. Calling `clear` might find the user's own function.
   static_cast<void>(decode_into(Bytes(), message, limits));
   return std::move(bytes).error();
 }

@@ -126,8 +126,8 @@ struct ReadPacked {
     list.push_back(from_wire<type, Value>(bits));
   }
 
-  /// A vector has no call that sets its size without a branch on that size. Cutting it and adding
-  /// one element, a constant number of times, compiles to none.
+  /// A vector's `resize` would branch on the number of values. So this cuts the list and appends
+  /// one element, always four times, which compiles to code with no such branch.
   TFMEM_INLINE static std::size_t put_few(auto&& list, std::size_t filled, const FewVarints& few,
                                           const char* at, Input& input) {
     const std::size_t count = few.indexes.back() + 1;
@@ -137,7 +137,7 @@ struct ReadPacked {
       keep_first(list, filled + index);
       append(list, few.values.back());
     }
-    // Backwards, so that the true last value overwrites those that mean nothing.
+    // Backwards, so that the true last value overwrites the garbage that shares its index.
     for (std::size_t i = FewVarints::most - 1; i-- != 0;)
       list[filled + few.indexes[i]] = from_wire<type, Value>(few.values[i]);
     return filled + count;

@@ -36,7 +36,7 @@ TFMEM_INLINE VarintPair pair_in(std::uint64_t word) {
 struct FewVarints {
   static constexpr std::size_t most = 4;
 
-  /// Those past the end of the run mean nothing.
+  /// If the run has fewer than four values, the rest of these are garbage.
   std::array<std::uint64_t, most> values;
   /// The index of each value. The last index repeats, so a run of two has {0, 1, 1, 1}.
   std::array<std::size_t, most> indexes;
