@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <string>
+#include <utility>
 
 #include "files/failure_logs.hpp"
 #include "support/results.hpp"
@@ -83,6 +84,62 @@ TEST(WrappedReport, SaysThatItIsWrapped) {
   EXPECT_THAT(verdicts_of(log), ElementsAre(HasSubstr("are wrapped")));
   const Lines wrapped_first = {keras(3, 3).at(0), "Limit:   134217728", "InUse:   1101890", "56"};
   EXPECT_THAT(summaries_of(joined(wrapped_first, ci_prefix)), ElementsAre("16777216 ? ? ? ? 0 ?"));
+}
+
+/// As an editor wraps: at the last space that fits, which is dropped.
+std::string wrapped_at_words(const Lines& lines, std::size_t width) {
+  std::string text;
+  for (std::string line : lines) {
+    for (std::size_t start = 0; line.size() - start > width; ++start) {
+      const std::size_t space = line.rfind(' ', start + width);
+      if (space == std::string::npos || space <= start) break;
+      line[start = space] = '\n';
+    }
+    text += line + "\n";
+  }
+  return text;
+}
+
+/// For each failure or warning: its allocator and request, and which of the two it is.
+Lines requests_of(const std::string& log) {
+  Lines requests;
+  for (const AllocationFailure& failure : failures_in(log)) {
+    requests.push_back(failure.dump.allocator_name + " " + shown(failure.requested) +
+                       (failure.tolerated ? " warning" : " failure"));
+  }
+  return requests;
+}
+
+const std::string allocator_sentence =
+    "2026-02-09 08:14:57.000900: W external/xla/xla/tsl/framework/bfc_allocator.cc:246] Allocator "
+    "(GPU_0_bfc) ran out of memory trying to allocate 1.75GiB";
+
+TEST(WrappedReport, KeepsAWarningAWarningAndAFailureAFailure) {
+  const std::pair<std::string, std::string> endings[] = {
+      {" with freed_by_count=0. The caller indicates that this is not a failure.",
+       "GPU_0_bfc ~1879048192 warning"},
+      {" with freed_by_count=0.", "GPU_0_bfc ~1879048192 failure"},
+      {" (rounded to 1879048448)requested by op conv", "GPU_0_bfc 1879048448 failure"},
+      {".  Current allocation summary follows.", "GPU_0_bfc ~1879048192 failure"}};
+  for (const auto& [ending, expected] : endings) {
+    const Lines lines = {"Loading CUDA", allocator_sentence + ending, "2026 is the next line"};
+    for (std::size_t width = 30; width < 240; ++width) {
+      SCOPED_TRACE(ending + " at " + std::to_string(width));
+      const std::string folded = wrapped(lines, "", width);
+      EXPECT_THAT(requests_of(folded), ElementsAre(expected));
+      EXPECT_THAT(requests_of(replaced(folded, "\n", "\r\n")), ElementsAre(expected));
+      EXPECT_THAT(requests_of(wrapped_at_words(lines, width)), ElementsAre(expected));
+    }
+  }
+}
+
+TEST(WrappedReport, LosesNoLineThatWasReadAhead) {
+  const std::string log = wrapped({allocator_sentence + " with freed_by_count=0."}, "", 100) +
+                          "Allocator (\n\nOut of memory allocating 512 bytes\nA";
+  const auto failures = failures_in(log);
+  EXPECT_THAT(requests_of(log), ElementsAre("GPU_0_bfc ~1879048192 failure", " 512 failure"));
+  EXPECT_EQ(failures.at(0).line, 1U);
+  EXPECT_EQ(failures.at(1).line, 5U);
 }
 
 TEST(WrappedReport, DistrustsACounterThatTheOtherFiguresContradict) {

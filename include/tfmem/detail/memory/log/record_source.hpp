@@ -6,6 +6,7 @@
 
 #include "tfmem/core/limits.hpp"
 #include "tfmem/core/result.hpp"
+#include "tfmem/detail/memory/failure/rejoined_lines.hpp"
 #include "tfmem/detail/memory/file/foreign_file.hpp"
 #include "tfmem/detail/memory/file/peek_until.hpp"
 #include "tfmem/detail/memory/file/recognize.hpp"
@@ -97,7 +98,7 @@ class RecordSource {
   }
 
   Limits limits_;
-  LogLines lines_;
+  RejoinedLines lines_;
   std::string_view rest_;
   std::string_view prefix_;
   std::string_view suffix_;
