@@ -54,10 +54,14 @@ void use(std::string_view bytes, tfmem::Arena& arena, Numbers& numbers) {
   (void)tfmem::decode<Tree<std::string>>(bytes, arena);
 #elif MERGE_BORROWED  // this message's lists cannot grow; decode the two messages' bytes as one
   tfmem::merge(numbers, numbers);
-#elif ENSURE_WITHOUT_ARENA  // this field's value has to be made in an arena; pass one to set or
-                            // ensure
+#elif ENSURE_WITHOUT_ARENA      // this field's value has to be made in an arena; pass one to set or
+                                // ensure
   tfmem::ensure<"inner">(numbers);
+#elif SET_TEMPORARY_WITH_ARENA  // deleted function
+  tfmem::set<"name">(numbers, std::string(), arena);
 #else
+  tfmem::set<"name">(numbers, "a literal", arena);
+  tfmem::set<"name">(numbers, arena.copy(std::string()), arena);
   numbers = tfmem::decode<Numbers>(bytes, arena).value();
   tfmem::ensure<"inner">(numbers, arena);
 #endif

@@ -102,6 +102,11 @@ template <FieldName name, Message T, ByteRange Range>
   requires(detail::is_byte_view<ValueType<T, name>> && !detail::outlives_call<Range>)
 void set(T&, Range&&) = delete;
 
+/// The same with an arena, since `set` does not copy a string there. `Arena::copy` does.
+template <FieldName name, Message T, ByteRange Range>
+  requires(detail::is_byte_view<ValueType<T, name>> && !detail::outlives_call<Range>)
+void set(T&, Range&&, Arena&) = delete;
+
 /// A call of this does not compile, and the error says why.
 template <FieldName name, MessageHolder T, class Value>
 void set(const T&, const Value&) {
