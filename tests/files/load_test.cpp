@@ -331,6 +331,7 @@ TEST(Load, RefusesDumpsThatAreJoinedInOneFile) {
        {joined, saved_again, tiny + tiny, two_objects, after_a_prompt, text + text}) {
     EXPECT_THAT(outcome_of(load_dump(file)), HasSubstr("several dumps are joined"));
   }
+  EXPECT_THAT(outcome_of(load_dump(saved_again)), HasSubstr("a bin appears twice"));
 }
 
 TEST(Load, HasNoSizeLimitForAProfileUnlessOneIsSet) {

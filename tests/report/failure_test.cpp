@@ -141,6 +141,25 @@ TEST(FailureReport, FitsItsAdviceToTheFrameworkAndTheAllocator) {
   EXPECT_THAT(report_on("InternalError: Dst tensor is not initialized."), HasSubstr("in batches"));
 }
 
+TEST(FailureReport, AdvisesLessDataOnTheHostWhereItsPoolBesideAGpuRanOut) {
+  for (const char* name : {"host_memory", "host_pool"}) {
+    EXPECT_THAT(failure_prose(name),
+                AllOf(HasSubstr("less data"), Not(HasSubstr("mixed precision"))));
+  }
+  EXPECT_THAT(failure_prose("jax_cpu"), HasSubstr("mixed precision"));
+}
+
+TEST(FailureReport, ReadsANotebookWhoseOnlyErrorGivesNoSize) {
+  const auto notebook = [](const std::string& error) {
+    return R"({"cells": [{"cell_type": "code", "outputs": [{"traceback": [")" + error +
+           R"("]}]}], "nbformat": 4})";
+  };
+  EXPECT_THAT(
+      unwrapped(report_on(notebook("ResourceExhaustedError: failed to allocate memory [Op:Mul]"))),
+      HasSubstr("The error says: failed to allocate memory [Op:Mul]"));
+  EXPECT_EQ(run({"-"}, notebook("ResourceExhaustedError: disk quota exceeded")).status, 1);
+}
+
 TEST(FailureReport, AdvisesNoSmallerTensorForAnOperationThatRunsACompiledProgram) {
   const auto advice_for = [](std::string_view operation) {
     std::string log = failure(2048, 256, 256, 1024);
@@ -164,7 +183,9 @@ TEST(FailureReport, NamesTheHostWhateverItsAllocatorIsCalled) {
 }
 
 TEST(FailureReport, GivesTheDevicesSizeWhereItStandsForTheLimit) {
-  EXPECT_THAT(failure_prose("async_jax"), HasSubstr("the whole device 17179869184 bytes"));
+  EXPECT_THAT(failure_prose("async_jax"),
+              AllOf(HasSubstr("the whole device 17179869184 bytes"),
+                    HasSubstr("exceeds the device's total of 17179869184 bytes")));
   const JsonValue found = json_of({data_path("failures/async_jax.log")})["failures"].items.at(0);
   EXPECT_EQ(found["device_bytes"].text, "17179869184");
 }

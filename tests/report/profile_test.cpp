@@ -26,7 +26,9 @@ TEST(ProfileReport, SaysHowToMarkStepsWhereALevelRisesWithoutThem) {
   std::string leak = profile("eager_leak");
   EXPECT_THAT(report_on(leak), Not(HasSubstr("StepTraceAnnotation")));
   leak.replace(leak.find("step_num"), 8, "unmarked");
-  EXPECT_THAT(report_on(leak), HasSubstr("StepTraceAnnotation"));
+  EXPECT_THAT(unwrapped(report_on(leak)),
+              AllOf(HasSubstr("keeps rising, from 524288 bytes (0.5 MiB) to 2897152 bytes"),
+                    HasSubstr("StepTraceAnnotation")));
 }
 
 TEST(ProfileReport, ListsProgramsAndSaysHowToGetMemoryData) {

@@ -70,9 +70,15 @@ inline Result<MemoryDump> read_dump(InputFile& file, const LoadOptions& options)
   if (!content) return std::move(content).error();
   MemoryDump dump;
   Result<void> read = parse_content(file, *content, dump, options.limits);
-  if (joins_dumps(*content, read) || (read && repeats_a_bin(dump))) {
-    return file.named({.code = ErrorCode::duplicate,
-                       .cause = "several dumps are joined in this file; give each one alone"});
+  const auto duplicate = [&](const char* cause) {
+    return file.named({.code = ErrorCode::duplicate, .cause = cause});
+  };
+  if (joins_dumps(*content, read)) {
+    return duplicate("several dumps are joined in this file; give each one alone");
+  }
+  if (read && repeats_a_bin(dump)) {
+    return duplicate(
+        "a bin appears twice, so the file is damaged or several dumps are joined in it");
   }
   if (read) read = check_whole(file, dump);
   if (!read) return std::move(read).error();

@@ -99,4 +99,12 @@ inline std::size_t find_report(std::string_view text) {
   return std::string_view::npos;
 }
 
+/// Whether `text` names the error for an exhausted resource, which may or may not be memory.
+inline bool names_exhaustion(std::string_view text) {
+  for (Statement statement; next_statement(text, statement);) {
+    if (statement.part == ReportPart::exhausted) return true;
+  }
+  return false;
+}
+
 }  // namespace tfmem::inline TFMEM_RELEASE::detail

@@ -101,7 +101,8 @@ inline std::optional<FileKind> kind_by_outline(std::string_view start,
 /// What to say of a file that is of no known kind, or null.
 inline const char* foreign_kind(std::string_view start, const TextOutline& text) {
   constexpr int convincing = 6;
-  if (text.is_notebook && (text.foreign != nullptr || start.size() < identifying_size)) {
+  if (text.is_notebook && (text.foreign != nullptr || start.size() < identifying_size) &&
+      !names_exhaustion(start)) {
     return "a Jupyter notebook (.ipynb) whose outputs have no memory log or out-of-memory report; "
            "write a trace or dump to a file of its own, with "
            "open(path, 'wb').write(message.SerializeToString())";

@@ -24,6 +24,12 @@ inline bool is_for_one_tensor(const AllocationFailure& failure) {
          Prose(failure.operation).find_any({"xla_run", "partitionedcall"}) == Prose::absent;
 }
 
+/// Whether it is XLA's pool of host memory beside a GPU, for transfers and offloaded arrays.
+inline bool is_in_xla_host_pool(const AllocationFailure& failure) {
+  return failure.dump.allocator_name == "xla_gpu_host_bfc" ||
+         failure.message.starts_with("Out of host");
+}
+
 /// How to need less memory.
 inline void print_size_advice(Page& page, const AllocationFailure& failure, bool is_too_large) {
   const RequestKind request = failure.request;
@@ -31,6 +37,11 @@ inline void print_size_advice(Page& page, const AllocationFailure& failure, bool
     return page.say(
         "  Try: feed the data in batches, as tf.data does. An array that is passed whole "
         "is copied to the device whole.");
+  }
+  if (is_in_xla_host_pool(failure) || failure.dump.allocator_name == "gpu_host_bfc") {
+    return page.say(
+        "  Try: keep less data on the host, by copying it in smaller parts, or by prefetching or "
+        "offloading less.");
   }
   if (is_too_large && is_for_one_tensor(failure)) {
     return page.say(
@@ -60,7 +71,7 @@ inline void print_limit_advice(Page& page, const AllocationFailure& failure) {
     page.say(
         "  JAX takes 75% of a GPU unless XLA_CLIENT_MEM_FRACTION says otherwise, and "
         "XLA_PYTHON_CLIENT_ALLOCATOR=cuda_async chooses its other allocator.");
-  } else if (allocator == "xla_gpu_host_bfc" || failure.message.starts_with("Out of host")) {
+  } else if (is_in_xla_host_pool(failure)) {
     page.say("  XLA_PJRT_GPU_HOST_MEMORY_LIMIT_GB sets the limit for the host's memory.");
   } else if (allocator == "gpu_host_bfc") {
     page.say("  TF_GPU_HOST_MEM_LIMIT_IN_MB sets the limit for the host's memory.");

@@ -43,17 +43,18 @@ inline void print_cause(Page& page, const AllocationFailure& failure, FailureCau
   const std::string free = figure_words(failure.free);
   const std::string limit = figure_words(limit_of(failure));
   const bool has_limit = is_known(limit_of(failure));
+  const char* const limit_name = is_known(failure.limit) ? "the limit" : "the device's total";
   const char* const owner = failure.memory == MemoryKind::host ? "host" : "device";
   if (cause == FailureCause::too_large && failure.request >= RequestKind::all_temporaries) {
     page.say(" because a compiled program is too large: {} {}, and the limit is {}.",
              failure.request == RequestKind::program ? "it needs" : "its temporaries need",
              requested, limit);
   } else if (cause == FailureCause::too_large) {
-    page.say(" because one request is too large: {} alone exceeds the limit of {}.", requested,
+    page.say(" because one request is too large: {} alone exceeds {} of {}.", requested, limit_name,
              limit);
   } else if (cause == FailureCause::full && has_limit) {
-    page.say(" because it is full: a request for {} on top of {} in use exceeds the limit of {}.",
-             requested, figure_words(failure.used), limit);
+    page.say(" because it is full: a request for {} on top of {} in use exceeds {} of {}.",
+             requested, figure_words(failure.used), limit_name, limit);
   } else if (cause == FailureCause::full) {
     page.say(" because it is full: a request for {} found only {} free.", requested, free);
   } else if (cause == FailureCause::device && has_limit) {
