@@ -21,20 +21,21 @@ namespace tfmem::inline TFMEM_RELEASE {
 /// and id. A tensor counts with its `allocated_bytes`, or its `requested_bytes` if those are 0.
 /// Only `Session.run` logs steps.
 ///
-/// A peak is a lower bound if the log has:
-///   - an output whose allocation it lacks. That buffer counts from when its id shows that it
-///     existed, which may be 16,384 changes back, until its last output or its free;
-///   - a free of a buffer that it shows nowhere else;
-///   - deferred frees that may have happened later than they count;
-///   - a gap in the allocator's ids.
+/// A peak is a lower bound if:
+///   - the log has an output but not its allocation. The buffer then counts until its last output
+///     or its free. It starts to count when an id shows that it existed, at most 16,384 changes
+///     before the output;
+///   - the log frees a buffer that it shows nowhere else;
+///   - a deferred free may have happened later than it is counted;
+///   - some of the allocator's ids are missing.
 ///
-/// A peak is unknown if the log has:
-///   - a free with no id, or its lines in reverse;
-///   - ids or addresses that clash, as when untagged processes share the file, or a run follows one
-///     that left buffers live;
-///   - a live buffer whose address is given out again, if the peak came while that buffer counted;
-///   - a gap in the ids that nothing else explains, if the peak comes after the gap and a buffer
-///     from before it is never freed.
+/// A peak is unknown if:
+///   - a free has no id, or the lines are in reverse;
+///   - ids or addresses clash. That happens when processes without tags share the file, or when a
+///     run follows one that left buffers live;
+///   - the address of a buffer that counts in the peak is given out again, with no free between;
+///   - ids are missing before the peak for no known reason, and an older buffer is never freed.
+///     Its free may be among the lost lines.
 class LogAnalyzer {
  public:
   /// `line` serves as the record's time, and rises from call to call. `process` tells apart the

@@ -21,8 +21,8 @@ using LogEntry = std::variant<MemoryLogRecord, AllocationFailure>;
 /// A failure comes once its report is known to be over, which may be at the end of the log.
 ///
 /// Any `RESOURCE_EXHAUSTED` or `ResourceExhaustedError` that speaks of memory, other than a GPU
-/// kernel's shared memory, is a failure too, unless it only repeats one. The wordings whose sizes
-/// are read are in detail/memory/failure/wordings.hpp. What a failure has depends on the log:
+/// kernel's shared memory, is a failure too, unless it only repeats one. What a failure has
+/// depends on the log:
 ///   - Part of a report gives the figures on its lines, and lower bounds from its chunks.
 ///   - Reports that were written at once give their own figures if a launcher's tag or a thread id
 ///     tells their lines apart. Otherwise they give only the request, and are `mixed`.
