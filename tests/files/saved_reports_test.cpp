@@ -120,6 +120,7 @@ TEST(WrappedReport, KeepsAWarningAWarningAndAFailureAFailure) {
        "GPU_0_bfc ~1879048192 warning"},
       {" with freed_by_count=0.", "GPU_0_bfc ~1879048192 failure"},
       {" (rounded to 1879048448)requested by op conv", "GPU_0_bfc 1879048448 failure"},
+      {" (rounded to 1879048448).  Current allocation", "GPU_0_bfc 1879048448 failure"},
       {".  Current allocation summary follows.", "GPU_0_bfc ~1879048192 failure"}};
   for (const auto& [ending, expected] : endings) {
     const Lines lines = {"Loading CUDA", allocator_sentence + ending, "2026 is the next line"};
@@ -128,9 +129,31 @@ TEST(WrappedReport, KeepsAWarningAWarningAndAFailureAFailure) {
       const std::string folded = wrapped(lines, "", width);
       EXPECT_THAT(requests_of(folded), ElementsAre(expected));
       EXPECT_THAT(requests_of(replaced(folded, "\n", "\r\n")), ElementsAre(expected));
+      EXPECT_THAT(requests_of("> " + replaced(folded, "\n", "\n> ")), ElementsAre(expected));
       EXPECT_THAT(requests_of(wrapped_at_words(lines, width)), ElementsAre(expected));
     }
   }
+}
+
+TEST(WrappedReport, PrefersTheRoundedSizeToAnExactOneBeforeIt) {
+  EXPECT_THAT(
+      requests_of("Allocator (a) ran out of memory trying to allocate 4B\n(rounded to 256)."),
+      ElementsAre("a 256 failure"));
+}
+
+TEST(WrappedReport, GivesTheOperationsNameWholeOrNotAtAll) {
+  const std::string name = "StatefulPartitionedCall/adam/Square_2";
+  const Lines lines = {allocator_sentence + " (rounded to 1879048448)requested by op " + name,
+                       "If"};
+  const auto operation_at = [&](std::size_t width) {
+    return failures_in(wrapped(lines, "", width)).at(0).operation;
+  };
+  // Past this width the first line has all the words before the name, and looks whole.
+  const std::size_t widest = lines[0].find(" op ") + 2;
+  for (std::size_t width = 30; width <= widest; ++width) {
+    EXPECT_THAT(operation_at(width), testing::AnyOf("", name)) << width;
+  }
+  EXPECT_EQ(operation_at(160), name);
 }
 
 TEST(WrappedReport, LosesNoLineThatWasReadAhead) {

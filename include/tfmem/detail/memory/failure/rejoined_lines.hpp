@@ -23,6 +23,7 @@ struct SentenceProgress {
   bool is_warning = false;
   bool is_recognized = false;
   Precision size = Precision::unknown;
+  bool has_rounded_size = false;
 
   auto operator<=>(const SentenceProgress&) const = default;
 
@@ -30,15 +31,19 @@ struct SentenceProgress {
     Statement statement;
     std::string_view rest = sentence;
     if (!next_statement(rest, statement) || statement.text.data() != sentence.data()) return {};
-    const bool names_requester = statement.text.find("requested") != std::string_view::npos;
-    return {.is_finished = statement.meaning.tolerated || names_requester,
+    const auto has = [&](const char* word) {
+      return statement.text.find(word) != std::string_view::npos;
+    };
+    return {.is_finished = statement.meaning.tolerated || has("requested"),
             .is_warning = statement.part == ReportPart::warning,
             .is_recognized = true,
-            .size = statement.size.precision};
+            .size = statement.size.precision,
+            .has_rounded_size = has("rounded")};
   }
 };
 
-/// The same as `LogLines`, but such a sentence is on one line, which has the first piece's number.
+/// The same as `LogLines`, but an allocator's first sentence is on one line, which has the number
+/// of its first piece.
 class RejoinedLines {
  public:
   explicit RejoinedLines(std::size_t max_record) : lines_(max_record) {}
@@ -63,7 +68,7 @@ class RejoinedLines {
   static constexpr std::size_t absent = std::string_view::npos;
   static constexpr std::string_view first_word = "Allocator";
   static constexpr std::size_t longest_sentence = 256;
-  static constexpr std::size_t most_pieces = 8;
+  static constexpr std::size_t most_pieces = 16;
 
   struct HeldLine {
     /// Its own `text` is no longer valid.
@@ -92,29 +97,50 @@ class RejoinedLines {
     return at;
   }
 
+  /// What `piece` adds to `first`. Both may begin with the same tag, or mark of quotation.
+  static std::string_view continuation(std::string_view piece, std::string_view first) {
+    const std::string_view shared(piece.begin(), std::ranges::mismatch(piece, first).in1);
+    const std::size_t tag_end = shared.find_last_of(" :");
+    return without_return(piece.substr(tag_end == absent ? 0 : tag_end + 1));
+  }
+
   /// Adds to the line the fewest later ones that give the most of the sentence at `start`.
   void rejoin(InputFile& file, std::size_t start) {
-    std::string sentence(without_return(line_.text).substr(start));
+    const std::size_t width = without_return(line_.text).size();
+    std::string sentence(line_.text.substr(start, width - start));
     SentenceProgress best = SentenceProgress::of(sentence);
-    if (best.is_finished) return;
+    // A record must not wait for later lines, since the log may be a pipe.
+    if (best.is_finished || find_log_marker(line_.text) != absent) return;
     // Reading ahead would take the text away.
     line_.text = text_ = std::string(line_.text);
     std::size_t pieces = 0;
+    std::size_t best_size = 0;
     for (std::size_t i = 0; i < most_pieces && !best.is_finished; ++i) {
       if (sentence.size() > longest_sentence || !may_be_sentence(sentence)) break;
       if (i == ahead_.size() && !read_ahead(file)) break;
-      // A record must not wait for later lines, since the log may be a pipe.
       if (find_log_marker(ahead_[i].text) != absent) break;
-      sentence += without_return(ahead_[i].text).substr(0, longest_sentence);
+      sentence += continuation(ahead_[i].text, text_);
       if (const auto progress = SentenceProgress::of(sentence); progress > best) {
         best = progress;
+        best_size = sentence.size();
         pieces = i + 1;
       }
     }
-    for (; pieces != 0; --pieces, ahead_.pop_front()) {
-      text_.resize(without_return(text_).size());
-      line_.text = text_ += ahead_.front().text;
-      line_.is_whole = ahead_.front().line.is_whole;
+    if (pieces == 0) return;
+    const HeldLine& last = ahead_[pieces - 1];
+    sentence.resize(best_size);
+    if (without_return(last.text).size() >= width) drop_final_name(sentence);
+    line_.text = text_.replace(start, absent, sentence);
+    line_.is_whole = last.line.is_whole;
+    ahead_.erase(ahead_.begin(), ahead_.begin() + static_cast<std::ptrdiff_t>(pieces));
+  }
+
+  /// An operation's name that ends a full line may go on in the next, and no later word shows it.
+  static void drop_final_name(std::string& sentence) {
+    Statement statement;
+    std::string_view rest = sentence;
+    if (next_statement(rest, statement) && rest.empty()) {
+      sentence.resize(sentence.size() - statement.operation.size());
     }
   }
 

@@ -124,8 +124,7 @@ inline void print_facts(Page& page, const Report& report, const ReportedAllocato
   if (rises_without_steps(report, allocator)) {
     page.say(
         "  The level keeps rising, from {} to {}. To tell a leak from warming up, mark at least "
-        "four "
-        "steps with tf.profiler.experimental.Trace(\"train\", step_num=i, _r=1) or "
+        "four steps with tf.profiler.experimental.Trace(\"train\", step_num=i, _r=1) or "
         "jax.profiler.StepTraceAnnotation(\"train\", step_num=i).",
         amount(use->timeline.front().bytes), amount(use->timeline.back().bytes));
   }
