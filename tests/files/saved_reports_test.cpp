@@ -110,9 +110,11 @@ Lines requests_of(const std::string& log) {
   return requests;
 }
 
-const std::string allocator_sentence =
-    "2026-02-09 08:14:57.000900: W external/xla/xla/tsl/framework/bfc_allocator.cc:246] Allocator "
-    "(GPU_0_bfc) ran out of memory trying to allocate 1.75GiB";
+std::string allocator_sentence(const std::string& ending) {
+  return "2026-02-09 08:14:57.000900: W external/xla/xla/tsl/framework/bfc_allocator.cc:246] "
+         "Allocator (GPU_0_bfc) ran out of memory trying to allocate 1.75GiB" +
+         ending;
+}
 
 TEST(WrappedReport, KeepsAWarningAWarningAndAFailureAFailure) {
   const std::pair<std::string, std::string> endings[] = {
@@ -123,7 +125,7 @@ TEST(WrappedReport, KeepsAWarningAWarningAndAFailureAFailure) {
       {" (rounded to 1879048448).  Current allocation", "GPU_0_bfc 1879048448 failure"},
       {".  Current allocation summary follows.", "GPU_0_bfc ~1879048192 failure"}};
   for (const auto& [ending, expected] : endings) {
-    const Lines lines = {"Loading CUDA", allocator_sentence + ending, "2026 is the next line"};
+    const Lines lines = {"Loading CUDA", allocator_sentence(ending), "2026 is the next line"};
     for (std::size_t width = 30; width < 240; ++width) {
       SCOPED_TRACE(ending + " at " + std::to_string(width));
       const std::string folded = wrapped(lines, "", width);
@@ -143,8 +145,7 @@ TEST(WrappedReport, PrefersTheRoundedSizeToAnExactOneBeforeIt) {
 
 TEST(WrappedReport, GivesTheOperationsNameWholeOrNotAtAll) {
   const std::string name = "StatefulPartitionedCall/adam/Square_2";
-  const Lines lines = {allocator_sentence + " (rounded to 1879048448)requested by op " + name,
-                       "If"};
+  const Lines lines = {allocator_sentence(" (rounded to 1879048448)requested by op " + name), "If"};
   const auto operation_at = [&](std::size_t width) {
     return failures_in(wrapped(lines, "", width)).at(0).operation;
   };
@@ -157,7 +158,7 @@ TEST(WrappedReport, GivesTheOperationsNameWholeOrNotAtAll) {
 }
 
 TEST(WrappedReport, LosesNoLineThatWasReadAhead) {
-  const std::string log = wrapped({allocator_sentence + " with freed_by_count=0."}, "", 100) +
+  const std::string log = wrapped({allocator_sentence(" with freed_by_count=0.")}, "", 100) +
                           "Allocator (\n\nOut of memory allocating 512 bytes\nA";
   const auto failures = failures_in(log);
   EXPECT_THAT(requests_of(log), ElementsAre("GPU_0_bfc ~1879048192 failure", " 512 failure"));
