@@ -17,7 +17,8 @@
 
 namespace tfmem::inline TFMEM_RELEASE::detail {
 
-/// How much of an allocator's first sentence a text has. The greater one has more.
+/// How much of an allocator's first sentence a text has. Values compare member by member, so the
+/// most important member comes first, and the greater value has more of the sentence.
 struct SentenceProgress {
   bool is_finished = false;
   bool is_warning = false;
@@ -71,7 +72,7 @@ class RejoinedLines {
   static constexpr std::size_t most_pieces = 16;
 
   struct HeldLine {
-    /// Its own `text` is no longer valid.
+    /// `line.text` dangles once another line is read, so `text` is a copy of it.
     LogLine line;
     std::string text;
   };
@@ -97,21 +98,22 @@ class RejoinedLines {
     return at;
   }
 
-  /// What `piece` adds to `first`. Both may begin with the same tag, or mark of quotation.
+  /// `piece` without any prefix, such as `[rank0]: ` or `> `, that the `first` line has too.
   static std::string_view continuation(std::string_view piece, std::string_view first) {
     const std::string_view shared(piece.begin(), std::ranges::mismatch(piece, first).in1);
     const std::size_t tag_end = shared.find_last_of(" :");
     return without_return(piece.substr(tag_end == absent ? 0 : tag_end + 1));
   }
 
-  /// Adds to the line the fewest later ones that give the most of the sentence at `start`.
+  /// Reads ahead, and appends the lines that continue the sentence which begins at `start`. The
+  /// other lines stay in `ahead_`.
   void rejoin(InputFile& file, std::size_t start) {
     const std::size_t width = without_return(line_.text).size();
     std::string sentence(line_.text.substr(start, width - start));
     SentenceProgress best = SentenceProgress::of(sentence);
     // A record must not wait for later lines, since the log may be a pipe.
     if (best.is_finished || find_log_marker(line_.text) != absent) return;
-    // Reading ahead would take the text away.
+    // Copy the line, since reading ahead invalidates its text.
     line_.text = text_ = std::string(line_.text);
     std::size_t pieces = 0;
     std::size_t best_size = 0;
@@ -135,7 +137,7 @@ class RejoinedLines {
     ahead_.erase(ahead_.begin(), ahead_.begin() + static_cast<std::ptrdiff_t>(pieces));
   }
 
-  /// An operation's name that ends a full line may go on in the next, and no later word shows it.
+  /// Removes the operation's name if it ends `sentence`, since wrapping may have cut it short.
   static void drop_final_name(std::string& sentence) {
     Statement statement;
     std::string_view rest = sentence;
