@@ -4,6 +4,7 @@
 
 #include <gmock/gmock.h>
 
+#include <algorithm>
 #include <cstddef>
 #include <sstream>
 #include <string>
@@ -59,14 +60,18 @@ inline Lines summaries_of(const std::string& log) {
   return summaries;
 }
 
+inline Lines lines_of(const std::string& text) {
+  std::istringstream stream(text);
+  Lines lines;
+  for (std::string line; std::getline(stream, line);) lines.push_back(line);
+  return lines;
+}
+
 /// The lines from `first` to `last` of a log with two reports, on lines 3 to 209 and 215 to 421.
 inline Lines keras(std::size_t first = 3, std::size_t last = 209) {
-  std::istringstream log(support::read_file(support::profile_path("oom_report_keras.log")));
-  Lines lines;
-  std::size_t number = 0;
-  for (std::string line; std::getline(log, line) && ++number <= last;) {
-    if (number >= first) lines.push_back(line);
-  }
+  Lines lines = lines_of(support::read_file(support::profile_path("oom_report_keras.log")));
+  lines.resize((std::min)(last, lines.size()));
+  lines.erase(lines.begin(), lines.begin() + static_cast<std::ptrdiff_t>(first) - 1);
   return lines;
 }
 

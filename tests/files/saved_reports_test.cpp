@@ -23,6 +23,7 @@ std::string wrapped(const Lines& lines, const std::string& prefix, std::size_t w
   std::string text;
   for (const std::string& line : lines) {
     const std::string whole = prefix + line;
+    if (whole.empty()) text += "\n";
     for (std::size_t at = 0; at < whole.size(); at += width) text += whole.substr(at, width) + "\n";
   }
   return text;
@@ -145,16 +146,64 @@ TEST(WrappedReport, PrefersTheRoundedSizeToAnExactOneBeforeIt) {
 
 TEST(WrappedReport, GivesTheOperationsNameWholeOrNotAtAll) {
   const std::string name = "StatefulPartitionedCall/adam/Square_2";
-  const Lines lines = {allocator_sentence(" (rounded to 1879048448)requested by op " + name), "If"};
+  const Lines lines = {allocator_sentence(" (rounded to 1879048448)requested by op " + name),
+                       "If the cause is fragmentation"};
   const auto operation_at = [&](std::size_t width) {
     return failures_in(wrapped(lines, "", width)).at(0).operation;
   };
-  // Past this width the first line has all the words before the name, and looks whole.
-  const std::size_t widest = lines[0].find(" op ") + 2;
-  for (std::size_t width = 30; width <= widest; ++width) {
+  for (std::size_t width = 30; width <= lines[0].size(); ++width) {
     EXPECT_THAT(operation_at(width), testing::AnyOf("", name)) << width;
   }
   EXPECT_EQ(operation_at(160), name);
+  EXPECT_EQ(operation_at(lines[0].size()), name);
+}
+
+/// Calls `check` with a log's failures as it is, and as it is when wrapped in each way and width.
+void compare_wrapped(const std::string& name, const auto& check) {
+  const Lines lines = lines_of(failure_log(name));
+  const auto whole = failures_in(joined(lines));
+  ASSERT_FALSE(whole.empty());
+  for (std::size_t width = 40; width < 220; ++width) {
+    for (const std::string& log : {wrapped(lines, "", width), wrapped_at_words(lines, width)}) {
+      SCOPED_TRACE(log);
+      const auto failures = failures_in(log);
+      ASSERT_EQ(failures.size(), whole.size());
+      for (std::size_t i = 0; i < whole.size(); ++i) check(failures[i], whole[i]);
+    }
+  }
+}
+
+void expect_same_request(const AllocationFailure& failure, const AllocationFailure& whole) {
+  EXPECT_EQ(shown(failure.requested), shown(whole.requested));
+  EXPECT_EQ(failure.tolerated, whole.tolerated);
+  EXPECT_EQ(failure.memory, whole.memory);
+  EXPECT_EQ(failure.request, whole.request);
+  EXPECT_EQ(failure.dump.allocator_name, whole.dump.allocator_name);
+  EXPECT_THAT(failure.operation, testing::AnyOf("", whole.operation));
+}
+
+TEST(WrappedError, GivesTheSameFailuresAsAWholeOne) {
+  for (const char* name : {"driver_refusal", "host_memory", "jax_cpu", "later_exception", "no_size",
+                           "occupancy", "of_shape", "peak_buffers", "remat", "request_for",
+                           "tpu_compile_hbm", "tpu_runtime_fragmented", "tpu_runtime_full",
+                           "tpu_vmem", "warning_hides_failure", "warning_then_failure"}) {
+    compare_wrapped(name, [](const AllocationFailure& failure, const AllocationFailure& whole) {
+      expect_same_request(failure, whole);
+      EXPECT_EQ(shown(failure.limit), shown(whole.limit));
+      EXPECT_EQ(shown(failure.free), shown(whole.free));
+      EXPECT_EQ(failure.stated_cause, whole.stated_cause);
+      EXPECT_EQ(failure.buffers, whole.buffers);
+    });
+  }
+}
+
+TEST(WrappedReport, GivesTheSameRequestAndNoFalseFreeBytes) {
+  for (const char* name : {"async", "async_jax", "jax_full"}) {
+    compare_wrapped(name, [](const AllocationFailure& failure, const AllocationFailure& whole) {
+      expect_same_request(failure, whole);
+      EXPECT_TRUE(tfmem::detail::range_of(failure.free).holds(whole.free.bytes));
+    });
+  }
 }
 
 TEST(WrappedReport, LosesNoLineThatWasReadAhead) {

@@ -90,13 +90,6 @@ std::vector<std::pair<const char*, Lines>> right_facts() {
   };
 }
 
-Lines lines_of_log(const std::string& log) {
-  std::istringstream stream(log);
-  Lines lines;
-  for (std::string line; std::getline(stream, line);) lines.push_back(line);
-  return lines;
-}
-
 std::string with_escapes(const std::string& text) {
   return replaced(replaced(replaced(text, "\"", "\\\""), "\t", "\\t"), "\n", "\\n");
 }
@@ -104,7 +97,7 @@ std::string with_escapes(const std::string& text) {
 TEST(Wordings, GiveTheRightFactsHoweverTheLogWasSaved) {
   for (const auto& [name, facts] : right_facts()) {
     const std::string log = failure_log(name);
-    const Lines lines = lines_of_log(log);
+    const Lines lines = lines_of(log);
     Lines escaped;
     Lines numbered;
     for (const std::string& line : lines) {
@@ -130,7 +123,7 @@ TEST(Wordings, GiveTheRightFactsHoweverTheLogWasSaved) {
 TEST(Wordings, AreToldApartWhenTwoRanksWriteAtOnce) {
   for (const auto& [name, facts] : right_facts()) {
     std::string log;
-    for (const std::string& line : lines_of_log(failure_log(name))) {
+    for (const std::string& line : lines_of(failure_log(name))) {
       log += joined({line}, "[rank0]: ") + joined({line}, "[rank1]: ");
     }
     Lines twice = facts;

@@ -93,7 +93,6 @@ class ErrorDraft {
 
  private:
   Subject add_first_line(std::string_view text) {
-    text.remove_prefix((std::min)(text.find_first_not_of(": "), text.size()));
     const Prose prose(text);
     if (prose.names_other_resource() && prose.find_shortage() == Prose::absent)
       return Subject::other;
@@ -130,16 +129,18 @@ class ErrorDraft {
     for (const std::string_view mark : {"[Op:", "[executable_name='"}) {
       const std::size_t at = text.find(mark);
       if (at == std::string_view::npos) continue;
+      Words words(text.substr(at + mark.size()));
+      const std::string_view name = words.name(']');
+      const bool may_be_cut = words.rest().empty() || words.rest() == "\r";
       // A whole function has a name of this kind, which does not say which operation failed.
-      const std::string_view name = Words(text.substr(at + mark.size())).name(']');
-      if (!name.starts_with("__inference")) failure.operation = name;
+      if (!may_be_cut && !name.starts_with("__inference")) failure.operation = name;
     }
   }
 
   void set_message(std::string_view text) {
     constexpr std::size_t longest = 256;
     find_operation(text);
-    text.remove_prefix((std::min)(text.find_first_not_of(' '), text.size()));
+    text.remove_prefix((std::min)(text.find_first_not_of(": "), text.size()));
     // A log service may close the line with a quote or with its labels.
     text = text.substr(0, text.find("{pod="));
     failure.message = text.substr(0, (std::min)(text.find_last_not_of(" \r\"") + 1, longest));

@@ -105,6 +105,7 @@ class FailureFinder {
     prefix_size_ = at;
     ReportDraft* const report = reports_.add(statement_, writer);
     if (report == nullptr) return;
+    if (line.is_rejoined) report->note_rejoined();
     // JAX names its programs `jit_...`. Any other requester is one of TensorFlow's operations.
     if (statement_.operation.starts_with("jit_")) {
       report->failure.framework = framework_ = Framework::jax;

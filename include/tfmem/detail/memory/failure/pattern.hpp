@@ -163,6 +163,7 @@ class Pattern {
     std::uint8_t optional_steps = 0;
 
     bool match(Words& words, Statement& statement) const {
+      statement.fixed_characters += phrase.size();
       return (skips ? words.skip_past(phrase) : words.accept(phrase)) &&
              (read == nullptr || read(words, stop, statement));
     }

@@ -1,7 +1,8 @@
 #pragma once
 
-// An allocator's first sentence is long, so a terminal or an editor often wraps it. Only its last
-// words tell a failure from a warning, so the pieces are put together before it is read.
+// A sentence about memory is long, so a terminal or an editor often wraps it. Its last words may
+// hold its size, or tell a failure from a warning, so the pieces are put together before it is
+// read.
 
 #include <algorithm>
 #include <cstddef>
@@ -10,41 +11,17 @@
 #include <string_view>
 #include <utility>
 
-#include "tfmem/detail/memory/failure/report_statement.hpp"
+#include "tfmem/detail/memory/failure/cut_numbers.hpp"
+#include "tfmem/detail/memory/failure/partial_sentence.hpp"
 #include "tfmem/detail/memory/log/lines.hpp"
 #include "tfmem/detail/memory/log/record.hpp"
+#include "tfmem/detail/textual/characters.hpp"
 #include "tfmem/files/input_file.hpp"
 
 namespace tfmem::inline TFMEM_RELEASE::detail {
 
-/// How much of an allocator's first sentence a text has. Values compare member by member, so the
-/// most important member comes first, and the greater value has more of the sentence.
-struct SentenceProgress {
-  bool is_finished = false;
-  bool is_warning = false;
-  bool is_recognized = false;
-  Precision size = Precision::unknown;
-  bool has_rounded_size = false;
-
-  auto operator<=>(const SentenceProgress&) const = default;
-
-  static SentenceProgress of(std::string_view sentence) {
-    Statement statement;
-    std::string_view rest = sentence;
-    if (!next_statement(rest, statement) || statement.text.data() != sentence.data()) return {};
-    const auto has = [&](const char* word) {
-      return statement.text.find(word) != std::string_view::npos;
-    };
-    return {.is_finished = statement.meaning.tolerated || has("requested"),
-            .is_warning = statement.part == ReportPart::warning,
-            .is_recognized = true,
-            .size = statement.size.precision,
-            .has_rounded_size = has("rounded")};
-  }
-};
-
-/// The same as `LogLines`, but an allocator's first sentence is on one line, which has the number
-/// of its first piece.
+/// The same as `LogLines`, but lines are joined where that gives more of a known sentence. The
+/// joined line has the number of its first piece.
 class RejoinedLines {
  public:
   explicit RejoinedLines(std::size_t max_record) : lines_(max_record) {}
@@ -61,13 +38,14 @@ class RejoinedLines {
       line_.text = text_ = std::move(ahead_.front().text);
       ahead_.pop_front();
     }
-    if (const std::size_t start = find_sentence(line_); start != absent) rejoin(file, start);
+    // A memory record ends in a brace. Most lines are such records, and need no search.
+    if (!without_return(line_.text).ends_with('}')) rejoin_sentences(file);
     return true;
   }
 
  private:
   static constexpr std::size_t absent = std::string_view::npos;
-  static constexpr std::string_view first_word = "Allocator";
+  static constexpr std::size_t longest_line = 4096;
   static constexpr std::size_t longest_sentence = 256;
   static constexpr std::size_t most_pieces = 16;
 
@@ -77,85 +55,116 @@ class RejoinedLines {
     std::string text;
   };
 
+  /// A sentence with the first `pieces` of the lines ahead appended.
+  struct Joining {
+    std::string sentence;
+    SentenceProgress progress;
+    std::size_t pieces = 0;
+  };
+
   static std::string_view without_return(std::string_view text) {
     return text.substr(0, text.size() - (text.ends_with('\r') ? 1 : 0));
   }
 
-  /// Whether `text` could be the sentence, as far as its first word and the bracket after it go.
-  static bool may_be_sentence(std::string_view text) {
-    Words words(text);
-    return first_word.starts_with(text) ||
-           (words.accept("Allocator ") && (words.rest().empty() || words.accept("(")));
+  /// Where a sentence that may be unfinished begins in the line, at `from` or later.
+  [[nodiscard]] std::size_t find_sentence(std::size_t from) const {
+    const std::string_view text = without_return(line_.text);
+    if (!line_.is_whole || text.size() > longest_line) return absent;
+    from = (std::max)(from, text.size() - (std::min)(text.size(), longest_sentence));
+    while (from < text.size() && !may_begin_sentence(text.substr(from))) ++from;
+    return from < text.size() ? from : absent;
   }
 
-  /// Where the sentence may begin in the last part of `line`.
-  static std::size_t find_sentence(const LogLine& line) {
-    const std::string_view text = without_return(line.text);
-    // A memory record ends in a brace. Most lines are such records, and need no search.
-    if (!line.is_whole || text.ends_with('}')) return absent;
-    std::size_t at = text.size() - (std::min)(text.size(), longest_sentence);
-    while ((at = text.find('A', at)) != absent && !may_be_sentence(text.substr(at))) ++at;
-    return at;
-  }
-
-  /// `piece` without any prefix, such as `[rank0]: ` or `> `, that the `first` line has too.
-  static std::string_view continuation(std::string_view piece, std::string_view first) {
-    const std::string_view shared(piece.begin(), std::ranges::mismatch(piece, first).in1);
-    const std::size_t tag_end = shared.find_last_of(" :");
-    return without_return(piece.substr(tag_end == absent ? 0 : tag_end + 1));
-  }
-
-  /// Reads ahead, and appends the lines that continue the sentence which begins at `start`. The
-  /// other lines stay in `ahead_`.
-  void rejoin(InputFile& file, std::size_t start) {
-    const std::size_t width = without_return(line_.text).size();
-    std::string sentence(line_.text.substr(start, width - start));
-    SentenceProgress best = SentenceProgress::of(sentence);
+  void rejoin_sentences(InputFile& file) {
+    std::size_t start = find_sentence(0);
     // A record must not wait for later lines, since the log may be a pipe.
-    if (best.is_finished || find_log_marker(line_.text) != absent) return;
+    if (start == absent || find_log_marker(line_.text) != absent) return;
     // Copy the line, since reading ahead invalidates its text.
     line_.text = text_ = std::string(line_.text);
-    std::size_t pieces = 0;
-    std::size_t best_size = 0;
-    for (std::size_t i = 0; i < most_pieces && !best.is_finished; ++i) {
-      if (sentence.size() > longest_sentence || !may_be_sentence(sentence)) break;
-      if (i == ahead_.size() && !read_ahead(file)) break;
-      if (find_log_marker(ahead_[i].text) != absent) break;
-      sentence += continuation(ahead_[i].text, text_);
-      if (const auto progress = SentenceProgress::of(sentence); progress > best) {
-        best = progress;
-        best_size = sentence.size();
-        pieces = i + 1;
+    width_ = without_return(text_).size();
+    for (; start != absent; start = find_sentence(start + 1)) rejoin(file, start);
+  }
+
+  /// Appends the lines that continue the sentence which begins at `start`. Any other line that this
+  /// reads stays in `ahead_`.
+  void rejoin(InputFile& file, std::size_t start) {
+    const std::string_view begun = without_return(text_).substr(start);
+    Joining best{std::string(begun), SentenceProgress::of(begun)};
+    // An editor breaks a line at a space, which it drops. A terminal breaks it anywhere.
+    for (const bool drops_spaces : {true, false}) {
+      std::string sentence(begun);
+      for (std::size_t i = 0; may_go_on(sentence) && has_piece(file, i); ++i) {
+        const std::string_view piece = continuation(i);
+        if (drops_spaces && !sentence.ends_with(' ') && !piece.starts_with(' ')) sentence += ' ';
+        sentence += piece;
+        const auto progress = SentenceProgress::of(sentence);
+        if (progress > best.progress) best = {sentence, progress, i + 1};
       }
     }
-    if (pieces == 0) return;
-    const HeldLine& last = ahead_[pieces - 1];
-    sentence.resize(best_size);
-    if (without_return(last.text).size() >= width) drop_final_name(sentence);
-    line_.text = text_.replace(start, absent, sentence);
-    line_.is_whole = last.line.is_whole;
-    ahead_.erase(ahead_.begin(), ahead_.begin() + static_cast<std::ptrdiff_t>(pieces));
-  }
-
-  /// Removes the operation's name if it ends `sentence`, since wrapping may have cut it short.
-  static void drop_final_name(std::string& sentence) {
-    Statement statement;
-    std::string_view rest = sentence;
-    if (next_statement(rest, statement) && rest.empty()) {
-      sentence.resize(sentence.size() - statement.operation.size());
+    mend_ending(file, best);
+    if (best.sentence == begun) return;
+    line_.text = text_.replace(start, absent, best.sentence);
+    for (; best.pieces != 0; --best.pieces, ahead_.pop_front()) {
+      line_.is_whole = ahead_.front().line.is_whole;
+      line_.is_rejoined = true;
     }
   }
 
-  bool read_ahead(InputFile& file) {
-    if (!lines_.next(file)) return false;
-    ahead_.push_back({lines_.line(), std::string(lines_.line().text)});
-    return true;
+  static bool may_go_on(std::string_view sentence) {
+    return sentence.size() <= longest_sentence && may_begin_sentence(sentence);
+  }
+
+  /// Deals with a number or a name that ends both the sentence and its line, and so may be cut.
+  /// The number gets its other digits. The name is removed, since its end cannot be told.
+  void mend_ending(InputFile& file, Joining& joining) {
+    Statement statement;
+    std::string& sentence = joining.sentence;
+    if (!read_sentence(sentence, statement) || statement.text.size() != sentence.size()) return;
+    if (!has_piece(file, joining.pieces)) return;
+    const std::string_view next = continuation(joining.pieces);
+    const bool fills_line =
+        joining.pieces != 0 && without_return(ahead_[joining.pieces - 1].text).size() >= width_;
+    if (!statement.file.empty() && continues_number(next, 0)) {
+      sentence += next;
+      ++joining.pieces;
+    } else if (statement.part == ReportPart::heading) {
+      // The allocator goes on with another sentence, so a single word is not its next line.
+      const bool is_one_word = !next.empty() && Words(next).name().size() == next.size();
+      if (fills_line || is_one_word) sentence.resize(sentence.size() - statement.operation.size());
+    } else if (fills_line && sentence.ends_with(statement.allocator) &&
+               !is_whole_allocator(statement.allocator)) {
+      sentence.resize(sentence.size() - statement.allocator.size());
+    }
+  }
+
+  /// Reads ahead if it must, and gives whether `ahead_[index]` may continue a sentence.
+  bool has_piece(InputFile& file, std::size_t index) {
+    if (index == most_pieces) return false;
+    if (index == ahead_.size()) {
+      if (!lines_.next(file)) return false;
+      ahead_.push_back({lines_.line(), std::string(lines_.line().text)});
+    }
+    const std::string& piece = ahead_[index].text;
+    return piece.size() <= longest_line && find_log_marker(piece) == absent;
+  }
+
+  /// `ahead_[index]` without any prefix, such as `[rank0]: ` or `> `, that the first line has too.
+  [[nodiscard]] std::string_view continuation(std::size_t index) const {
+    const std::string_view piece = ahead_[index].text;
+    const std::string_view shared(piece.begin(), std::ranges::mismatch(piece, text_).in1);
+    const std::size_t last = shared.find_last_of(" :");
+    const std::string_view tag = shared.substr(0, last == absent ? 0 : last + 1);
+    // Two pieces may begin with the same words by chance.
+    const bool is_prose = std::ranges::all_of(tag, [](char c) { return is_letter(c) || c == ' '; });
+    return without_return(piece.substr(is_prose ? 0 : tag.size()));
   }
 
   LogLines lines_;
   LogLine line_;
   /// The text of `line_`, if `lines_` has gone past it.
   std::string text_;
+  /// The length of its first piece.
+  std::size_t width_ = 0;
   std::deque<HeldLine> ahead_;
 };
 

@@ -6,6 +6,7 @@
 #include <limits>
 #include <set>
 #include <string>
+#include <string_view>
 #include <utility>
 #include <vector>
 
@@ -71,11 +72,11 @@ class ReportDraft {
   /// One of its numbers goes on in the next line.
   void note_wrapped() {
     is_wrapped_ = true;
-    if (is_reversed_) return;
-    failure.flaw =
-        "the report's lines are wrapped, which cuts its words and numbers in two; save the log "
-        "with whole lines";
+    if (!is_reversed_) failure.flaw = wrapped_lines;
   }
+
+  /// One of its sentences was wrapped, so a row of its tables may have been too, and be lost.
+  void note_rejoined() { may_lack_rows_ = true; }
 
   /// The bytes that its chunks take.
   [[nodiscard]] std::size_t memory() const { return memory_; }
@@ -127,6 +128,7 @@ class ReportDraft {
     // The size of a free chunk may be cut, and nothing below would notice.
     if (is_wrapped_) return false;
     if (failure.limit == Figure{sums_.bytes, Precision::exact}) return true;
+    if (may_lack_rows_) return false;
     const bool has_all_used = failure.used.precision == Precision::exact;
     if (bins_ == bin_count) {
       // Early releases count only the free chunks, and recent ones may keep one out of the bins.
@@ -152,6 +154,7 @@ class ReportDraft {
     }
     if (is_wrapped_ || has_counter_too_small()) discard_counters();
     const bool whole = lists_whole_pool();
+    if (may_lack_rows_ && !whole && has(ReportPart::chunk)) failure.flaw = wrapped_lines;
     // A whole list of chunks outweighs a counter that disagrees with it.
     if (whole) failure.free = failure.largest_free_chunk = {};
     if (whole || !is_contradicted()) {
@@ -174,6 +177,10 @@ class ReportDraft {
   }
 
  private:
+  static constexpr std::string_view wrapped_lines =
+      "the report's lines are wrapped, which cuts its words and numbers in two; save the log with "
+      "whole lines";
+
   static constexpr std::uint32_t bit(ReportPart part) { return 1U << static_cast<int>(part); }
   [[nodiscard]] bool has(std::uint32_t parts) const { return (seen_ & parts) != 0; }
 
@@ -345,6 +352,7 @@ class ReportDraft {
   /// CUDA's own allocator may go past its `Limit`.
   bool ignores_limit_ = false;
   bool is_wrapped_ = false;
+  bool may_lack_rows_ = false;
   bool is_reversed_ = false;
 
   int bins_ = 0;

@@ -33,6 +33,17 @@ inline constexpr auto rows_by_byte = [] {
   return sets;
 }();
 
+/// Calls `test` on the rows of `set` until it gives true.
+bool any_row(std::uint64_t set, const auto& test) {
+  for (; set != 0; set &= set - 1) {
+    auto row = static_cast<std::size_t>(std::countr_zero(set));
+    for (; row < std::size(wording::rows); row += row_bits) {
+      if (test(wording::rows[row])) return true;
+    }
+  }
+  return false;
+}
+
 /// The size of a TensorFlow tensor, whose shape is like `[3,4]`. Its type may have no fixed size.
 inline Figure tensor_size(std::string_view type, std::string_view shape) {
   std::int64_t bytes = 0;
@@ -58,7 +69,10 @@ inline bool read_statement(const Wording& row, std::string_view text, Statement&
   if (!row.pattern.match_rest(words, statement)) return false;
   statement.text = text.substr(0, text.size() - words.rest().size());
   if (!statement.type.empty()) statement.size = tensor_size(statement.type, statement.shape);
-  if (row.meaning.is_async) statement.allocator = Words(text).name();
+  if (row.meaning.is_async) {
+    const std::size_t number_at = row.pattern.opening().size();
+    statement.allocator = text.substr(0, text.find_first_not_of("0123456789", number_at));
+  }
   if (row.part == ReportPart::chunk) return statement.size.precision == Precision::exact;
   return statement.chunks_in_use <= statement.chunks && statement.chunks <= INT64_MAX;
 }
@@ -70,17 +84,15 @@ inline bool next_statement(std::string_view& text, Statement& statement) {
   std::uint64_t two_back = 0;
   for (const char& third : text) {
     const std::size_t byte = byte_at(&third);
-    std::uint64_t candidates = two_back & rows_by_byte[2][byte];
+    const std::uint64_t candidates = two_back & rows_by_byte[2][byte];
     two_back = one_back & rows_by_byte[1][byte];
     one_back = rows_by_byte[0][byte];
-    for (; candidates != 0; candidates &= candidates - 1) {
-      const auto at = static_cast<std::size_t>(&third - text.data()) - 2;
-      auto row = static_cast<std::size_t>(std::countr_zero(candidates));
-      for (; row < std::size(wording::rows); row += row_bits) {
-        if (!read_statement(wording::rows[row], text.substr(at), statement)) continue;
-        text.remove_prefix(at + statement.text.size());
-        return true;
-      }
+    if (candidates == 0) continue;
+    const std::string_view rest = text.substr(static_cast<std::size_t>(&third - text.data()) - 2);
+    const auto is_here = [&](const Wording& row) { return read_statement(row, rest, statement); };
+    if (detail::any_row(candidates, is_here)) {
+      text = rest.substr(statement.text.size());
+      return true;
     }
   }
   return false;

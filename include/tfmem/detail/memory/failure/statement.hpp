@@ -2,6 +2,7 @@
 
 // A statement is one sentence, or one row of a table, in which a log speaks of a lack of memory.
 
+#include <cstddef>
 #include <cstdint>
 #include <optional>
 #include <string_view>
@@ -78,6 +79,8 @@ struct Statement {
   ReportPart part{};
   Meaning meaning{};
   std::string_view text{};
+  /// How many characters of the wording's fixed words it has, not counting the opening.
+  std::size_t fixed_characters = 0;
 
   std::string_view allocator{};
   std::string_view operation{};

@@ -21,6 +21,8 @@ struct LogLine {
   std::uint64_t offset = 0;
   /// False if the text may have gone on: the file ends here, or the line is given in pieces.
   bool is_whole = true;
+  /// Whether it was wrapped in the file, and `RejoinedLines` has put it together.
+  bool is_rejoined = false;
 };
 
 /// A log's lines as its writer meant them: out of their JSON, and without colours.

@@ -1,0 +1,85 @@
+#pragma once
+
+// Recognizes the start of a wording in text that may stop anywhere, as a wrapped line does.
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <iterator>
+#include <string_view>
+
+#include "tfmem/detail/memory/failure/report_statement.hpp"
+
+namespace tfmem::inline TFMEM_RELEASE::detail {
+
+/// False for the tables in an allocator's report. Their lines end in bare numbers, so nothing shows
+/// whether the next line continues them.
+constexpr bool is_sentence(const Wording& row) {
+  return row.part == ReportPart::heading || row.part >= ReportPart::closing_request;
+}
+
+inline constexpr std::uint64_t sentence_rows = [] {
+  std::uint64_t set = 0;
+  for (std::size_t row = 0; row < std::size(wording::rows); ++row) {
+    if (is_sentence(wording::rows[row])) set |= std::uint64_t{1} << row % row_bits;
+  }
+  return set;
+}();
+
+/// The sentences that `text` may begin, going by its first three bytes or as many as it has.
+inline std::uint64_t sentences_at(std::string_view text) {
+  std::uint64_t set = sentence_rows;
+  for (std::size_t at = 0; at < (std::min)(text.size(), rows_by_byte.size()); ++at) {
+    set &= rows_by_byte[at][byte_at(&text[at])];
+  }
+  return set;
+}
+
+/// Whether `text` begins with a sentence's opening words, or stops inside them.
+inline bool may_begin_sentence(std::string_view text) {
+  return detail::any_row(sentences_at(text), [&](const Wording& row) {
+    const std::string_view opening = row.pattern.opening();
+    return is_sentence(row) && (opening.starts_with(text) || Words(text).accept(opening));
+  });
+}
+
+/// Whether `text` begins with all the required parts of a sentence.
+inline bool read_sentence(std::string_view text, Statement& statement) {
+  return detail::any_row(sentences_at(text), [&](const Wording& row) {
+    return is_sentence(row) && read_statement(row, text, statement);
+  });
+}
+
+/// Only the name of a best-fit allocator has an ending which shows that it is whole.
+inline bool is_whole_allocator(std::string_view name) { return name.ends_with("_bfc"); }
+
+/// How much of a sentence a text begins with. Values compare member by member, and the greater has
+/// more of it. A name or a number that merely grows is no gain, since any next line would make it.
+struct SentenceProgress {
+  bool is_recognized = false;
+  std::size_t fixed_characters = 0;
+  bool has_size = false;
+  bool has_memory = false;
+  bool has_whole_allocator = false;
+  /// A space in a name or a shape is more likely to have been added in joining than to belong.
+  bool has_unbroken_names = false;
+
+  auto operator<=>(const SentenceProgress&) const = default;
+
+  static SentenceProgress of(std::string_view text) {
+    Statement statement;
+    if (!read_sentence(text, statement)) return {};
+    const auto has_space = [](std::string_view name) {
+      return name.find(' ') != std::string_view::npos;
+    };
+    return {.is_recognized = true,
+            .fixed_characters = statement.fixed_characters,
+            .has_size = is_known(statement.size),
+            .has_memory = statement.meaning.memory != MemoryKind::unknown,
+            .has_whole_allocator = is_whole_allocator(statement.allocator),
+            .has_unbroken_names = !has_space(statement.operation) && !has_space(statement.file) &&
+                                  !has_space(statement.shape)};
+  }
+};
+
+}  // namespace tfmem::inline TFMEM_RELEASE::detail
