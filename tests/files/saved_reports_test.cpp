@@ -148,14 +148,14 @@ TEST(WrappedReport, GivesTheOperationsNameWholeOrNotAtAll) {
   const std::string name = "StatefulPartitionedCall/adam/Square_2";
   const Lines lines = {allocator_sentence(" (rounded to 1879048448)requested by op " + name),
                        "If the cause is fragmentation"};
-  const auto operation_at = [&](std::size_t width) {
-    return failures_in(wrapped(lines, "", width)).at(0).operation;
-  };
   for (std::size_t width = 30; width <= lines[0].size(); ++width) {
-    EXPECT_THAT(operation_at(width), testing::AnyOf("", name)) << width;
+    EXPECT_EQ(failures_in(wrapped(lines, "", width)).at(0).operation, name) << width;
+    EXPECT_EQ(failures_in(wrapped_at_words(lines, width)).at(0).operation, name) << width;
   }
-  EXPECT_EQ(operation_at(160), name);
-  EXPECT_EQ(operation_at(lines[0].size()), name);
+  // With no later sentence, a name that fills a wrapped line may be cut.
+  const std::size_t width = lines[0].size() / 2 - 2;
+  EXPECT_EQ(failures_in(wrapped({lines[0]}, "", width)).at(0).operation, "");
+  EXPECT_EQ(failures_in(lines[0] + "\nKilled\n").at(0).operation, name);
 }
 
 /// Calls `check` with a log's failures as it is, and as it is when wrapped in each way and width.
@@ -204,6 +204,31 @@ TEST(WrappedReport, GivesTheSameRequestAndNoFalseFreeBytes) {
       EXPECT_TRUE(tfmem::detail::range_of(failure.free).holds(whole.free.bytes));
     });
   }
+}
+
+TEST(WrappedError, AddsNoSpaceToAName) {
+  const auto failures = failures_in(
+      "Out of memory allocating 512 bytes\nPeak buffers:\nSize: 512B\n"
+      "op_name=\"transp\nose[permutation=(1, 0)]\"\n");
+  EXPECT_EQ(failures.at(0).buffers.at(0).operation, "transpose[permutation=(1, 0)]");
+}
+
+TEST(UnrelatedLines, AreNotJoined) {
+  const std::string tensor = "OOM when allocating tensor with shape[2,4] and type float\n";
+  EXPECT_THAT(requests_of("Shape: <unknown>\n" + tensor), ElementsAre(" 32 failure"));
+  EXPECT_THAT(
+      requests_of(
+          "OOM when allocating tensor with shape[3,\nOut of memory allocating 32 bytes [x]"),
+      ElementsAre(" ? failure", " 32 failure"));
+  EXPECT_THAT(
+      requests_of("Allocation (size=8192) would exceed memory (size=4096)\n"
+                  "Allocation (size=1024) would exceed memory (size=512) [shape = 'f32[256]"),
+      ElementsAre(" 8192 failure", " 1024 failure"));
+  EXPECT_THAT(requests_of("0: Out of memory allocating 51\n1: 2 bytes\n"), testing::IsEmpty());
+  EXPECT_THAT(requests_of("gpu_async_0 cuMemAllocAsync failed to allocate 4294\n10:00:11 step 5\n"),
+              ElementsAre("gpu_async_0 ? failure"));
+  EXPECT_THAT(requests_of("failed to allocate memory: RESOURCE_EXHAUSTED\n"),
+              ElementsAre(" ? failure"));
 }
 
 TEST(WrappedReport, LosesNoLineThatWasReadAhead) {

@@ -17,16 +17,10 @@
 #include "tfmem/detail/memory/failure/cause.hpp"
 #include "tfmem/detail/memory/failure/memory_words.hpp"
 #include "tfmem/detail/memory/failure/statement.hpp"
+#include "tfmem/detail/memory/log/line_prefix.hpp"
 #include "tfmem/detail/memory/log/words.hpp"
 
 namespace tfmem::inline TFMEM_RELEASE::detail {
-
-/// What follows a prefix such as `W0104 op_kernel.cc:1857] `; all of `text` if it has none.
-inline std::string_view after_logger_prefix(std::string_view text) {
-  Words words(text.substr((std::min)(text.find(".cc:"), text.size())));
-  std::int64_t line = 0;
-  return words.accept(".cc:") && words.count(line) && words.accept("]") ? words.rest() : text;
-}
 
 class ErrorDraft {
  public:

@@ -26,7 +26,7 @@ inline constexpr std::uint64_t sentence_rows = [] {
   return set;
 }();
 
-/// The sentences that `text` may begin, going by its first three bytes or as many as it has.
+/// The sentences whose opening may start `text`, going by at most its first three bytes.
 inline std::uint64_t sentences_at(std::string_view text) {
   std::uint64_t set = sentence_rows;
   for (std::size_t at = 0; at < (std::min)(text.size(), rows_by_byte.size()); ++at) {
@@ -54,31 +54,31 @@ inline bool read_sentence(std::string_view text, Statement& statement) {
 inline bool is_whole_allocator(std::string_view name) { return name.ends_with("_bfc"); }
 
 /// How much of a sentence a text begins with. Values compare member by member, and the greater has
-/// more of it. A name or a number that merely grows is no gain, since any next line would make it.
+/// more of it. A longer name or number does not count, since appending any line would lengthen it.
 struct SentenceProgress {
   bool is_recognized = false;
   std::size_t fixed_characters = 0;
   bool has_size = false;
   bool has_memory = false;
   bool has_whole_allocator = false;
-  /// A space in a name or a shape is more likely to have been added in joining than to belong.
-  bool has_unbroken_names = false;
+  /// Negated, so that fewer is better: a space in a name was probably added in joining.
+  std::ptrdiff_t spaces_in_names = 0;
 
   auto operator<=>(const SentenceProgress&) const = default;
 
   static SentenceProgress of(std::string_view text) {
     Statement statement;
     if (!read_sentence(text, statement)) return {};
-    const auto has_space = [](std::string_view name) {
-      return name.find(' ') != std::string_view::npos;
-    };
+    // No sentence reaches over another, as it can when `text` joins two unrelated lines.
+    if (find_report(statement.text.substr(1)) != std::string_view::npos) return {};
+    const auto spaces = [](std::string_view name) { return std::ranges::count(name, ' '); };
     return {.is_recognized = true,
             .fixed_characters = statement.fixed_characters,
             .has_size = is_known(statement.size),
             .has_memory = statement.meaning.memory != MemoryKind::unknown,
             .has_whole_allocator = is_whole_allocator(statement.allocator),
-            .has_unbroken_names = !has_space(statement.operation) && !has_space(statement.file) &&
-                                  !has_space(statement.shape)};
+            .spaces_in_names =
+                -spaces(statement.operation) - spaces(statement.file) - spaces(statement.shape)};
   }
 };
 

@@ -56,8 +56,11 @@ inline bool read_requester(Words& words, char /*stop*/, Statement& statement) {
 /// A shape such as `f32[8,128]`, without the layout that may follow it, or a tuple of shapes.
 inline bool read_shape(Words& words, char /*stop*/, Statement& statement) {
   const std::string_view start = words.rest().substr(0, 256);
-  const std::size_t last = start.starts_with('(') ? start.rfind(')') : start.find(']');
+  const bool is_tuple = start.starts_with('(');
+  const std::size_t last = is_tuple ? start.rfind(')') : start.find(']');
   if (last == std::string_view::npos) return false;
+  if (!is_tuple && start.find_first_not_of("0123456789, ?<=", start.find('[') + 1) != last)
+    return false;
   statement.shape = words.take(last + 1);
   return true;
 }

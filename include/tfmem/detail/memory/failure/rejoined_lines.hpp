@@ -13,6 +13,7 @@
 
 #include "tfmem/detail/memory/failure/cut_numbers.hpp"
 #include "tfmem/detail/memory/failure/partial_sentence.hpp"
+#include "tfmem/detail/memory/log/line_prefix.hpp"
 #include "tfmem/detail/memory/log/lines.hpp"
 #include "tfmem/detail/memory/log/record.hpp"
 #include "tfmem/detail/textual/characters.hpp"
@@ -76,26 +77,26 @@ class RejoinedLines {
   }
 
   void rejoin_sentences(InputFile& file) {
-    std::size_t start = find_sentence(0);
+    start_ = find_sentence(0);
     // A record must not wait for later lines, since the log may be a pipe.
-    if (start == absent || find_log_marker(line_.text) != absent) return;
+    if (start_ == absent || find_log_marker(line_.text) != absent) return;
     // Copy the line, since reading ahead invalidates its text.
     line_.text = text_ = std::string(line_.text);
     width_ = without_return(text_).size();
-    for (; start != absent; start = find_sentence(start + 1)) rejoin(file, start);
+    for (; start_ != absent; start_ = find_sentence(start_ + 1)) rejoin(file);
   }
 
-  /// Appends the lines that continue the sentence which begins at `start`. Any other line that this
-  /// reads stays in `ahead_`.
-  void rejoin(InputFile& file, std::size_t start) {
-    const std::string_view begun = without_return(text_).substr(start);
+  /// Appends the lines that continue the sentence at `start_`. Any other line that this reads stays
+  /// in `ahead_`.
+  void rejoin(InputFile& file) {
+    const std::string_view begun = without_return(text_).substr(start_);
     Joining best{std::string(begun), SentenceProgress::of(begun)};
     // An editor breaks a line at a space, which it drops. A terminal breaks it anywhere.
-    for (const bool drops_spaces : {true, false}) {
+    for (const bool restores_spaces : {true, false}) {
       std::string sentence(begun);
       for (std::size_t i = 0; may_go_on(sentence) && has_piece(file, i); ++i) {
         const std::string_view piece = continuation(i);
-        if (drops_spaces && !sentence.ends_with(' ') && !piece.starts_with(' ')) sentence += ' ';
+        if (restores_spaces && !sentence.ends_with(' ') && !piece.starts_with(' ')) sentence += ' ';
         sentence += piece;
         const auto progress = SentenceProgress::of(sentence);
         if (progress > best.progress) best = {sentence, progress, i + 1};
@@ -103,7 +104,7 @@ class RejoinedLines {
     }
     mend_ending(file, best);
     if (best.sentence == begun) return;
-    line_.text = text_.replace(start, absent, best.sentence);
+    line_.text = text_.replace(start_, absent, best.sentence);
     for (; best.pieces != 0; --best.pieces, ahead_.pop_front()) {
       line_.is_whole = ahead_.front().line.is_whole;
       line_.is_rejoined = true;
@@ -114,27 +115,47 @@ class RejoinedLines {
     return sentence.size() <= longest_sentence && may_begin_sentence(sentence);
   }
 
-  /// Deals with a number or a name that ends both the sentence and its line, and so may be cut.
-  /// The number gets its other digits. The name is removed, since its end cannot be told.
+  /// A number or a name that ends both the sentence and its line may be cut. This completes it if
+  /// the next lines show how, and otherwise removes a name that is in doubt.
   void mend_ending(InputFile& file, Joining& joining) {
     Statement statement;
     std::string& sentence = joining.sentence;
     if (!read_sentence(sentence, statement) || statement.text.size() != sentence.size()) return;
     if (!has_piece(file, joining.pieces)) return;
+    const bool is_heading = statement.part == ReportPart::heading;
+    if (is_heading && complete_operation(file, joining)) return;
     const std::string_view next = continuation(joining.pieces);
-    const bool fills_line =
-        joining.pieces != 0 && without_return(ahead_[joining.pieces - 1].text).size() >= width_;
+    const std::string_view name = is_heading ? statement.operation : statement.allocator;
     if (!statement.file.empty() && continues_number(next, 0)) {
       sentence += next;
       ++joining.pieces;
-    } else if (statement.part == ReportPart::heading) {
-      // The allocator goes on with another sentence, so a single word is not its next line.
-      const bool is_one_word = !next.empty() && Words(next).name().size() == next.size();
-      if (fills_line || is_one_word) sentence.resize(sentence.size() - statement.operation.size());
-    } else if (fills_line && sentence.ends_with(statement.allocator) &&
-               !is_whole_allocator(statement.allocator)) {
-      sentence.resize(sentence.size() - statement.allocator.size());
+    } else if (fills_line(joining) && sentence.ends_with(name) && !is_whole_allocator(name)) {
+      sentence.resize(sentence.size() - name.size());
     }
+  }
+
+  /// Whether the last piece is so long that it may have been wrapped too.
+  [[nodiscard]] bool fills_line(const Joining& joining) const {
+    return joining.pieces != 0 && without_return(ahead_[joining.pieces - 1].text).size() >= width_;
+  }
+
+  /// The allocator writes its next sentence along with its first, so any lines of one word between
+  /// them are the rest of the operation's name. False if that sentence does not follow.
+  bool complete_operation(InputFile& file, Joining& joining) {
+    std::string rest;
+    for (std::size_t i = joining.pieces; has_piece(file, i); ++i) {
+      Words piece(continuation(i));
+      if (piece.accept("If the cause") || piece.accept("Current allocation")) {
+        joining.sentence += rest;
+        joining.pieces = i;
+        return true;
+      }
+      piece.accept(" ");
+      rest.append(rest.empty() && joining.sentence.ends_with(" op") ? " " : "")
+          .append(piece.name());
+      if (!piece.rest().empty()) break;
+    }
+    return false;
   }
 
   /// Reads ahead if it must, and gives whether `ahead_[index]` may continue a sentence.
@@ -144,14 +165,29 @@ class RejoinedLines {
       if (!lines_.next(file)) return false;
       ahead_.push_back({lines_.line(), std::string(lines_.line().text)});
     }
-    const std::string& piece = ahead_[index].text;
-    return piece.size() <= longest_line && find_log_marker(piece) == absent;
+    const std::string_view piece = ahead_[index].text;
+    return piece.size() <= longest_line && find_log_marker(piece) == absent &&
+           !is_another_message(piece);
+  }
+
+  /// Whether `piece` has a logger's prefix, or the tag of another process than the first line's.
+  [[nodiscard]] bool is_another_message(std::string_view piece) const {
+    if (after_logger_prefix(piece).size() != piece.size()) return true;
+    const std::string_view process = process_of(prefix(), {});
+    if (process.empty()) return false;
+    const std::string_view other = process_of(piece, {});
+    return !other.empty() && other != process;
+  }
+
+  /// What stands before the sentence in its line.
+  [[nodiscard]] std::string_view prefix() const {
+    return std::string_view(text_).substr(0, start_);
   }
 
   /// `ahead_[index]` without any prefix, such as `[rank0]: ` or `> `, that the first line has too.
   [[nodiscard]] std::string_view continuation(std::size_t index) const {
     const std::string_view piece = ahead_[index].text;
-    const std::string_view shared(piece.begin(), std::ranges::mismatch(piece, text_).in1);
+    const std::string_view shared(piece.begin(), std::ranges::mismatch(piece, prefix()).in1);
     const std::size_t last = shared.find_last_of(" :");
     const std::string_view tag = shared.substr(0, last == absent ? 0 : last + 1);
     // Two pieces may begin with the same words by chance.
@@ -165,6 +201,8 @@ class RejoinedLines {
   std::string text_;
   /// The length of its first piece.
   std::size_t width_ = 0;
+  /// Where the sentence that is being joined begins in `text_`.
+  std::size_t start_ = 0;
   std::deque<HeldLine> ahead_;
 };
 

@@ -89,7 +89,9 @@ inline bool next_statement(std::string_view& text, Statement& statement) {
     one_back = rows_by_byte[0][byte];
     if (candidates == 0) continue;
     const std::string_view rest = text.substr(static_cast<std::size_t>(&third - text.data()) - 2);
-    const auto is_here = [&](const Wording& row) { return read_statement(row, rest, statement); };
+    const auto is_here = [&](const Wording& row) {
+      return row.part != ReportPart::phrase && read_statement(row, rest, statement);
+    };
     if (detail::any_row(candidates, is_here)) {
       text = rest.substr(statement.text.size());
       return true;

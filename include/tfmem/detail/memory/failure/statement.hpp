@@ -51,6 +51,8 @@ enum class ReportPart : std::uint8_t {
   /// The size of a buffer, with which its entry begins.
   buffer,
   buffer_detail,
+  /// Words that are joined again when their line is wrapped, but are read as any other text.
+  phrase,
 };
 
 /// Whether this is one of the numbers in the table at a report's end.

@@ -37,7 +37,7 @@ inline constexpr Wording rows[] = {
               "< (rounded to {#size})>< from the *end> with freed_by_count={number}"},
     {heading, "Allocator ({allocator}) ran out of memory trying to allocate <{size}><{number}>"
               "< (rounded to {#size})>< from the *end>< requested by op{requester}>"},
-    {heading, "gpu_async_{number} cuMemAllocAsync failed to allocate <{size}><{#size}:>"
+    {heading, "gpu_async_{number} cuMemAllocAsync failed to allocate <{size}><{#size}: CUDA>"
               "<: RESOURCE_EXHAUSTED>", {.is_async = true}},
     {closing_request, "Ran out of memory trying to allocate {size}. See logs"},
 
@@ -78,8 +78,7 @@ inline constexpr Wording rows[] = {
     {exhausted, "RESOURCE_EXHAUSTED"},
     {exhausted, "Resource exhausted"},
     {exhausted, "ResourceExhaustedError"},
-    // This has no figure. It is here so that it is joined again when its line is wrapped.
-    {error_detail, "failed to allocate memory< [Op:{word}]>"},
+    {phrase, "failed to allocate memory< [Op:{word}]>"},
 
     // Errors on a TPU. Each sentence has its own row, since they may be on separate lines.
     {exception, "Ran out of memory in memory space {memory}", {.request = program}},

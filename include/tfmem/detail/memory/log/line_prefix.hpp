@@ -2,6 +2,7 @@
 
 // Who wrote a line of a log, as far as the text around TensorFlow's own words tells.
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <string_view>
@@ -87,6 +88,13 @@ inline std::string_view thread_of(std::string_view prefix) {
   std::size_t begin = file;
   while (begin != 0 && is_digit(prefix[begin - 1])) --begin;
   return begin != 0 && prefix[begin - 1] == ' ' ? prefix.substr(begin, file - begin) : "";
+}
+
+/// What follows a prefix such as `W0104 op_kernel.cc:1857] `; all of `text` if it has none.
+inline std::string_view after_logger_prefix(std::string_view text) {
+  Words words(text.substr((std::min)(text.find(".cc:"), text.size())));
+  std::int64_t line = 0;
+  return words.accept(".cc:") && words.count(line) && words.accept("]") ? words.rest() : text;
 }
 
 /// Who wrote one line, and where it stands. It borrows from the line.
