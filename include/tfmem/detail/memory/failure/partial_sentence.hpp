@@ -28,11 +28,10 @@ inline constexpr std::uint64_t sentence_rows = [] {
 
 /// The sentences whose opening may start `text`, going by at most its first three bytes.
 inline std::uint64_t sentences_at(std::string_view text) {
-  std::uint64_t set = sentence_rows;
-  for (std::size_t at = 0; at < (std::min)(text.size(), rows_by_byte.size()); ++at) {
-    set &= rows_by_byte[at][byte_at(&text[at])];
-  }
-  return set;
+  const auto rows = [&](std::size_t at) {
+    return at < text.size() ? rows_by_byte[at][byte_at(&text[at])] : sentence_rows;
+  };
+  return sentence_rows & rows(0) & rows(1) & rows(2);
 }
 
 /// Whether `text` begins with a sentence's opening words, or stops inside them.
@@ -41,6 +40,16 @@ inline bool may_begin_sentence(std::string_view text) {
     const std::string_view opening = row.pattern.opening();
     return is_sentence(row) && (opening.starts_with(text) || Words(text).accept(opening));
   });
+}
+
+/// The first place in `text`, at `from` or later, where a sentence may begin; or `npos`.
+inline std::size_t find_sentence_start(std::string_view text, std::size_t from) {
+  for (; from < text.size(); ++from) {
+    const std::string_view rest = text.substr(from);
+    // The first test is much quicker, and rules out nearly every place.
+    if (sentences_at(rest) != 0 && may_begin_sentence(rest)) return from;
+  }
+  return std::string_view::npos;
 }
 
 /// Whether `text` begins with all the required parts of a sentence.

@@ -71,9 +71,9 @@ class RejoinedLines {
   [[nodiscard]] std::size_t find_sentence(std::size_t from) const {
     const std::string_view text = without_return(line_.text);
     if (!line_.is_whole || text.size() > longest_line) return absent;
-    from = (std::max)(from, text.size() - (std::min)(text.size(), longest_sentence));
-    while (from < text.size() && !may_begin_sentence(text.substr(from))) ++from;
-    return from < text.size() ? from : absent;
+    const std::size_t earliest =
+        text.size() - (std::min)(after_logger_prefix(text).size(), longest_sentence);
+    return find_sentence_start(text, (std::max)(from, earliest));
   }
 
   void rejoin_sentences(InputFile& file) {
