@@ -84,7 +84,11 @@ target_mingw() {
   local -x WINEPREFIX=$build/wine WINEDEBUG=-all WINEDLLOVERRIDES='winedbg.exe,mscoree,mshtml='
   # Where the runtime's DLLs are. LLVM's linker drops unwind tables from the static libstdc++.
   local -x WINEPATH='/usr/lib/gcc/x86_64-w64-mingw32/12-posix;/usr/x86_64-w64-mingw32/lib'
-  mkdir -p "$build"
+  mkdir -p "$WINEPREFIX"
+  # One server for the whole run, so that no test starts just as Wine is shutting down.
+  wine_prefix=$WINEPREFIX
+  trap 'WINEPREFIX=$wine_prefix wineserver --kill' EXIT
+  wineserver --persistent
   wineboot --init
 
   if [[ -z ${TFMEM_ONLY:-} ]]; then
