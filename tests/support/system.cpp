@@ -93,6 +93,10 @@ void release_pages(char* start, std::size_t size) { munmap(start, size); }
 void limit_processor_time(int seconds) {
   itimerval timer{};
   timer.it_value.tv_sec = seconds;
+#ifdef TFMEM_EMULATED
+  // An emulator runs the same work about ten times as slowly.
+  timer.it_value.tv_sec *= 10;
+#endif
   setitimer(ITIMER_PROF, &timer, nullptr);
 }
 
