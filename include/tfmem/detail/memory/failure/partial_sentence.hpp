@@ -8,6 +8,7 @@
 #include <iterator>
 #include <string_view>
 
+#include "tfmem/detail/memory/failure/figure_range.hpp"
 #include "tfmem/detail/memory/failure/report_statement.hpp"
 
 namespace tfmem::inline TFMEM_RELEASE::detail {
