@@ -121,7 +121,8 @@ char byte_after_guarded_block() {
 void work_past_a_time_limit() {
   const support::TimeLimit limit(1);
   const std::clock_t start = std::clock();
-  while (std::clock() - start < 5 * CLOCKS_PER_SEC) {
+  // Long enough for the limit under an emulator too.
+  while (std::clock() - start < 30 * CLOCKS_PER_SEC) {
   }
 }
 
