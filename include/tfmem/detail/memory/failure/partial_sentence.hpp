@@ -19,6 +19,7 @@ constexpr bool is_sentence(const Wording& row) {
   return row.part == ReportPart::heading || row.part >= ReportPart::closing_request;
 }
 
+/// The rows that `is_sentence` accepts, one bit each as in `rows_by_byte`.
 inline constexpr std::uint64_t sentence_rows = [] {
   std::uint64_t set = 0;
   for (std::size_t row = 0; row < std::size(wording::rows); ++row) {
@@ -60,7 +61,7 @@ inline bool read_sentence(std::string_view text, Statement& statement) {
   });
 }
 
-/// Only the name of a best-fit allocator has an ending which shows that it is whole.
+/// Most allocators' names end in `_bfc`, as `GPU_0_bfc` does. Any other name may have been cut.
 inline bool is_whole_allocator(std::string_view name) { return name.ends_with("_bfc"); }
 
 /// How much of a sentence a text begins with. Values compare member by member, and the greater has
@@ -79,7 +80,7 @@ struct SentenceProgress {
   static SentenceProgress of(std::string_view text) {
     Statement statement;
     if (!read_sentence(text, statement)) return {};
-    // No sentence reaches over another, as it can when `text` joins two unrelated lines.
+    // If the match contains the start of another report, `text` has joined two unrelated lines.
     if (find_report(statement.text.substr(1)) != std::string_view::npos) return {};
     const auto spaces = [](std::string_view name) { return std::ranges::count(name, ' '); };
     return {.is_recognized = true,

@@ -59,6 +59,7 @@ inline bool read_shape(Words& words, char /*stop*/, Statement& statement) {
   const bool is_tuple = start.starts_with('(');
   const std::size_t last = is_tuple ? start.rfind(')') : start.find(']');
   if (last == std::string_view::npos) return false;
+  // Only dimensions may stand between the brackets. Otherwise the `]` belongs to other text.
   if (!is_tuple && start.find_first_not_of("0123456789, ?<=", start.find('[') + 1) != last)
     return false;
   statement.shape = words.take(last + 1);

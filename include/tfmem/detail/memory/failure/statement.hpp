@@ -81,7 +81,7 @@ struct Statement {
   ReportPart part{};
   Meaning meaning{};
   std::string_view text{};
-  /// How many characters of the wording's fixed words it has, not counting the opening.
+  /// How many characters of the wording's fixed words were matched, after its opening words.
   std::size_t fixed_characters = 0;
 
   std::string_view allocator{};
